@@ -1,0 +1,53 @@
+/**
+ * - `input`: the user's parameters or data are wrong; nothing was sent.
+ * - `refused`: the service said no, or something we cannot read. Asking again would not help.
+ * - `key`: the Auth-Key was refused.
+ * - `throttled`: the service turned the request away unprocessed.
+ * - `transient`: a network fault or a server error; the request may have been processed.
+ * - `stopped`: the run had already stopped, for another request's reason.
+ */
+export type FailureKind = 'input' | 'refused' | 'key' | 'throttled' | 'transient' | 'stopped';
+
+export type FailureDetails = Record<string, string | number | string[]>;
+
+/**
+ * Everything that can go wrong below the node. `message` says what happened in our own words only,
+ * because n8n replaces a message that contains an errno name. `description` says what to do, and
+ * is the place for text from the user or the service.
+ */
+export class Failure extends Error {
+	constructor(
+		readonly kind: FailureKind,
+		message: string,
+		readonly description: string,
+		readonly details: FailureDetails = {},
+	) {
+		super(message);
+	}
+
+	/** A copy with more said, since one failure can be shared by many items. */
+	amend(details: FailureDetails, advice = ''): Failure {
+		const description = `${this.description} ${advice}`.trim();
+		return new Failure(this.kind, this.message, description, { ...this.details, ...details });
+	}
+}
+
+/** Errors that n8n raises for us, such as a missing binary field, are about the input too. */
+export function asFailure(error: unknown): Failure {
+	if (error instanceof Failure) return error;
+	const { message, description } = error as { message?: string; description?: string | null };
+	return new Failure('input', message ?? String(error), description ?? '');
+}
+
+/** For `.catch`: adds what only the caller knows to whatever went wrong. */
+export function rethrowWith(details: FailureDetails, advice = ''): (error: unknown) => never {
+	return (error) => {
+		throw asFailure(error).amend(details, advice);
+	};
+}
+
+const EXCERPT_LENGTH = 200;
+
+export function excerpt(text: string): string {
+	return text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH)}…` : text;
+}

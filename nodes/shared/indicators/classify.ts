@@ -1,0 +1,108 @@
+import { canonicalAddress, withPort } from './address';
+import { canonicalName } from './domain';
+import { defang } from './refang';
+
+export type HashType = 'md5' | 'sha1' | 'sha256' | 'sha3_384';
+export type IndicatorType = 'ip' | 'ip:port' | 'domain' | 'url' | 'email' | HashType;
+
+export interface Indicator {
+	type: IndicatorType;
+	/** Canonical. */
+	value: string;
+	/** The address or name in it. A hash has none. */
+	host?: string;
+	port?: number;
+	/** A URL written without its scheme. `value` says http, but https is meant as well. */
+	schemeGuessed?: boolean;
+}
+
+const HASH_TYPES: Partial<Record<number, HashType>> = {
+	32: 'md5',
+	40: 'sha1',
+	64: 'sha256',
+	96: 'sha3_384',
+};
+const DEFAULT_PORTS: Partial<Record<string, number>> = {
+	'http:': 80,
+	'https:': 443,
+	'ftp:': 21,
+	'ws:': 80,
+	'wss:': 443,
+};
+
+export function hashTypeOf(text: string): HashType | undefined {
+	return /^[\da-f]+$/i.test(text) ? HASH_TYPES[text.length] : undefined;
+}
+
+function asHash(text: string): Indicator | undefined {
+	const type = hashTypeOf(text);
+	return type && { type, value: text.toLowerCase() };
+}
+
+function asUrl(text: string): Indicator | undefined {
+	// The bound on the authority keeps punycode, which is quadratic, away from long runs.
+	if (!/^[a-z]+:\/\/[^/\\?#]{1,1024}(?:[/\\?#]|$)/i.test(text) || /\s/.test(text)) return undefined;
+	if (!URL.canParse(text)) return undefined;
+	const url = new URL(text);
+	const address = canonicalAddress(url.hostname.replace(/^\[|\]$/g, ''));
+	const host = address ?? canonicalName(url.hostname);
+	if (!host) return undefined;
+	if (!host.includes(':')) url.hostname = host;
+	return {
+		type: 'url',
+		value: url.href,
+		host,
+		port: url.port ? +url.port : DEFAULT_PORTS[url.protocol],
+	};
+}
+
+function asEmail(text: string): Indicator | undefined {
+	const [, mailbox, name = ''] = /^([\w!#$%&'*+=?^~.-]{1,64})@(.+\..+)$/.exec(text) ?? [];
+	const host = canonicalName(name);
+	return host ? { type: 'email', value: `${mailbox.toLowerCase()}@${host}`, host } : undefined;
+}
+
+/** An address or a domain, with or without a port. A domain has no use for its port. */
+function asHost(text: string): Indicator | undefined {
+	const bare = canonicalAddress(text);
+	if (bare) return { type: 'ip', value: bare, host: bare };
+	const [, bracketed, plain, digits] = /^(?:\[([^\]]+)\]|([^:]+))(?::(\d{1,5}))?$/.exec(text) ?? [];
+	const port = digits === undefined ? undefined : +digits;
+	if (port !== undefined && (port < 1 || port > 65535)) return undefined;
+	const address = canonicalAddress(bracketed ?? plain ?? '');
+	if (address && port)
+		return { type: 'ip:port', value: withPort(address, port), host: address, port };
+	if (address) return { type: 'ip', value: address, host: address };
+	const name = canonicalName(plain ?? '');
+	return name?.includes('.') || name === 'localhost'
+		? { type: 'domain', value: name, host: name }
+		: undefined;
+}
+
+/** `bad.example/login`. An address before a bare number is a range or a port, not a path. */
+function asUrlWithoutScheme(text: string): Indicator | undefined {
+	const [, authority = '', path] = /^([^/?#]+)([/?].*)$/.exec(text) ?? [];
+	const host = asHost(authority);
+	if (!host || (host.type !== 'domain' && /^\/\d+$/.test(path))) return undefined;
+	const url = asUrl(`http://${text}`);
+	return url && { ...url, schemeGuessed: true };
+}
+
+/** The type and canonical form of plain text that is exactly one indicator. */
+export function classify(text: string): Indicator | undefined {
+	return asHash(text) ?? asUrl(text) ?? asHost(text) ?? asUrlWithoutScheme(text) ?? asEmail(text);
+}
+
+/** Whether only a known ending tells this from a file name or a sentence. */
+export function needsKnownEnding({ type, schemeGuessed }: Indicator): boolean {
+	return type === 'domain' || type === 'email' || schemeGuessed === true;
+}
+
+/** The keys that every output about an indicator opens with. */
+export function describeIndicator({ type, value }: Indicator): {
+	indicator: string;
+	defanged: string;
+	type: IndicatorType;
+} {
+	return { indicator: value, defanged: defang(value), type };
+}

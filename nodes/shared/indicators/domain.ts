@@ -1,0 +1,56 @@
+import topLevelDomains from './topLevelDomains.json';
+
+/** Not in IANA's list, but reserved or in use for names that analysts meet. */
+const SPECIAL_USE = [
+	'example',
+	'test',
+	'invalid',
+	'localhost',
+	'local',
+	'internal',
+	'lan',
+	'onion',
+	'i2p',
+	'bit',
+];
+const KNOWN_ENDINGS = new Set([...topLevelDomains, ...SPECIAL_USE]);
+
+const MAX_LENGTH = 253;
+const LABEL = /^(?!-)[a-z\d_-]{1,63}(?<!-)$/;
+
+function toAscii(name: string): string {
+	if (/^[\w.-]*$/.test(name)) return name.toLowerCase();
+	// `URL` would read these as the start of another part, and drop what follows.
+	if (/[\s/\\?#@:%]/.test(name) || !URL.canParse(`http://${name}`)) return '';
+	return new URL(`http://${name}`).hostname;
+}
+
+/** Lower case, punycode, no last dot. One label is enough, and the ending need not be known. */
+export function canonicalName(text: string): string | undefined {
+	if (text.length > MAX_LENGTH + 1) return undefined;
+	const name = toAscii(text).replace(/\.$/, '');
+	const labels = name.split('.');
+	const valid = name.length <= MAX_LENGTH && labels.every((label) => LABEL.test(label));
+	return valid && /^[a-z][a-z\d-]+$/.test(endingOf(name)) ? name : undefined;
+}
+
+export function endingOf(name: string): string {
+	return name.slice(name.lastIndexOf('.') + 1);
+}
+
+export function hasKnownEnding(name: string): boolean {
+	return KNOWN_ENDINGS.has(endingOf(name));
+}
+
+/** `a.b.example` gives `b.example` and `example`. */
+export function parentsOf(name: string): string[] {
+	const parents: string[] = [];
+	for (let dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
+		parents.push(name.slice(dot + 1));
+	}
+	return parents;
+}
+
+export function withoutWww(host: string): string {
+	return host.replace(/^www\.(?=.*\.)/, '');
+}

@@ -1,0 +1,27 @@
+/** The named references that occur in or next to an indicator. */
+const NAMED: Partial<Record<string, string>> = {
+	amp: '&',
+	apos: "'",
+	colon: ':',
+	commat: '@',
+	gt: '>',
+	lt: '<',
+	nbsp: ' ',
+	period: '.',
+	quot: '"',
+	sol: '/',
+};
+const REFERENCE = new RegExp(
+	`&(?:#(\\d{1,5}|x[\\da-f]{1,4})|(${Object.keys(NAMED).join('|')}));`,
+	'gi',
+);
+
+/** Undoes HTML's character references and, in text that opens as JSON, its backslash escapes. */
+export function unescapeMarkup(text: string): string {
+	const unescaped = /^\s*[[{]\s*["{]/.test(text)
+		? text.replace(/\\(?:u[\da-f]{4}|[\\/"nrt])/g, (escape) => JSON.parse(`"${escape}"`) as string)
+		: text;
+	return unescaped.replace(REFERENCE, (_, code?: string, name = '') =>
+		code ? String.fromCharCode(Number(`0${code}`)) : (NAMED[String(name).toLowerCase()] ?? ''),
+	);
+}

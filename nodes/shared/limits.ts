@@ -1,0 +1,17 @@
+const MB = 1024 * 1024;
+
+export const MAX_UPLOAD_BYTES = 100 * MB;
+export const MAX_ANSWER_BYTES = 256 * MB;
+export const MAX_UNZIPPED_BYTES = 256 * MB;
+export const MAX_ARCHIVE_ENTRIES = 20_000;
+export const MAX_TEXT_BYTES = 10 * MB;
+/** n8n appends an item's results with a spread, which overflows the stack near 120,000. */
+export const MAX_RESULTS = 100_000;
+
+export function formatBytes(bytes: number): string {
+	return `${bytes / MB} MB`;
+}
+
+export function formatCount(count: number): string {
+	return count.toLocaleString('en-US');
+}

@@ -1,0 +1,94 @@
+import type { INodeProperties } from 'n8n-workflow';
+
+import type { Field, Fields } from './field';
+
+/** Where a set of fields is shown, such as `{ resource: 'ioc', operation: 'get' }`. */
+type Scope = Record<string, string>;
+
+export interface Form {
+	scope: Scope;
+	fields: Fields;
+}
+
+interface Merged {
+	name: string;
+	signature: string;
+	field: Field<unknown>;
+	uses: Array<{ scope: Scope; field: Field<unknown> }>;
+}
+
+function shownIn(scopes: Scope[], prefix = ''): Record<string, string[]> {
+	const keys = Object.keys(scopes[0]);
+	return Object.fromEntries(
+		keys.map((key) => [prefix + key, [...new Set(scopes.map((scope) => scope[key]))]]),
+	);
+}
+
+/** n8n shows a property for every combination of the listed values, which may be more than meant. */
+function showsOnlyThere(scopes: Scope[], everywhere: Scope[]): boolean {
+	const shown = Object.entries(shownIn(scopes));
+	const reached = everywhere.filter((scope) =>
+		shown.every(([key, values]) => values.includes(scope[key])),
+	);
+	return reached.length === scopes.length;
+}
+
+function merge(forms: Form[], everywhere: Scope[]): Merged[] {
+	const merged: Merged[] = [];
+	for (const { scope, fields } of forms) {
+		// Backwards, so that a new field can be put in front of the one that follows it.
+		let next = merged.length;
+		for (const [name, field] of Object.entries(fields).reverse()) {
+			const signature = JSON.stringify([name, field.property, field.when]);
+			const twin = merged.findIndex(
+				(other, at) =>
+					at < next &&
+					other.signature === signature &&
+					showsOnlyThere([...other.uses.map((use) => use.scope), scope], everywhere),
+			);
+			if (twin < 0) merged.splice(next, 0, { name, signature, field, uses: [] });
+			else next = twin;
+			merged[next].uses.push({ scope, field });
+		}
+	}
+	return merged;
+}
+
+function childrenOf({ uses }: Merged, everywhere: Scope[]): INodeProperties[] {
+	const forms = uses.flatMap(({ scope, field }) =>
+		Object.entries(field.children ?? {}).map(([name, child]) => ({
+			scope,
+			fields: { [name]: child },
+		})),
+	);
+	return merge(forms, everywhere)
+		.map(({ name, field, uses: childUses }): INodeProperties => {
+			const show = shownIn(
+				childUses.map((use) => use.scope),
+				'/',
+			);
+			return {
+				...field.property,
+				name,
+				...(childUses.length < uses.length && { displayOptions: { show } }),
+			};
+		})
+		.sort((a, b) => a.displayName.localeCompare(b.displayName));
+}
+
+/**
+ * The n8n properties for all forms of a node. Identical fields become one property, because n8n's
+ * router evaluates an expression once for each property of that name, hidden ones included.
+ */
+export function toProperties(forms: Form[]): INodeProperties[] {
+	const everywhere = forms.map((form) => form.scope);
+	return merge(forms, everywhere).map((merged) => {
+		const { name, field, uses } = merged;
+		return {
+			...field.property,
+			name,
+			...(field.children && { options: childrenOf(merged, everywhere) }),
+			displayOptions: { show: { ...shownIn(uses.map((use) => use.scope)), ...field.when } },
+		};
+	});
+}
