@@ -1,0 +1,25 @@
+import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
+
+import { declarativeNode, SUBTITLE } from '../shared/operation/actionNode';
+import type { Resource } from '../shared/operation/operation';
+import { create } from './collection/create';
+import { getAll } from './falsePositive/getAll';
+
+export const resources: Resource[] = [
+	{ value: 'falsePositive', name: 'False Positive', operations: [getAll] },
+	{ value: 'collection', name: 'Collection', operations: [create] },
+];
+
+export class AbuseChHunting implements INodeType {
+	description: INodeTypeDescription = {
+		displayName: 'abuse.ch Hunting',
+		name: 'abuseChHunting',
+		version: 1,
+		description: "Get abuse.ch's false-positive list and create collections",
+		icon: { light: 'file:../../icons/hunting.svg', dark: 'file:../../icons/hunting.dark.svg' },
+		subtitle: SUBTITLE,
+		defaults: { name: 'abuse.ch Hunting' },
+		usableAsTool: true,
+		...declarativeNode(resources),
+	};
+}

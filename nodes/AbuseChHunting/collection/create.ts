@@ -1,0 +1,58 @@
+import { z } from 'zod';
+
+import { createCollection } from '../../shared/api/hunting';
+import { optionalTextField, someText, switchField, textField } from '../../shared/operation/field';
+import { defineOperation } from '../../shared/operation/operation';
+
+const MAX_DESCRIPTION = 400;
+
+export const create = defineOperation({
+	value: 'create',
+	name: 'Create',
+	action: 'Create collection',
+	description: 'Make a named group for your submissions to abuse.ch',
+	query: 'create_collection',
+	fields: {
+		collectionName: textField(
+			{
+				displayName: 'Collection Name',
+				placeholder: 'e.g. phishing-2026',
+				description: 'Letters, digits, dots, hyphens and underscores',
+			},
+			someText.refine(
+				(name) => /^[\w.-]+$/.test(name),
+				'may hold only letters, digits, dots, hyphens and underscores',
+			),
+		),
+	},
+	options: {
+		description: optionalTextField(
+			{
+				displayName: 'Description',
+				description: `What the collection is for, in up to ${MAX_DESCRIPTION} characters`,
+			},
+			z
+				.string()
+				.refine(
+					(text) => [...text].length <= MAX_DESCRIPTION,
+					`must be at most ${MAX_DESCRIPTION} characters`,
+				),
+		),
+		anonymous: switchField({
+			displayName: 'Anonymous',
+			description: 'Whether to leave your name off the collection',
+		}),
+	},
+	async run({ collectionName, options: { description, anonymous } }, { client, once }) {
+		const collection = {
+			collection_name: collectionName,
+			description,
+			anonymous: Number(anonymous),
+		};
+		const answer = await once('create', () => createCollection(client, collection));
+		// The answer is undocumented, so whatever it carries is passed on.
+		return [
+			{ json: { created: true, collection_name: collectionName, data: answer.data ?? null } },
+		];
+	},
+});

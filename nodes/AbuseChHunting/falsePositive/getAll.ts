@@ -1,0 +1,45 @@
+import { falsePositives, falsePositivesCsv } from '../../shared/api/hunting';
+import { FALSE_POSITIVE_VIEW, shapeFalsePositive } from '../../shared/api/records/falsePositive';
+import { choiceField, shownWhen } from '../../shared/operation/field';
+import { defineOperation } from '../../shared/operation/operation';
+import { limitFields, listResults, outputFields } from '../../shared/operation/output';
+
+const AS_JSON = { format: ['json'] };
+const FILE_NAME = 'false-positives.csv';
+const { output, fields } = outputFields(FALSE_POSITIVE_VIEW);
+
+export const getAll = defineOperation({
+	value: 'getAll',
+	name: 'Get Many',
+	action: 'Get many false positives',
+	description: 'List what abuse.ch has removed from its platforms as wrong, newest first',
+	query: 'get_fplist',
+	fields: {
+		format: choiceField(
+			{ displayName: 'Format', default: 'json', description: 'Items, or one file' },
+			[
+				{ name: 'JSON', value: 'json', description: 'One item an entry' },
+				{
+					name: 'CSV',
+					value: 'csv',
+					description: 'The whole list as a file in the binary field "data"',
+				},
+			],
+		),
+		output: shownWhen(AS_JSON, output),
+		fields: shownWhen(AS_JSON, fields),
+		...limitFields(undefined, AS_JSON),
+	},
+	async run(input, { client, host }) {
+		if (input.format === 'csv') {
+			const data = await host.helpers.prepareBinaryData(
+				await falsePositivesCsv(client),
+				FILE_NAME,
+				'text/csv',
+			);
+			return [{ json: { file_name: FILE_NAME }, binary: { data } }];
+		}
+		const newestFirst = (await falsePositives(client)).toReversed().slice(0, input.limit);
+		return listResults(newestFirst.map(shapeFalsePositive), FALSE_POSITIVE_VIEW, input);
+	},
+});

@@ -1,0 +1,22 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import { falsePositives } from '../../shared/api/hunting';
+import { shapeFalsePositive } from '../../shared/api/records/falsePositive';
+import { defineEvent, type Watch } from '../event';
+import { NUMERIC_IDS } from '../idCodec';
+
+export const newFalsePositive = defineEvent({
+	value: 'newFalsePositive',
+	name: 'New False Positive',
+	description: 'abuse.ch removes an entry as wrong, so it can be unblocked',
+	fields: {},
+	watch: (): Watch<IDataObject> => ({
+		// The answer is always the whole list, so its ids never expire.
+		retention: { codec: NUMERIC_IDS },
+		fetch: falsePositives,
+		idOf: (entry) => entry.removal_id as string,
+		prepare: () => ({
+			toItems: (entries) => entries.map((entry) => shapeFalsePositive(entry).fields),
+		}),
+	}),
+});

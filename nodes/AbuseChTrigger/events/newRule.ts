@@ -1,0 +1,21 @@
+import { RULE_VIEW, type Rule } from '../../shared/api/records/rule';
+import { recentRules } from '../../shared/api/yaraify/rules';
+import { simplify } from '../../shared/operation/output';
+import { DAY_MS } from '../../shared/time';
+import { defineEvent, type Watch } from '../event';
+import { TEXT_IDS } from '../idCodec';
+
+export const newRule = defineEvent({
+	value: 'newRule',
+	name: 'New Rule',
+	description: 'A YARA rule is deployed on YARAify',
+	fields: {},
+	watch: (): Watch<Rule> => ({
+		retention: { codec: TEXT_IDS, most: 5000 },
+		// How far "recent" reaches is undocumented. After a week away, we say that we cannot tell.
+		windowMs: 7 * DAY_MS,
+		fetch: async (client) => (await recentRules(client)).map(({ fields }) => fields).reverse(),
+		idOf: (rule) => rule.yarahub_uuid,
+		prepare: () => ({ toItems: (rules) => rules.map((rule) => simplify(rule, RULE_VIEW)) }),
+	}),
+});

@@ -1,0 +1,50 @@
+import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
+
+import { declarativeNode, SUBTITLE } from '../shared/operation/actionNode';
+import type { Resource } from '../shared/operation/operation';
+import { getIocTypes, getThreatTypes, searchMalware, searchTags } from './dropdowns';
+import { extract } from './indicator/extract';
+import { lookUp } from './indicator/lookUp';
+import { get } from './ioc/get';
+import { getByMalware } from './ioc/getByMalware';
+import { getByTag } from './ioc/getByTag';
+import { getRecent } from './ioc/getRecent';
+import { search } from './ioc/search';
+import { searchByHash } from './ioc/searchByHash';
+import { submit } from './ioc/submit';
+import { getAll as getAllIocTypes } from './iocType/getAll';
+import { getAll as getAllFamilies } from './malware/getAll';
+import { getLabel } from './malware/getLabel';
+import { getAll as getAllTags } from './tag/getAll';
+
+export const resources: Resource[] = [
+	{ value: 'indicator', name: 'Indicator', operations: [lookUp, extract] },
+	{
+		value: 'ioc',
+		name: 'IOC',
+		operations: [getRecent, get, search, searchByHash, getByTag, getByMalware, submit],
+	},
+	{ value: 'malware', name: 'Malware Family', operations: [getAllFamilies, getLabel] },
+	{ value: 'iocType', name: 'IOC Type', operations: [getAllIocTypes] },
+	{ value: 'tag', name: 'Tag', operations: [getAllTags] },
+];
+
+export class ThreatFox implements INodeType {
+	description: INodeTypeDescription = {
+		displayName: 'ThreatFox',
+		name: 'threatFox',
+		version: 1,
+		description:
+			"Look up, list and share indicators of compromise (IOCs) with abuse.ch's ThreatFox",
+		icon: { light: 'file:../../icons/threatFox.svg', dark: 'file:../../icons/threatFox.dark.svg' },
+		subtitle: SUBTITLE,
+		defaults: { name: 'ThreatFox' },
+		usableAsTool: true,
+		...declarativeNode(resources),
+	};
+
+	methods = {
+		listSearch: { searchMalware, searchTags },
+		loadOptions: { getThreatTypes, getIocTypes },
+	};
+}

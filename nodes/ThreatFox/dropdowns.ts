@@ -1,0 +1,46 @@
+import type { ILoadOptionsFunctions, INodePropertyOptions } from 'n8n-workflow';
+
+import type { Schema } from '../shared/api/records/values';
+import { allFamilies, allIocTypes, allTags } from '../shared/api/threatFox';
+import { askForEditor, searchableList } from '../shared/operation/dropdowns';
+import { locatorField, type Field } from '../shared/operation/field';
+
+export function malwareField(schema: Schema<string>): Field<string> {
+	return locatorField(
+		{ displayName: 'Malware Family', description: 'The family, by its Malpedia label' },
+		'searchMalware',
+		{ name: 'name', displayName: 'By Name', placeholder: 'e.g. win.cobalt_strike' },
+		schema,
+	);
+}
+
+export const searchMalware = searchableList(async (client) =>
+	(await allFamilies(client)).map(({ fields }) => ({
+		name: `${fields.malware_printable ?? fields.malware} (${fields.malware})`,
+		value: fields.malware,
+		description: fields.malware_alias.join(', '),
+	})),
+);
+
+export const searchTags = searchableList(async (client) =>
+	(await allTags(client)).flatMap(({ fields: { tag } }) =>
+		tag ? [{ name: tag, value: tag }] : [],
+	),
+);
+
+function optionsOf(values: string[]): INodePropertyOptions[] {
+	return [...new Set(values)].sort().map((value) => ({ name: value, value }));
+}
+
+export async function getThreatTypes(this: ILoadOptionsFunctions): Promise<INodePropertyOptions[]> {
+	const types = await askForEditor(this, allIocTypes);
+	return optionsOf(types.map(({ fields }) => fields.fk_threat_type));
+}
+
+/** Those of the chosen threat type; all of them while that is unset or an expression. */
+export async function getIocTypes(this: ILoadOptionsFunctions): Promise<INodePropertyOptions[]> {
+	const types = (await askForEditor(this, allIocTypes)).map(({ fields }) => fields);
+	const threatType = this.getCurrentNodeParameter('threatType');
+	const fitting = types.filter((type) => type.fk_threat_type === threatType);
+	return optionsOf((fitting.length > 0 ? fitting : types).map((type) => type.ioc_type));
+}

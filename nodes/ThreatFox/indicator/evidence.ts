@@ -1,0 +1,61 @@
+import type { Client } from '../../shared/api/client';
+import { falsePositiveCheck, type FalsePositiveCheck } from '../../shared/api/hunting';
+import type { RawIoc } from '../../shared/api/records/ioc';
+import type { Scan } from '../../shared/api/records/scan';
+import { iocsOfSample, MAX_DAYS, recentIocs, searchIocs } from '../../shared/api/threatFox';
+import { fileHistory } from '../../shared/api/yaraify/scans';
+import type { Indicator } from '../../shared/indicators/classify';
+import { withoutWww } from '../../shared/indicators/domain';
+import { ListingIndex } from '../../shared/indicators/listingIndex';
+
+export interface Sources {
+	searchIn: 'service' | 'recentFeed';
+	checkFalsePositives: boolean;
+	includeYaraify: boolean;
+}
+
+/** What the sources that were asked have on one indicator. */
+export interface Evidence {
+	/** Holds at least every IOC on the indicator's host, and others besides. */
+	iocs: ListingIndex<RawIoc>;
+	tiedToSample: RawIoc[];
+	falsePositives: FalsePositiveCheck | undefined;
+	scan: Scan | undefined;
+}
+
+function indexOf(
+	client: Client,
+	key: string,
+	fetch: () => Promise<RawIoc[]>,
+): Promise<ListingIndex<RawIoc>> {
+	return client.session.share(
+		`index ${key}`,
+		async () => new ListingIndex(await fetch(), ({ ioc }) => ioc),
+	);
+}
+
+/** A loose search for the host finds it on every port and path, and its subdomains, at once. */
+function searchService(client: Client, { host, value }: Indicator): Promise<ListingIndex<RawIoc>> {
+	const term = host ? withoutWww(host) : value;
+	return indexOf(client, `of ${term}`, () => searchIocs(client, term, !host));
+}
+
+/** Fails if any source does: half an answer must not become a verdict. */
+export async function gatherEvidence(
+	client: Client,
+	indicator: Indicator,
+	sources: Sources,
+): Promise<Evidence> {
+	// First, so that no search is spent on a result that could not be given.
+	const falsePositives = sources.checkFalsePositives ? await falsePositiveCheck(client) : undefined;
+	const { type, host, value } = indicator;
+	const inFeed = sources.searchIn === 'recentFeed';
+	const [iocs, tiedToSample, history] = await Promise.all([
+		inFeed
+			? indexOf(client, 'feed', () => recentIocs(client, MAX_DAYS))
+			: searchService(client, indicator),
+		!inFeed && (type === 'md5' || type === 'sha256') ? iocsOfSample(client, value) : [],
+		sources.includeYaraify && !host ? fileHistory(client, value) : undefined,
+	]);
+	return { iocs, tiedToSample, falsePositives, scan: history?.fields };
+}

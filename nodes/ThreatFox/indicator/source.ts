@@ -1,0 +1,112 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import { excerpt, type Failure } from '../../shared/failure';
+import type { Indicator } from '../../shared/indicators/classify';
+import { isReadable, readIndicator } from '../../shared/indicators/typed';
+import {
+	badInput,
+	choiceField,
+	shownWhen,
+	someText,
+	textField,
+	type Values,
+} from '../../shared/operation/field';
+import {
+	checkTextSize,
+	listField,
+	readList,
+	type Parameter,
+	type TypedList,
+} from '../../shared/operation/indicatorFields';
+import { valueAt } from './itemFields';
+import { indicatorsInText } from './text';
+
+export const sourceFields = {
+	source: choiceField(
+		{ displayName: 'Source', default: 'value', description: 'Where the indicators come from' },
+		[
+			{ name: 'Value', value: 'value', description: 'One indicator, an array or a typed list' },
+			{
+				name: 'Input Field',
+				value: 'field',
+				description: 'A field of each input item. The fast way for thousands of rows.',
+			},
+			{ name: 'Text', value: 'text', description: 'Free text, such as a report or a mail body' },
+		],
+	),
+	value: shownWhen(
+		{ source: ['value'] },
+		listField({
+			displayName: 'Value',
+			placeholder: 'e.g. bad[.]example, 192.0.2.7',
+			description:
+				'Addresses, domains, URLs, e-mail addresses or hashes, plain or defanged: one, an array, or a list with commas or line breaks',
+			hint: 'For thousands of rows, Source "Input Field" is much faster than an expression',
+		}),
+	),
+	fieldName: shownWhen(
+		{ source: ['field'] },
+		textField(
+			{
+				displayName: 'Field Name',
+				placeholder: 'e.g. destination.ip',
+				description: 'The input field that holds the indicators. Dot paths and arrays work.',
+				hint: 'The name only, not an expression: that is what makes this fast',
+				requiresDataPath: 'single',
+			},
+			someText,
+		),
+	),
+	text: shownWhen({ source: ['text'] }, indicatorsInText),
+};
+
+export interface Candidates {
+	/** In the order given, with a failure in the place of each value that is no indicator. */
+	indicators: Array<Indicator | Failure>;
+	isList: boolean;
+}
+
+function candidatesIn({ entries, isList }: TypedList, { label, name }: Parameter): Candidates {
+	const indicators = entries.map((entry) => {
+		const reading = readIndicator(entry);
+		if (isReadable(reading)) return reading;
+		const value = excerpt(entry);
+		return badInput(
+			label,
+			name,
+			'holds something that is not an indicator',
+			`"${value}" ${reading.problem}.`,
+		).amend({ value });
+	});
+	return { indicators, isList };
+}
+
+export function candidatesOf(
+	{ value, fieldName = '', text }: Values<typeof sourceFields>,
+	item: IDataObject,
+): Candidates {
+	if (text) return { indicators: text, isList: true };
+	if (value) return candidatesIn(value, { label: 'Value', name: 'value' });
+
+	const parameter = { label: 'Field Name', name: 'fieldName' };
+	const content = valueAt(item, fieldName);
+	const fault = (what: string, advice: string): Failure =>
+		badInput(parameter.label, parameter.name, what, advice);
+	if (content === undefined) {
+		throw fault(
+			'names a field that is missing from the item',
+			`There is no "${excerpt(fieldName)}". Give the field's name, not its value.`,
+		);
+	}
+	if (content === null || (typeof content === 'string' && content.trim() === '')) {
+		throw fault(
+			'names a field that is empty',
+			`"${excerpt(fieldName)}" has no value in this item.`,
+		);
+	}
+	if (typeof content === 'string') checkTextSize([content], parameter);
+	// A field's text is data, not typing: when it is one URL, no comma in it splits it.
+	const whole = typeof content === 'string' ? readIndicator(content) : undefined;
+	if (whole && isReadable(whole)) return { indicators: [whole], isList: false };
+	return candidatesIn(readList(content, parameter), parameter);
+}

@@ -1,0 +1,29 @@
+import { IOC_VIEW, shapeIoc } from '../../shared/api/records/ioc';
+import { iocById } from '../../shared/api/threatFox';
+import { textField } from '../../shared/operation/field';
+import { pastedText } from '../../shared/operation/identifiers';
+import { defineOperation } from '../../shared/operation/operation';
+import { foundOrNot, outputFields } from '../../shared/operation/output';
+
+export const get = defineOperation({
+	value: 'get',
+	name: 'Get',
+	action: 'Get IOC',
+	description: 'Fetch one IOC by its ID. Raw and Selected Fields add its comment and samples.',
+	query: 'ioc',
+	fields: {
+		iocId: textField(
+			{
+				displayName: 'IOC ID',
+				placeholder: 'e.g. 1234567',
+				description: "The IOC's number in ThreatFox",
+			},
+			pastedText.refine((id) => /^[1-9]\d{0,14}$/.test(id), 'must be a whole number above 0'),
+		),
+		...outputFields(IOC_VIEW),
+	},
+	async run(input, { client }) {
+		const ioc = await iocById(client, Number(input.iocId));
+		return foundOrNot(ioc && shapeIoc(ioc), IOC_VIEW, input, { id: input.iocId });
+	},
+});

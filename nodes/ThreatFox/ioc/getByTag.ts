@@ -1,0 +1,23 @@
+import { iocsByTag, MAX_IOCS } from '../../shared/api/threatFox';
+import { locatorField, someText } from '../../shared/operation/field';
+import { defineOperation } from '../../shared/operation/operation';
+import { cappedIocResults, iocListFields } from './list';
+
+export const getByTag = defineOperation({
+	value: 'getByTag',
+	name: 'Get by Tag',
+	action: 'Get IOCs by tag',
+	description: 'List up to 1,000 IOCs that carry a tag',
+	query: 'taginfo',
+	fields: {
+		tag: locatorField(
+			{ displayName: 'Tag', description: 'A tag that reporters put on IOCs' },
+			'searchTags',
+			{ name: 'name', displayName: 'By Name', placeholder: 'e.g. ClickFix' },
+			someText,
+		),
+		...iocListFields(MAX_IOCS),
+	},
+	run: (input, context) =>
+		cappedIocResults((limit) => iocsByTag(context.client, input.tag, limit), input, context),
+});

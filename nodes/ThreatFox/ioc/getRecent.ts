@@ -1,0 +1,22 @@
+import { MAX_DAYS, recentIocs } from '../../shared/api/threatFox';
+import { numberField } from '../../shared/operation/field';
+import { defineOperation } from '../../shared/operation/operation';
+import { iocListFields, iocResults } from './list';
+
+export const getRecent = defineOperation({
+	value: 'getRecent',
+	name: 'Get Recent',
+	action: 'Get recent IOCs',
+	description: 'List the IOCs first seen in the last 1 to 7 days',
+	query: 'get_iocs',
+	fields: {
+		days: numberField(
+			{ displayName: 'Days', default: 3, description: 'How many days to look back' },
+			1,
+			MAX_DAYS,
+		),
+		...iocListFields(),
+	},
+	run: async (input, context) =>
+		iocResults(await recentIocs(context.client, input.days), input, context),
+});

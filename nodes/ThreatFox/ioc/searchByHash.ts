@@ -1,0 +1,16 @@
+import { iocsOfSample } from '../../shared/api/threatFox';
+import { hashField } from '../../shared/operation/identifiers';
+import { defineOperation } from '../../shared/operation/operation';
+import { iocListFields, iocResults } from './list';
+
+export const searchByHash = defineOperation({
+	value: 'searchByHash',
+	name: 'Search by Hash',
+	action: 'Search IOCs by sample hash',
+	description:
+		'List the IOCs tied to a malware sample. Look Up also finds a hash that is itself an IOC.',
+	query: 'search_hash',
+	fields: { hash: hashField(['md5', 'sha256']), ...iocListFields() },
+	run: async (input, context) =>
+		iocResults(await iocsOfSample(context.client, input.hash), input, context),
+});

@@ -1,0 +1,14 @@
+import { IOC_TYPE_VIEW } from '../../shared/api/records/reference';
+import { allIocTypes } from '../../shared/api/threatFox';
+import { defineOperation } from '../../shared/operation/operation';
+import { listFields, listResults } from '../../shared/operation/output';
+
+export const getAll = defineOperation({
+	value: 'getAll',
+	name: 'Get Many',
+	action: 'Get many IOC types',
+	description: 'List the pairs of threat type and IOC type that can be submitted',
+	query: 'types',
+	fields: listFields(IOC_TYPE_VIEW),
+	run: async (input, { client }) => listResults(await allIocTypes(client), IOC_TYPE_VIEW, input),
+});

@@ -1,0 +1,16 @@
+import { SCAN_VIEW } from '../../shared/api/records/scan';
+import { fileHistory } from '../../shared/api/yaraify/scans';
+import { hashField } from '../../shared/operation/identifiers';
+import { defineOperation } from '../../shared/operation/operation';
+import { foundOrNot, outputFields } from '../../shared/operation/output';
+
+export const lookUp = defineOperation({
+	value: 'lookUp',
+	name: 'Look Up',
+	action: 'Look up file by hash',
+	description: 'Get the matches of all earlier scans of a file, without uploading it',
+	query: 'lookup_hash',
+	fields: { hash: hashField(), ...outputFields(SCAN_VIEW) },
+	run: async (input, { client }) =>
+		foundOrNot(await fileHistory(client, input.hash), SCAN_VIEW, input, { hash: input.hash }),
+});

@@ -1,0 +1,124 @@
+import { SCAN_VIEW, withFile } from '../../shared/api/records/scan';
+import { fileHistory, uploadFile } from '../../shared/api/yaraify/scans';
+import { sha256 } from '../../shared/digest';
+import { rethrowWith } from '../../shared/failure';
+import { MAX_UPLOAD_BYTES } from '../../shared/limits';
+import {
+	nameList,
+	optionalTextField,
+	switchField,
+	textField,
+	type Values,
+} from '../../shared/operation/field';
+import { IDENTIFIER } from '../../shared/operation/identifiers';
+import { defineOperation, type Context, type Result } from '../../shared/operation/operation';
+import { outputFields, present } from '../../shared/operation/output';
+import { binaryFieldsOf, INPUT_FIELD, inputFile } from '../binary';
+import { outcomeOf, waitField, waitTimeout } from '../task/wait';
+
+const fields = {
+	binaryPropertyName: textField(
+		{
+			...INPUT_FIELD,
+			description: 'The binary field to scan, several separated by commas, or * for all of them',
+			hint: 'Use * for all attachments of a mail',
+		},
+		nameList.refine((names) => names.length > 0, 'must not be empty'),
+	),
+	shareFile: switchField({
+		displayName: 'Share File',
+		description:
+			'Whether anyone may download the file from YARAify. Either way it is uploaded to abuse.ch.',
+	}),
+	wait: waitField(true),
+	...outputFields(SCAN_VIEW),
+};
+
+const options = {
+	clamavScan: switchField({
+		displayName: 'ClamAV Scan',
+		default: true,
+		description: 'Whether to scan with ClamAV as well',
+	}),
+	unpack: switchField({
+		displayName: 'Unpack',
+		description: 'Whether to unpack a Windows executable and scan what comes out',
+	}),
+	skipKnown: switchField({
+		displayName: 'Skip Known',
+		description:
+			'Whether YARAify should not scan a file again that it knows. The file is still uploaded.',
+	}),
+	skipNoisy: switchField({
+		displayName: 'Skip Noisy',
+		description:
+			'Whether YARAify should not scan a file again that it scanned 10 times in the last 24 hours',
+	}),
+	identifier: optionalTextField(IDENTIFIER),
+	lookUpFirst: switchField({
+		displayName: 'Look Up First',
+		description:
+			"Whether to send the file's hash first, and upload only a file that has no finished scan",
+	}),
+	waitTimeout,
+};
+
+type Input = Values<typeof fields> & { options: Values<typeof options> };
+
+async function scanOne(
+	field: string,
+	input: Input,
+	{ client, host, once }: Context,
+): Promise<Result> {
+	const { fileName, load } = await inputFile(host, field, MAX_UPLOAD_BYTES);
+	const { clamavScan, unpack, skipKnown, skipNoisy, identifier, lookUpFirst } = input.options;
+	const submission = {
+		// Always sent: the service shares a file unless told not to.
+		share_file: Number(input.shareFile),
+		clamav_scan: Number(clamavScan),
+		unpack: Number(unpack),
+		skip_known: Number(skipKnown),
+		skip_noisy: Number(skipNoisy),
+		identifier,
+	};
+
+	const start = await once(field, () =>
+		client.session.withFileInMemory(async () => {
+			const content = await load();
+			const hash = sha256(content);
+			const known = lookUpFirst ? await fileHistory(client, hash) : undefined;
+			if (known?.fields.task_status === 'processed') return { hash, known };
+			return { hash, queued: await uploadFile(client, fileName, content, submission) };
+		}),
+	);
+	const result = start.known ?? (await outcomeOf(client, start.queued, input));
+	return {
+		json: present(
+			withFile(result, { file_name: fileName, sha256_hash: start.hash }),
+			SCAN_VIEW,
+			input,
+		),
+	};
+}
+
+export const scan = defineOperation({
+	value: 'scan',
+	name: 'Scan',
+	action: 'Scan file',
+	description:
+		'Upload files of up to 100 MB and get their YARA and ClamAV matches. No match does not mean safe.',
+	query: 'upload (multipart), get_results, lookup_hash',
+	fields,
+	options,
+	run(input, context) {
+		const named = input.binaryPropertyName;
+		const names = named.includes('*') ? binaryFieldsOf(context.host) : named;
+		return Promise.all(
+			names.map((name) =>
+				context.attempt(() =>
+					scanOne(name, input, context).catch(rethrowWith({ binary_field: name })),
+				),
+			),
+		);
+	},
+});

@@ -1,0 +1,21 @@
+import { FILE_VIEW } from '../../shared/api/records/file';
+import { MAX_FILES, searchFiles } from '../../shared/api/yaraify/files';
+import { textField } from '../../shared/operation/field';
+import { FILE_SEARCHES, SEARCH_TERM } from '../../shared/operation/fileSearches';
+import { defineOperation } from '../../shared/operation/operation';
+import { listFields, listResults } from '../../shared/operation/output';
+
+export const searches = FILE_SEARCHES.map(({ key, name, noun, query, term }) =>
+	defineOperation({
+		value: `searchBy${key[0].toUpperCase()}${key.slice(1)}`,
+		name: `Search by ${name}`,
+		action: `Search files by ${noun}`,
+		description: `List up to 1,000 recent files that match this ${noun}`,
+		query,
+		fields: { searchTerm: textField(SEARCH_TERM, term), ...listFields(FILE_VIEW, MAX_FILES) },
+		async run(input, { client }) {
+			const files = await searchFiles(client, query, input.searchTerm, input.limit ?? MAX_FILES);
+			return listResults(files, FILE_VIEW, input);
+		},
+	}),
+);

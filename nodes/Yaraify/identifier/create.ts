@@ -1,0 +1,14 @@
+import { createIdentifier } from '../../shared/api/yaraify/scans';
+import { defineOperation } from '../../shared/operation/operation';
+
+export const create = defineOperation({
+	value: 'create',
+	name: 'Create',
+	action: 'Create identifier',
+	description: 'Make a private identifier that groups scans. Whoever has it can list them.',
+	query: 'generate_identifier',
+	fields: {},
+	run: async (_, { client, once }) => [
+		{ json: await once('create', () => createIdentifier(client)) },
+	],
+});

@@ -1,0 +1,16 @@
+import { deleteRule } from '../../shared/api/yaraify/rules';
+import { defineOperation } from '../../shared/operation/operation';
+import { ruleField } from '../dropdowns';
+
+export const deleteOwn = defineOperation({
+	value: 'delete',
+	name: 'Delete',
+	action: 'Delete rule',
+	description: 'Remove one of your own rules from YARAify for good',
+	query: 'delete_yara_rule',
+	fields: { rule: ruleField },
+	async run({ rule }, { client, once }) {
+		await once('delete', () => deleteRule(client, rule));
+		return [{ json: { deleted: true } }];
+	},
+});

@@ -1,0 +1,81 @@
+import type { IExecuteSingleFunctions } from 'n8n-workflow';
+
+import { wireName } from '../../shared/api/wireNames';
+import { deployRule } from '../../shared/api/yaraify/rules';
+import { MAX_TEXT_BYTES } from '../../shared/limits';
+import {
+	badInput,
+	choiceField,
+	notice,
+	shownWhen,
+	someText,
+	textField,
+} from '../../shared/operation/field';
+import { checkTextSize } from '../../shared/operation/indicatorFields';
+import { defineOperation } from '../../shared/operation/operation';
+import { checkRule } from '../../shared/yara/check';
+import { INPUT_FIELD, inputFile } from '../binary';
+
+const AS_TEXT = { label: 'Rule Text', name: 'ruleText' };
+const AS_FILE = { label: INPUT_FIELD.displayName, name: 'binaryPropertyName' };
+
+async function textOfFile(host: IExecuteSingleFunctions, field: string): Promise<string> {
+	const content = await (await inputFile(host, field, MAX_TEXT_BYTES)).load();
+	try {
+		// A replaced byte would quietly change what the rule's strings match.
+		return new TextDecoder('utf-8', { fatal: true }).decode(content);
+	} catch {
+		throw badInput(
+			AS_FILE.label,
+			AS_FILE.name,
+			'names a file that is not UTF-8 text',
+			'Save the rule as UTF-8.',
+		);
+	}
+}
+
+export const deploy = defineOperation({
+	value: 'deploy',
+	name: 'Deploy',
+	action: 'Deploy rule',
+	description: 'Hunt with one YARA rule on all new files. The same UUID and name again updates it.',
+	query: 'upload (multipart)',
+	fields: {
+		publicNotice: notice(
+			'With TLP:WHITE, yarahub_rule_sharing_tlp makes the rule public, and yarahub_rule_matching_tlp its matches.',
+		),
+		source: choiceField(
+			{ displayName: 'Source', default: 'text', description: 'Where the rule comes from' },
+			[
+				{ name: 'Text', value: 'text' },
+				{ name: 'Binary File', value: 'binary' },
+			],
+		),
+		ruleText: shownWhen(
+			{ source: ['text'] },
+			textField(
+				{
+					displayName: AS_TEXT.label,
+					typeOptions: { rows: 12 },
+					description:
+						'One rule, with the meta keys date, yarahub_uuid, yarahub_license, yarahub_rule_matching_tlp, yarahub_rule_sharing_tlp and yarahub_reference_md5',
+				},
+				someText,
+			),
+		),
+		binaryPropertyName: shownWhen(
+			{ source: ['binary'] },
+			textField({ ...INPUT_FIELD, description: 'The binary field that holds the rule' }, someText),
+		),
+	},
+	async run({ ruleText, binaryPropertyName = '' }, { client, host, once }) {
+		const parameter = ruleText === undefined ? AS_FILE : AS_TEXT;
+		const source = ruleText ?? (await textOfFile(host, binaryPropertyName));
+		checkTextSize([source], parameter);
+		const rule = checkRule(source, (key) => wireName(key, client.credential.wireNames));
+		if ('fault' in rule)
+			throw badInput(parameter.label, parameter.name, rule.fault, rule.problems.join(' '));
+		await once('deploy', () => deployRule(client, rule.name, rule.text));
+		return [{ json: { deployed: true, rule_name: rule.name, yarahub_uuid: rule.uuid } }];
+	},
+});

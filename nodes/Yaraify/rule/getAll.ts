@@ -1,0 +1,14 @@
+import { RULE_VIEW } from '../../shared/api/records/rule';
+import { ownRules } from '../../shared/api/yaraify/rules';
+import { defineOperation } from '../../shared/operation/operation';
+import { listFields, listResults } from '../../shared/operation/output';
+
+export const getAll = defineOperation({
+	value: 'getAll',
+	name: 'Get Many',
+	action: 'Get many rules',
+	description: 'List the YARA rules that you have deployed',
+	query: 'show_deployed_yara_rules',
+	fields: listFields(RULE_VIEW),
+	run: async (input, { client }) => listResults(await ownRules(client), RULE_VIEW, input),
+});

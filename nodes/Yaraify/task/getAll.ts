@@ -1,0 +1,29 @@
+import { TASK_VIEW } from '../../shared/api/records/task';
+import { listTasks, MAX_TASKS } from '../../shared/api/yaraify/scans';
+import { choiceField, someText, textField } from '../../shared/operation/field';
+import { IDENTIFIER } from '../../shared/operation/identifiers';
+import { defineOperation } from '../../shared/operation/operation';
+import { listFields, listResults } from '../../shared/operation/output';
+
+export const getAll = defineOperation({
+	value: 'getAll',
+	name: 'Get Many',
+	action: 'Get many tasks',
+	description: 'List up to 250 scans of the last 24 hours made with an identifier',
+	query: 'list_tasks',
+	fields: { identifier: textField(IDENTIFIER, someText), ...listFields(TASK_VIEW, MAX_TASKS) },
+	options: {
+		taskStatus: choiceField(
+			{ displayName: 'Task Status', default: '', description: 'Only tasks with this status' },
+			[
+				{ name: 'Any', value: '' },
+				{ name: 'Processed', value: 'processed' },
+				{ name: 'Queued', value: 'queued' },
+			],
+		),
+	},
+	async run(input, { client }) {
+		const tasks = await listTasks(client, input.identifier, input.options.taskStatus || undefined);
+		return listResults(tasks, TASK_VIEW, input);
+	},
+});

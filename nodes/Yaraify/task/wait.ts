@@ -1,0 +1,76 @@
+import type { Client } from '../../shared/api/client';
+import type { Scan } from '../../shared/api/records/scan';
+import type { Shaped } from '../../shared/api/records/values';
+import { taskResult, type QueuedScan } from '../../shared/api/yaraify/scans';
+import { Failure, rethrowWith } from '../../shared/failure';
+import { numberField, switchField, type Field } from '../../shared/operation/field';
+import { SECOND_MS } from '../../shared/time';
+
+const FIRST_GAP_MS = SECOND_MS;
+const LONGEST_GAP_MS = 15 * SECOND_MS;
+/** The last look is taken at the deadline, and needs time to be answered. */
+const LAST_LOOK_MS = 10 * SECOND_MS;
+
+export function waitField(byDefault: boolean): Field<boolean> {
+	return switchField({
+		displayName: 'Wait for Result',
+		default: byDefault,
+		description:
+			'Whether to wait until the task is processed. Without it, a queued task has null for every match field.',
+	});
+}
+
+export const waitTimeout = numberField(
+	{
+		displayName: 'Wait Timeout (Seconds)',
+		default: 300,
+		description: 'How long to wait for a result before failing with the task ID',
+	},
+	1,
+	86_400,
+);
+
+async function pollUntilProcessed(
+	client: Client,
+	taskId: string,
+	timeoutSeconds: number,
+): Promise<Shaped<Scan>> {
+	const deadline = Date.now() + timeoutSeconds * SECOND_MS;
+	for (let gap = FIRST_GAP_MS; Date.now() < deadline; gap = Math.min(gap * 1.5, LONGEST_GAP_MS)) {
+		await client.session.wait(Math.min(gap, deadline - Date.now()));
+		const result = await taskResult(client, taskId, { deadline: deadline + LAST_LOOK_MS });
+		if (!result)
+			throw new Failure('refused', 'YARAify no longer knows the task', 'Scan the file again.');
+		if (result.fields.task_status === 'processed') return result;
+	}
+	throw new Failure(
+		'refused',
+		`The task was still queued after ${timeoutSeconds} s`,
+		'Fetch it later with Get Task, or raise Wait Timeout.',
+		{ code: 'wait_timeout' },
+	);
+}
+
+/** Whatever goes wrong, the error carries the task id: the scan itself goes on. */
+export function waitForTask(
+	client: Client,
+	taskId: string,
+	timeoutSeconds: number,
+): Promise<Shaped<Scan>> {
+	return client.session.share(`wait ${taskId} ${timeoutSeconds}`, () =>
+		pollUntilProcessed(client, taskId, timeoutSeconds).catch(
+			rethrowWith({ task_id: taskId }, `The task ID is ${taskId}.`),
+		),
+	);
+}
+
+/** The result of a task just started: its queued state, or with `wait` its matches. */
+export async function outcomeOf(
+	client: Client,
+	queued: QueuedScan,
+	input: { wait: boolean; options: { waitTimeout: number } },
+): Promise<Shaped<Scan>> {
+	return input.wait
+		? await waitForTask(client, queued.fields.task_id, input.options.waitTimeout)
+		: queued;
+}
