@@ -1,0 +1,68 @@
+import { setTimeout as delay } from 'node:timers/promises';
+
+import type { IDataObject } from 'n8n-workflow';
+
+import { Sandbox } from '../sandbox/server';
+import { Engine, logLines } from './engine';
+import { removeUserFolder } from './environment';
+
+// Importing this file gives each test a new sandbox, an engine that points at it, and a clock.
+
+export let sandbox: Sandbox;
+export let engine: Engine;
+
+const realNow = Date.now;
+const realSetTimeout = setTimeout;
+let ahead = 0;
+
+export const advanceClock = (ms: number) => void (ahead += ms);
+
+/** A short sleep ends at once and moves the clock on, so backoffs and waits take no real time. */
+function skipSleep(wake: (...args: unknown[]) => void, ms = 0, ...args: unknown[]) {
+	if (ms <= 0 || ms > 200) return realSetTimeout(wake, ms, ...args);
+	const due = Date.now() + ms;
+	return realSetTimeout(() => {
+		advanceClock(Math.max(0, due - Date.now()));
+		wake(...args);
+	}, 1);
+}
+
+export const useRealSleeps = () => void (global.setTimeout = realSetTimeout);
+
+beforeEach(async () => {
+	ahead = 0;
+	Date.now = () => realNow() + ahead;
+	global.setTimeout = skipSleep as typeof setTimeout;
+	logLines.length = 0;
+	sandbox = await Sandbox.start();
+	engine = new Engine(sandbox.credential);
+});
+
+afterEach(async () => {
+	Date.now = realNow;
+	useRealSleeps();
+	await sandbox.stop();
+});
+
+afterAll(removeUserFolder);
+
+export const engineWith = (credential: IDataObject) =>
+	new Engine({ ...sandbox.credential, ...credential });
+
+export const itemsOf = (values: unknown[]) =>
+	values.map((value) => ({ json: { value } as IDataObject }));
+
+/** For a parameter that takes its value from `itemsOf`. */
+export const EACH = '={{ $json.value }}';
+export const CONTINUE = { onError: 'continueRegularOutput' } as const;
+
+export const locator = (value: string, mode = 'name') => ({ __rl: true, mode, value });
+
+export const pluck = (items: unknown, key: string) =>
+	(items as IDataObject[] | null)?.map((item) => item[key]);
+
+export const warnings = () => logLines.filter((line) => line.startsWith('warn'));
+
+export async function until(condition: () => unknown) {
+	while (!condition()) await delay(5);
+}
