@@ -42,7 +42,7 @@ for (const level of ['error', 'warn', 'info', 'debug'] as const) {
 		void logLines.push(`${level}: ${message} ${details ? JSON.stringify(details) : ''}`);
 }
 
-const binaryData = Container.get(BinaryDataService);
+export const binaryData = Container.get(BinaryDataService);
 let binaryDataReady: Promise<void> | undefined;
 
 /** A file in n8n's filesystem storage: the item holds only its id. */

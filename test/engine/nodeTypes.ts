@@ -16,7 +16,9 @@ import manifest from '../../package.json';
 
 /** Jest runs the source. Everything else runs what `npm run build` made, as n8n would. */
 function load<T>(builtPath: string): T {
-	const path = process.env.JEST_WORKER_ID ? builtPath.replace(/^dist\/|\.js$/g, '') : builtPath;
+	const path = process.env.JEST_WORKER_ID
+		? builtPath.replace(/^dist\/(.*)\.js$/, '$1.ts')
+		: builtPath;
 	const className = /(\w+)\.\w+\.js$/.exec(builtPath)![1];
 	// eslint-disable-next-line @typescript-eslint/no-require-imports -- the paths come from package.json
 	return new (require(join(__dirname, '../..', path))[className])();

@@ -1,6 +1,6 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { falsePositives } from '../../shared/api/hunting';
+import { falsePositives, forgetFalsePositiveCheck } from '../../shared/api/hunting';
 import { shapeFalsePositive } from '../../shared/api/records/falsePositive';
 import { defineEvent, type Watch } from '../event';
 import { NUMERIC_IDS } from '../idCodec';
@@ -15,8 +15,10 @@ export const newFalsePositive = defineEvent({
 		retention: { codec: NUMERIC_IDS },
 		fetch: falsePositives,
 		idOf: (entry) => entry.removal_id as string,
-		prepare: () => ({
-			toItems: (entries) => entries.map((entry) => shapeFalsePositive(entry).fields),
-		}),
+		prepare(client) {
+			// A Look Up that follows must not judge by a list from before these removals.
+			forgetFalsePositiveCheck(client);
+			return { toItems: (entries) => entries.map((entry) => shapeFalsePositive(entry).fields) };
+		},
 	}),
 });

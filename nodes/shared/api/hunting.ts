@@ -41,11 +41,19 @@ export type FalsePositiveCheck = FalsePositiveIndex<FalsePositive>;
 
 const checks = new ProcessCache<FalsePositiveCheck>();
 
+function cacheKey({ credential }: Client): string {
+	return sha256(`${credential.huntingBaseUrl} ${credential.authKey}`);
+}
+
+export function forgetFalsePositiveCheck(client: Client): void {
+	checks.forget(cacheKey(client));
+}
+
 /** The list as a check on other results: fetched once a run, and kept per address and key. */
 export function falsePositiveCheck(client: Client): Promise<FalsePositiveCheck> {
-	const { credential, session } = client;
+	const { session } = client;
 	return session.share('false-positive check', () =>
-		checks.get(sha256(`${credential.huntingBaseUrl} ${credential.authKey}`), session, async () => {
+		checks.get(cacheKey(client), session, async () => {
 			const entries = await falsePositives(client);
 			return new FalsePositiveIndex(entries.map((entry) => shapeFalsePositive(entry).fields));
 		}),

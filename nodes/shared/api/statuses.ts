@@ -13,6 +13,8 @@ export interface Service {
 	name: string;
 	address: AddressField;
 	statuses: Record<string, Meaning>;
+	/** Where the statuses are undocumented: an answer of this shape is a result under any other. */
+	proof?: z.ZodTypeAny;
 }
 
 export interface Answer {
@@ -100,8 +102,10 @@ export function judge(
 	if (listed === 'empty' && (succeeded || httpStatus === 404)) {
 		return { empty: true, status, json, body };
 	}
+
+	const proven = listed === undefined && service.proof?.safeParse(json).success;
 	// Some answers have no envelope. The caller's schema decides about those.
-	if (succeeded && (listed === 'ok' || status === undefined)) {
+	if (succeeded && (listed === 'ok' || status === undefined || proven)) {
 		return { empty: false, status, json, body };
 	}
 

@@ -121,22 +121,22 @@ function objectsOf(ioc: Exportable): StixObject[] {
 	return [indicator, malware, relationship];
 }
 
-/** A bundle may have no keys of ours, so what was left out travels in it as a note. */
-function noteOn(omissions: string): StixObject[] {
+/**
+ * A bundle may have no keys of ours, so what was left out travels in it. As a report, because
+ * OASIS's schema for bundles refuses a note.
+ */
+function reportOn(omissions: string): StixObject[] {
 	if (!omissions) return [];
-	const note = {
-		abstract: 'Left out of this ThreatFox export',
-		content: omissions,
-		object_refs: [SOURCE.id],
-	};
-	return [stixObject('note', omissions, TIMELESS, note)];
+	const name = 'Left out of a ThreatFox export';
+	const report = { name, description: omissions, published: TIMELESS, object_refs: [SOURCE.id] };
+	return [stixObject('report', omissions, TIMELESS, report)];
 }
 
 export function toStixBundle(iocs: FeedIoc[], truncated: boolean): IDataObject {
 	const { usable, skipped } = sortOut(iocs, (ioc) =>
 		ioc.first_seen ? undefined : 'It has no readable first_seen',
 	);
-	const content = [...usable.flatMap(objectsOf), ...noteOn(omissionsReport(skipped, truncated))];
+	const content = [...usable.flatMap(objectsOf), ...reportOn(omissionsReport(skipped, truncated))];
 	const objects = new Map(content.map((object) => [object.id, object]));
 	return {
 		type: 'bundle',

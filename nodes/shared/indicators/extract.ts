@@ -89,7 +89,7 @@ function* scan(text: string): Generator<Finding> {
 			const host = believable(name);
 			if (!host) yield* insideRun(name);
 			else if (isPartOfPath(host, text.slice(Math.max(0, start - 2), start)))
-				yield* insideRun(name);
+				yield* [...insideRun(name)].filter((hash) => !hash?.host);
 			else if (pathFollows(host, text.slice(end, end + 8))) yield classify(takeUrl(start)) ?? host;
 			else yield host;
 		} else {

@@ -7,32 +7,32 @@ function isIndicator(text: string): boolean {
 	return isReadable(readIndicator(text));
 }
 
-function opensUrl(text: string): boolean {
-	return /^(?:[a-z]+:\/\/)?[^\s/?"']+\.[^\s/?"']+[/?]|^[a-z]+:\/\//i.test(
-		refang(text.trimStart().slice(0, 600)),
-	);
+function endsInUrl(text: string): boolean {
+	const lastWord = text.slice(Math.max(text.lastIndexOf(' '), text.lastIndexOf('\u00A0')) + 1);
+	return /^[a-z]+:\/\/|^[\w-]+\.[\w.:-]+[/?]/i.test(refang(lastWord.slice(0, 600)));
 }
 
 /** Inside a URL, a separator ends the entry only before a space, a quote or another indicator. */
 function splitAtSeparators(line: string): string[] {
 	const [first, ...rest] = line.split(SEPARATOR);
 	const entries = [first];
-	let last = first;
-	let inUrl = opensUrl(first);
+
+	let inUrl = endsInUrl(first);
 	// Separators that belong to the URL only if more of it follows.
 	let held = '';
 	for (let at = 0; at < rest.length; at += 2) {
 		const piece = rest[at + 1];
 		held += rest[at];
 		if (piece === '') continue;
-		const attached = !held.includes('\t') && !/\s/.test(last.slice(-1)) && !/^[\s"]/.test(piece);
+		const attached = !held.includes('\t') && !/^[\s"]/.test(piece);
 		if (inUrl && attached && !isIndicator(piece.trim().split(/\s/, 1)[0])) {
 			entries[entries.length - 1] += held + piece;
+			if (/\s/.test(piece)) inUrl = endsInUrl(piece);
 		} else {
 			entries.push(piece);
-			inUrl = opensUrl(piece);
+			inUrl = endsInUrl(piece);
 		}
-		[last, held] = [piece, ''];
+		held = '';
 	}
 	return entries;
 }
@@ -45,11 +45,11 @@ function splitAtSpaces(entry: string): string[] {
 	return words.some(isIndicator) ? words : [text];
 }
 
-/** A cell in double quotes is whole, as in CSV, unless the quotes are around a whole list. */
+/** A cell in quotes is whole, as in CSV, unless the quotes are around a whole list. */
 function splitLine(line: string): string[] {
-	if (line.trimStart().startsWith('#')) return [];
+	if (/^\s*(#|```)/.test(line)) return [];
 	return line
-		.split(/(?<![^,;|\s])("[^"]*")(?![^,;|\s])/)
+		.split(/(?<![^,;|\s])("[^"]*"|'[^']*')(?![^,;|\s])/)
 		.flatMap((part, at) =>
 			at % 2 === 1 ? splitEntry(part.slice(1, -1)) : splitAtSeparators(part),
 		);
@@ -62,7 +62,7 @@ export function splitEntry(text: string): string[] {
 
 /**
  * The entries of a typed list: lines, or values between commas, semicolons, bars, tabs or spaces,
- * or a JSON array as an AI agent writes it. Blank entries and lines opening with # are left out.
+ * or a JSON array as an AI agent writes it. Blank entries, # comments and code fences are left out.
  */
 export function splitList(text: string): string[] {
 	const inner = /^\s*\[\s*"/.test(text) ? text.trim().replace(/^\[|\]$/g, '') : text;

@@ -10,6 +10,10 @@ type Entry<T> = { loaded: false } | { loaded: true; value: T; expires: number };
 export class ProcessCache<T> {
 	private readonly entries = new Map<string, Entry<T>>();
 
+	forget(key: string): void {
+		if (this.entries.get(key)?.loaded) this.entries.delete(key);
+	}
+
 	async get(key: string, session: Session, load: () => Promise<T>): Promise<T> {
 		// Another run's promise is not shared: its cancellation or timeout would become ours.
 		while (this.entries.get(key)?.loaded === false) await session.wait(LOOK_AGAIN_MS);

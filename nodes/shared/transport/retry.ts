@@ -8,7 +8,8 @@ const MAX_RETRY_AFTER_MS = 60 * SECOND_MS;
 export interface FailedTry {
 	failure: Failure;
 	write: boolean;
-	retriesMade: number;
+	/** What went wrong in the tries before this one. */
+	earlier: Failure[];
 	retriesAllowed: number;
 	retryAfter: string | undefined;
 	now: number;
@@ -16,9 +17,9 @@ export interface FailedTry {
 	deadline: number;
 }
 
-export type NextStep =
-	| { action: 'retry'; delayMs: number; pauseRun: boolean }
-	| { action: 'fail'; failure: Failure; stopRun: boolean };
+export type NextStep = { pauseRunMs?: number } & (
+	{ action: 'retry'; delayMs: number } | { action: 'fail'; failure: Failure; stopRun: boolean }
+);
 
 function parseRetryAfter(header: string | undefined, now: number): number | undefined {
 	if (header === undefined) return undefined;
@@ -26,8 +27,8 @@ function parseRetryAfter(header: string | undefined, now: number): number | unde
 	return Number.isNaN(new Date(now + waitMs).getTime()) ? undefined : Math.max(0, waitMs);
 }
 
-export function nextStep(failed: FailedTry, random: () => number = Math.random): NextStep {
-	const { failure, now } = failed;
+export function nextStep(failed: FailedTry): NextStep {
+	const { failure, earlier, now } = failed;
 	const throttled = failure.kind === 'throttled';
 
 	// Every other request would be refused too, and would count against the key.
@@ -50,12 +51,16 @@ export function nextStep(failed: FailedTry, random: () => number = Math.random):
 		return { action: 'fail', failure: failure.amend({ retry_at: time }, advice), stopRun: true };
 	}
 
-	const backoffMs = FIRST_BACKOFF_MS * 2 ** failed.retriesMade * (1 + random() / 2);
+	const backoffMs = FIRST_BACKOFF_MS * 2 ** earlier.length * (1 + Math.random() / 2);
 	const delayMs = Math.max(askedMs ?? 0, backoffMs);
-	// A throttle that outlasts the retries is the last warning before a block.
-	if (failed.retriesMade >= failed.retriesAllowed || now + delayMs >= failed.deadline) {
-		return { action: 'fail', failure, stopRun: throttled };
-	}
 	// A throttle is about the key, not about this request, so the whole run waits.
-	return { action: 'retry', delayMs, pauseRun: throttled || askedMs !== undefined };
+	const pauseRunMs = throttled || askedMs !== undefined ? delayMs : 0;
+	const outOfTime = now + delayMs >= failed.deadline;
+	if (earlier.length < failed.retriesAllowed && !outOfTime)
+		return { action: 'retry', delayMs: delayMs - pauseRunMs, pauseRunMs };
+	// A throttle that outlasts every try is the last warning before a block. One among other faults is not.
+	const stopRun =
+		(throttled && earlier.every(({ kind }) => kind === 'throttled')) ||
+		(pauseRunMs > 0 && outOfTime);
+	return { action: 'fail', failure, stopRun, pauseRunMs };
 }

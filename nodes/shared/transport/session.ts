@@ -50,12 +50,13 @@ export class Session {
 	}
 
 	async send<T>(call: Call<T>): Promise<T> {
-		for (let retriesMade = 0; ; retriesMade++) {
+		for (const earlier: Failure[] = []; ;) {
 			// A retry goes first, so a lasting throttle is found out before the whole queue has hit it.
-			const outcome = await this.requestSlots.run(() => this.tryOnce(call, retriesMade), {
-				urgent: retriesMade > 0,
+			const outcome = await this.requestSlots.run(() => this.tryOnce(call, earlier), {
+				urgent: earlier.length > 0,
 			});
 			if ('result' in outcome) return outcome.result;
+			earlier.push(outcome.failure);
 			await this.wait(outcome.retryInMs);
 		}
 	}
@@ -106,8 +107,8 @@ export class Session {
 	/** Decides while it still holds the slot, so the next request already sees a pause or a stop. */
 	private async tryOnce<T>(
 		call: Call<T>,
-		retriesMade: number,
-	): Promise<{ result: T } | { retryInMs: number }> {
+		earlier: Failure[],
+	): Promise<{ result: T } | { failure: Failure; retryInMs: number }> {
 		const { requestOptions, cancelSignal, stopOnFailure } = this.settings;
 		const deadline = Math.min(this.settings.deadline ?? Infinity, call.deadline ?? Infinity);
 		while (Date.now() < this.pausedUntil) await this.wait(this.pausedUntil - Date.now());
@@ -121,23 +122,20 @@ export class Session {
 			response = await exchange(call.helper, request, timeoutMs, cancelSignal);
 			return { result: call.read(response) };
 		} catch (error) {
-			const now = Date.now();
+			const [failure, now] = [asFailure(error), Date.now()];
 			const step = nextStep({
-				failure: asFailure(error),
+				failure,
+				earlier,
 				write: call.write,
-				retriesMade,
 				retriesAllowed: call.retries ?? MAX_RETRIES,
 				retryAfter: response?.retryAfter,
 				now,
 				deadline,
 			});
-			if (step.action === 'fail') {
-				if (step.stopRun || stopOnFailure) this.stop(step.failure);
-				throw step.failure;
-			}
-			if (!step.pauseRun) return { retryInMs: step.delayMs };
-			this.pausedUntil = Math.max(this.pausedUntil, now + step.delayMs);
-			return { retryInMs: 0 };
+			if (step.pauseRunMs) this.pausedUntil = Math.max(this.pausedUntil, now + step.pauseRunMs);
+			if (step.action === 'retry') return { failure, retryInMs: step.delayMs };
+			if (step.stopRun || stopOnFailure) this.stop(step.failure);
+			throw step.failure;
 		}
 	}
 }

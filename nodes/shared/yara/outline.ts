@@ -13,7 +13,6 @@ export interface RuleOutline {
 }
 
 const UNCLOSED: Record<string, string> = {
-	'/*': 'A comment',
 	'"': 'A string',
 	'/': 'A regular expression',
 };

@@ -16,25 +16,28 @@ function endOfQuoted(source: string, start: number): number {
 /**
  * Splits YARA source so that braces and keywords inside comments, strings and regular expressions
  * do not count. YARA divides with a backslash, so a slash always opens a comment or an expression.
- * Something that is never closed ends the list as one `unclosed` token.
+ * A string or expression that is never closed ends the list as one `unclosed` token.
  */
-export function* tokenize(source: string): Generator<Token> {
+export function* tokenize(source: string): Generator<Token, void, void> {
 	const next = /\/\/[^\n]*|\/\*|[$#@!]?\w+|\S/g;
 	for (let match = next.exec(source); match; match = next.exec(source)) {
 		const { 0: text, index: offset } = match;
 		if (text.startsWith('//')) continue;
-		if (text !== '/*' && text !== '"' && text !== '/') {
+		if (text === '/*') {
+			// As in the compiler, a comment may run to the end of the source.
+			const close = source.indexOf('*/', offset + 2);
+			next.lastIndex = close < 0 ? source.length : close + 2;
+		} else if (text === '"' || text === '/') {
+			next.lastIndex = endOfQuoted(source, offset);
+			if (next.lastIndex < 0) return yield { kind: 'unclosed', text, offset };
+			yield {
+				kind: text === '"' ? 'string' : 'regex',
+				text: source.slice(offset, next.lastIndex),
+				offset,
+			};
+		} else {
 			yield { kind: /\w/.test(text) ? 'word' : 'symbol', text, offset };
-			continue;
 		}
-		const close = text === '/*' ? source.indexOf('*/', offset + 2) : endOfQuoted(source, offset);
-		if (close < 0) {
-			yield { kind: 'unclosed', text, offset };
-			return;
-		}
-		next.lastIndex = text === '/*' ? close + 2 : close;
-		if (text === '/*') continue;
-		yield { kind: text === '"' ? 'string' : 'regex', text: source.slice(offset, close), offset };
 	}
 }
 

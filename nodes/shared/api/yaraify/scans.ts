@@ -14,7 +14,7 @@ import {
 } from '../records/scan';
 import { taskSchema, type Task } from '../records/task';
 import { anyId, rawRecord, shaping, type Shaped } from '../records/values';
-import { dataList, parseAnswer, type Answer } from '../statuses';
+import { dataList, parseAnswer, type Answer, type Service } from '../statuses';
 import { encodeRequest } from '../wireNames';
 import { YARAIFY } from './service';
 
@@ -38,6 +38,8 @@ const acceptedTask = z.union([
 export type QueuedScan = Shaped<Scan & { task_id: string }>;
 
 /** What comes when a file is skipped as known or noisy is undocumented, so any task id will do. */
+const UPLOADS: Service = { ...YARAIFY, proof: acceptedTask };
+
 function readAcceptedTask(answer: Answer): QueuedScan {
 	if (answer.empty) {
 		throw new Failure(
@@ -74,7 +76,7 @@ export function uploadFile(
 		{ name: 'json_data', contentType: 'application/json', content: settings },
 		{ name: 'file', fileName, contentType: 'application/octet-stream', content },
 	];
-	return client.upload(YARAIFY, parts, readAcceptedTask);
+	return client.upload(UPLOADS, parts, readAcceptedTask);
 }
 
 export function rescanFile(client: Client, hash: string): Promise<QueuedScan> {

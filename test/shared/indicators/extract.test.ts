@@ -1,0 +1,91 @@
+import { classify } from '../../../nodes/shared/indicators/classify';
+import { extractIndicators } from '../../../nodes/shared/indicators/extract';
+import { defang } from '../../../nodes/shared/indicators/refang';
+import { fc } from '../../setup/seeded';
+import { indicator, noise } from './arbitraries';
+
+const extract = (text: string) => extractIndicators(text).map(({ value }) => value);
+const MD5 = 'ab'.repeat(16);
+
+test.each([
+	[
+		'setup.exe, report.pdf, v1.2.3.4.5 (see https://bad.example/a). <a href="http://bad.example/?a=1&amp;b=2">x</a>',
+		['https://bad.example/a', 'http://bad.example/?a=1&b=2'],
+	],
+	[
+		"<a href='http://a.example/x'>b.example</a> http://c.example/o'k",
+		['http://a.example/x', 'b.example', "http://c.example/o'k"],
+	],
+	[
+		'[http://a.example/1](http://b.example/x_(y)), **c.example**',
+		['http://a.example/1', 'http://b.example/x_(y)', 'c.example'],
+	],
+	['http://a.example/x,http://b.example/y,z', ['http://a.example/x', 'http://b.example/y,z']],
+	['setup[.]exe is meant', ['setup.exe']],
+	['see bad[.]example[.] Then bad.example. Then BAD.example!', ['bad.example']],
+	['wait...bad.example', ['bad.example']],
+	['Bücher.example 访问bad.example了解', ['xn--bcher-kva.example', 'bad.example']],
+	[
+		'From: "A" <first.last+x@Mail.example>, b [at] bad [dot] example',
+		['first.last+x@mail.example', 'b@bad.example'],
+	],
+	[
+		'src=192.0.2.1:51000 dst=198.51.100.2/443 range 203.0.113.1-203.0.113.9',
+		['192.0.2.1:51000', '198.51.100.2', '203.0.113.1', '203.0.113.9'],
+	],
+	[
+		'[2001:db8::1]:443, addr:2001:DB8::2. ::ffff:192.0.2.1',
+		['[2001:db8::1]:443', '2001:db8::2', '192.0.2.1'],
+	],
+	['12:30:45 00:1a:2b:3c:4d:5e std::vector a::b 1.2.3 999.1.1.1 v1.2.3.4 Chrome/120.0.0.0', []],
+	['/tmp/run.sh C:\\Users\\a\\notes.md \\\\share.example\\x', ['share.example']],
+	[
+		'GET bad.example:8080/gate.php?id=1 and bad.example:53',
+		['http://bad.example:8080/gate.php?id=1', 'bad.example'],
+	],
+	[
+		`${MD5.toUpperCase()}.exe sha256:${'c'.repeat(64)} ${'d'.repeat(96)} ${'e'.repeat(33)} x${'f'.repeat(32)}`,
+		[MD5, 'c'.repeat(64), 'd'.repeat(96)],
+	],
+	[
+		'{"url":"http:\\/\\/a.example\\/x","note":"one\\nb.example"}',
+		['http://a.example/x', 'b.example'],
+	],
+	['ba\u200Bd&#46;example', ['bad.example']],
+])('%s', (text, expected) => expect(extract(text)).toEqual(expected));
+
+test('any indicator is found inside a sentence, plain or defanged', () => {
+	const frames = fc.constantFrom(
+		'It called @.',
+		'(@)',
+		'"@", then',
+		'<td>@</td>',
+		'x=@;',
+		"'@'",
+		'@\r\nnext',
+	);
+	fc.assert(
+		fc.property(indicator, frames, fc.boolean(), (value, frame, defanged) => {
+			expect(extract(frame.replace('@', () => (defanged ? defang(value) : value)))).toEqual([
+				value,
+			]);
+		}),
+		{ numRuns: 2000 },
+	);
+});
+
+test('no text makes it throw, and all it finds is canonical', () => {
+	fc.assert(
+		fc.property(noise, (text) => {
+			for (const value of extract(text)) expect(classify(value)?.value).toBe(value);
+		}),
+		{ numRuns: 5000 },
+	);
+});
+
+test.each(['a.', '1.', '[.', '[.]', 'a', ':', 'a@', 'http://', ')', 'ü.', "'http://a'"])(
+	'a long run of %s does not hide what follows',
+	(unit) => {
+		expect(extract(`${unit.repeat(200_000)} bad.example`)).toContain('bad.example');
+	},
+);
