@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { chain, ours, webhook, type WorkflowNode } from '../host/workflows';
+import { startModel } from './model';
+import type { Stage } from './stage';
+
+const FROM_MODEL = "={{ $fromAI('value', 'What to look for', 'string') }}";
+
+export function aiTool(stage: Stage) {
+	async function agentWith(tool: WorkflowNode, typeVersion: number) {
+		const { api } = stage;
+		const path = `agent-${tool.name}-${typeVersion}`;
+		const parameters = { promptType: 'define', text: '={{ $json.body.question }}' };
+		const workflow = chain(path, webhook(path), {
+			name: 'Agent',
+			type: '@n8n/n8n-nodes-langchain.agent',
+			typeVersion,
+			parameters,
+		});
+		const credentials = await api.addCredential('openAiApi', path, {
+			apiKey: 'none',
+			url: await startModel(),
+		});
+		const model = {
+			name: 'Model',
+			type: '@n8n/n8n-nodes-langchain.lmChatOpenAi',
+			typeVersion: 1,
+			parameters: {},
+			credentials,
+		};
+		for (const [node, type] of [
+			[model, 'ai_languageModel'],
+			[tool, 'ai_tool'],
+		] as const) {
+			workflow.nodes.push({ ...node, position: [0, 200] });
+			Object.assign(workflow.connections, {
+				[node.name]: { [type]: [[{ node: 'Agent', type, index: 0 }]] },
+			});
+		}
+		await api.activate(workflow);
+		return async (question: string) => {
+			const { output } = (await (await api.post(`/webhook/${path}`, { question })).json()) as {
+				output: string;
+			};
+			return JSON.parse(output) as Array<{ verdict: string }>;
+		};
+	}
+
+	// Version 2 of the agent calls a tool itself; version 3 has the engine run it.
+	for (const version of [2.2, 3]) {
+		test(`Look Up works as a tool of agent version ${version}, a miss included`, async () => {
+			const lookUp = await agentWith(
+				ours('LookUp', 'threatFoxTool.indicator.lookUp', { value: FROM_MODEL }),
+				version,
+			);
+			assert.deepEqual(
+				(await lookUp('c2[.]example, unknown.example')).map(({ verdict }) => verdict),
+				['listed', 'not_listed'],
+			);
+			const search = await agentWith(
+				ours('Search', 'threatFoxTool.ioc.search', { searchTerm: FROM_MODEL }),
+				version,
+			);
+			assert.deepEqual(await search('nothing'), [{ found: false }]);
+		});
+	}
+}

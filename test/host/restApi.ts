@@ -1,0 +1,105 @@
+// @ts-expect-error -- flatted has a CommonJS build, but declares its types as a module
+import { parse } from 'flatted';
+
+import type { IRunExecutionData } from 'n8n-workflow';
+
+import { eventually } from './processes';
+import type { WorkflowFile } from './workflows';
+
+export const OWNER = { email: 'owner@sandbox.example', password: 'Sandbox-2026' };
+
+export interface Execution {
+	id: string;
+	status: string;
+	data: IRunExecutionData;
+}
+
+/** The API that n8n's editor uses. */
+export class RestApi {
+	cookie = '';
+	/** Given to every node of this package in an imported workflow. */
+	credential = {};
+
+	constructor(readonly url: string) {}
+
+	async call<T>(method: string, path: string, body?: object) {
+		const headers = { 'Content-Type': 'application/json', Cookie: this.cookie };
+		const response = await fetch(`${this.url}/rest${path}`, {
+			method,
+			headers,
+			body: JSON.stringify(body),
+		});
+		const text = await response.text();
+		if (!response.ok)
+			throw new Error(`${method} ${path}: ${response.status} ${text.slice(0, 500)}`);
+		this.cookie = response.headers.getSetCookie().at(0)?.split(';')[0] ?? this.cookie;
+		return JSON.parse(text).data as T;
+	}
+
+	setUpOwner() {
+		return this.call('POST', '/owner/setup', { ...OWNER, firstName: 'Sandbox', lastName: 'Owner' });
+	}
+
+	async addCredential(type: string, name: string, data: object) {
+		const { id } = await this.call<{ id: string }>('POST', '/credentials', { type, name, data });
+		return { [type]: { id, name } };
+	}
+
+	async useCredential(data: object) {
+		this.credential = await this.addCredential('abuseChApi', 'abuse.ch sandbox', data);
+	}
+
+	import(workflow: WorkflowFile) {
+		const nodes = workflow.nodes.map((node) =>
+			node.type.startsWith('n8n-nodes-abusech.') ? { ...node, credentials: this.credential } : node,
+		);
+		return this.call<{ id: string; versionId: string }>('POST', '/workflows', {
+			...workflow,
+			nodes,
+			active: false,
+		});
+	}
+
+	async activate(workflow: WorkflowFile) {
+		const { id, versionId } = await this.import(workflow);
+		await this.call('POST', `/workflows/${id}/activate`, { versionId });
+		return id;
+	}
+
+	/** Activation is asynchronous, so a 404 is tried again. */
+	async post(path: string, body: FormData | object) {
+		const json = () => ({
+			body: JSON.stringify(body),
+			headers: { 'Content-Type': 'application/json' },
+		});
+		const request = { method: 'POST', ...(body instanceof FormData ? { body } : json()) };
+		const registered = (response: Response) => (response.status === 404 ? undefined : response);
+		return (await eventually(path, () => fetch(this.url + path, request).then(registered), 30))!;
+	}
+
+	/** Oldest first. */
+	async executions(workflowId: string): Promise<Execution[]> {
+		const { results } = await this.call<{ results: Execution[] }>(
+			'GET',
+			`/executions?limit=100&filter=${JSON.stringify({ workflowId })}`,
+		);
+		const ids = results.map(({ id }) => id).sort((a, b) => Number(a) - Number(b));
+		const stored = await Promise.all(
+			ids.map((id) =>
+				this.call<{ id: string; status: string; data: string }>('GET', `/executions/${id}`),
+			),
+		);
+		return stored.map((execution) => ({ ...execution, data: parse(execution.data) }));
+	}
+
+	/** Waits until so many executions have ended. */
+	async ended(workflowId: string, count = 1) {
+		const enough = async () => {
+			const over = (await this.executions(workflowId)).filter(
+				({ status }) => !['new', 'running'].includes(status),
+			);
+			return over.length >= count ? over : undefined;
+		};
+		return (await eventually(`${count} execution(s)`, enough, 150))!;
+	}
+}
