@@ -8,6 +8,7 @@ export const bytes =
 	(response) =>
 		response.writeHead(status, { 'Content-Length': Buffer.byteLength(body), ...headers }).end(body);
 
+/** The body is serialised here, once, however often the reply is given. */
 export const json = (body: unknown, status = 200, headers = {}) =>
 	bytes(JSON.stringify(body), status, { 'Content-Type': 'application/json', ...headers });
 
