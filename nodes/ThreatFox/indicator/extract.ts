@@ -1,6 +1,6 @@
 import { describeIndicator } from '../../shared/indicators/classify';
 import { defineOperation } from '../../shared/operation/operation';
-import { indicatorsInText } from './text';
+import { freeTextField, indicatorsIn } from './text';
 
 export const extract = defineOperation({
 	value: 'extract',
@@ -9,7 +9,9 @@ export const extract = defineOperation({
 	description:
 		'Find addresses, domains, URLs, e-mail addresses and hashes, each once, without any request',
 	query: 'none',
-	fields: { text: indicatorsInText },
-	run: ({ text }) =>
-		Promise.resolve(text.map((indicator) => ({ json: describeIndicator(indicator) }))),
+	fields: { text: freeTextField },
+	async run({ text }, context) {
+		const indicators = await indicatorsIn(text, context);
+		return indicators.map((indicator) => ({ json: describeIndicator(indicator) }));
+	},
 });

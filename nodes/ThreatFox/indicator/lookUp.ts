@@ -105,8 +105,8 @@ export const lookUp = defineOperation({
 	options,
 	async run(input, context) {
 		const { onlyFound, outputField } = input.options;
-		const item = context.host.getInputData();
-		const { indicators, isList } = await context.paced(() => candidatesOf(input, item.json));
+
+		const { indicators, isList } = await candidatesOf(input, context);
 		const unreadable = indicators.find((indicator) => indicator instanceof Failure);
 		if (unreadable && !context.host.continueOnFail()) throw unreadable;
 
@@ -126,6 +126,6 @@ export const lookUp = defineOperation({
 		const [first] = outcomes;
 		if (first instanceof Failure && outcomes.every((outcome) => outcome instanceof Failure))
 			return [first];
-		return intoItem(item, outputField, kept, isList);
+		return intoItem(context.host.getInputData(), outputField, kept, isList);
 	},
 });

@@ -18,8 +18,9 @@ import {
 	type Parameter,
 	type TypedList,
 } from '../../shared/operation/indicatorFields';
+import type { Context } from '../../shared/operation/operation';
 import { valueAt } from './itemFields';
-import { indicatorsInText } from './text';
+import { freeTextField, indicatorsIn } from './text';
 
 export const sourceFields = {
 	source: choiceField(
@@ -57,7 +58,7 @@ export const sourceFields = {
 			someText,
 		),
 	),
-	text: shownWhen({ source: ['text'] }, indicatorsInText),
+	text: shownWhen({ source: ['text'] }, freeTextField),
 };
 
 export interface Candidates {
@@ -81,13 +82,7 @@ function candidatesIn({ entries, isList }: TypedList, { label, name }: Parameter
 	return { indicators, isList };
 }
 
-export function candidatesOf(
-	{ value, fieldName = '', text }: Values<typeof sourceFields>,
-	item: IDataObject,
-): Candidates {
-	if (text) return { indicators: text, isList: true };
-	if (value) return candidatesIn(value, { label: 'Value', name: 'value' });
-
+function candidatesInField(item: IDataObject, fieldName: string): Candidates {
 	const parameter = { label: 'Field Name', name: 'fieldName' };
 	const content = valueAt(item, fieldName);
 	const fault = (what: string, advice: string): Failure =>
@@ -109,4 +104,16 @@ export function candidatesOf(
 	const whole = typeof content === 'string' ? readIndicator(content) : undefined;
 	if (whole && isReadable(whole)) return { indicators: [whole], isList: false };
 	return candidatesIn(readList(content, parameter), parameter);
+}
+
+export async function candidatesOf(
+	{ value, fieldName = '', text }: Values<typeof sourceFields>,
+	context: Context,
+): Promise<Candidates> {
+	if (text !== undefined) return { indicators: await indicatorsIn(text, context), isList: true };
+	return await context.paced(() =>
+		value
+			? candidatesIn(value, { label: 'Value', name: 'value' })
+			: candidatesInField(context.host.getInputData().json, fieldName),
+	);
 }

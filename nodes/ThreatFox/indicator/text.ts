@@ -3,6 +3,7 @@ import { extractIndicators } from '../../shared/indicators/extract';
 import { MAX_RESULTS } from '../../shared/limits';
 import { badInput, describeValue, type Field } from '../../shared/operation/field';
 import { checkIndicatorCount, checkTextSize } from '../../shared/operation/indicatorFields';
+import type { Context } from '../../shared/operation/operation';
 
 const label = 'Text';
 
@@ -11,8 +12,8 @@ function textsIn(value: unknown): string[] {
 	return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
-/** Reads as the indicators in it. Empty text has none, but no value at all is a mistake. */
-export const indicatorsInText: Field<Indicator[]> = {
+/** Empty text has no indicators, but no value at all is a mistake. */
+export const freeTextField: Field<string> = {
 	property: {
 		displayName: label,
 		type: 'string',
@@ -28,8 +29,12 @@ export const indicatorsInText: Field<Indicator[]> = {
 			throw badInput(label, name, 'has no value', describeValue(value));
 		const texts = textsIn(value);
 		checkTextSize(texts, { label, name });
-		const indicators = extractIndicators(texts.join('\n'), MAX_RESULTS + 1);
-		checkIndicatorCount(indicators.length, { label, name });
-		return indicators;
+		return texts.join('\n');
 	},
 };
+
+export async function indicatorsIn(text: string, { paced }: Context): Promise<Indicator[]> {
+	const indicators = await extractIndicators(text, MAX_RESULTS + 1, paced);
+	checkIndicatorCount(indicators.length, { label, name: 'text' });
+	return indicators;
+}

@@ -9,6 +9,8 @@ import { refang } from './refang';
 const FILE_EXTENSIONS = new Set('cab java md mov one pl ps pub py rs sh so zip'.split(' '));
 const OPENING: Partial<Record<string, string>> = { ')': '(', ']': '[', '}': '{' };
 
+const FINDINGS_A_PART = 5000;
+
 type Finding = Indicator | undefined;
 
 const plain = (text: string): string => text.replaceAll(MEANT_DOT, '.');
@@ -68,7 +70,8 @@ function* insideRun(run: string): Generator<Finding> {
 	for (const [text] of plain(run).matchAll(HASH_OR_IPV4)) yield classify(text);
 }
 
-function* scan(text: string): Generator<Finding> {
+function* scan(written: string): Generator<Finding> {
+	const text = refang(unescapeMarkup(written), MEANT_DOT).replaceAll(`[${MEANT_DOT}]`, MEANT_DOT);
 	const candidates = new RegExp(CANDIDATE);
 	const takeUrl = (start: number): string => {
 		candidates.lastIndex = endOfUrl(text, start, candidates.lastIndex);
@@ -98,13 +101,25 @@ function* scan(text: string): Generator<Finding> {
 	}
 }
 
-/** The indicators in a text, each once, in order. Stops after `most`. */
-export function extractIndicators(text: string, most = Infinity): Indicator[] {
-	const refanged = refang(unescapeMarkup(text), MEANT_DOT).replaceAll(`[${MEANT_DOT}]`, MEANT_DOT);
+/**
+ * The indicators in a text, each once, in order. Stops after `most`. The work goes through `paced`
+ * in small parts, since 10 MB take seconds.
+ */
+export async function extractIndicators(
+	text: string,
+	most: number,
+	paced: (work: () => boolean) => Promise<boolean>,
+): Promise<Indicator[]> {
+	const findings = scan(text);
 	const found = new Map<string, Indicator>();
-	for (const indicator of scan(refanged)) {
-		if (indicator && !found.has(indicator.value)) found.set(indicator.value, indicator);
-		if (found.size >= most) break;
-	}
+	const scanPart = (): boolean => {
+		for (let count = 0; count < FINDINGS_A_PART; count++) {
+			const next = findings.next();
+			if (next.done || found.size >= most) return false;
+			if (next.value && !found.has(next.value.value)) found.set(next.value.value, next.value);
+		}
+		return true;
+	};
+	while (await paced(scanPart));
 	return [...found.values()];
 }

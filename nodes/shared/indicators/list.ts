@@ -2,6 +2,8 @@ import { refang } from './refang';
 import { isReadable, plainText, readIndicator, unquoted } from './typed';
 
 const SEPARATOR = /([,;|\t])/;
+const QUOTED_CELL = /(?<![^,;|\s])("[^"]*"|'[^']*')(?![^,;|\s])/;
+const LONGEST_PHRASE = 200;
 
 function isIndicator(text: string): boolean {
 	return isReadable(readIndicator(text));
@@ -13,28 +15,24 @@ function endsInUrl(text: string): boolean {
 }
 
 /** Inside a URL, a separator ends the entry only before a space, a quote or another indicator. */
-function splitAtSeparators(line: string): string[] {
-	const [first, ...rest] = line.split(SEPARATOR);
-	const entries = [first];
-
-	let inUrl = endsInUrl(first);
+function* splitAtSeparators(line: string): Generator<string> {
+	const pieces = line.split(SEPARATOR);
+	let entry = pieces[0];
+	let inUrl = endsInUrl(entry);
 	// Separators that belong to the URL only if more of it follows.
 	let held = '';
-	for (let at = 0; at < rest.length; at += 2) {
-		const piece = rest[at + 1];
-		held += rest[at];
+	for (let at = 1; at < pieces.length; at += 2) {
+		const piece = pieces[at + 1];
+		held += pieces[at];
 		if (piece === '') continue;
-		const attached = !held.includes('\t') && !/^[\s"]/.test(piece);
-		if (inUrl && attached && !isIndicator(piece.trim().split(/\s/, 1)[0])) {
-			entries[entries.length - 1] += held + piece;
-			if (/\s/.test(piece)) inUrl = endsInUrl(piece);
-		} else {
-			entries.push(piece);
-			inUrl = endsInUrl(piece);
-		}
+		const attached = inUrl && !held.includes('\t') && !/^[\s"]/.test(piece);
+		const continues = attached && !isIndicator(piece.split(/\s/, 1)[0]);
+		if (!continues) yield entry;
+		entry = continues ? entry + held + piece : piece;
+		if (!continues || /\s/.test(piece)) inUrl = endsInUrl(piece);
 		held = '';
 	}
-	return entries;
+	yield entry;
 }
 
 /** Spaces separate indicators, but a phrase with none in it is one bad entry, not several. */
@@ -42,33 +40,31 @@ function splitAtSpaces(entry: string): string[] {
 	const text = unquoted(entry);
 	if (!/\s/.test(text) || isIndicator(text)) return [text];
 	const words = refang(text, '[.]').split(/\s+/);
-	return words.some(isIndicator) ? words : [text];
+	return words.length > LONGEST_PHRASE || words.some(isIndicator) ? words : [text];
 }
 
-/** A cell in quotes is whole, as in CSV, unless the quotes are around a whole list. */
-function splitLine(line: string): string[] {
-	if (/^\s*(#|```)/.test(line)) return [];
-	return line
-		.split(/(?<![^,;|\s])("[^"]*"|'[^']*')(?![^,;|\s])/)
-		.flatMap((part, at) =>
-			at % 2 === 1 ? splitEntry(part.slice(1, -1)) : splitAtSeparators(part),
-		);
+function* splitLine(line: string): Generator<string> {
+	for (const [at, part] of line.split(QUOTED_CELL).entries()) {
+		// A cell in quotes is whole, as in CSV, unless the quotes are around a whole list.
+		if (at % 2 === 1) yield* splitEntry(part.slice(1, -1));
+		else for (const entry of splitAtSeparators(part)) yield* splitAtSpaces(entry);
+	}
 }
 
 /** Splits text that may hold a list, but leaves it whole when it is one indicator as it stands. */
-export function splitEntry(text: string): string[] {
+export function splitEntry(text: string): Iterable<string> {
 	return isIndicator(text) ? [text] : splitList(text);
 }
 
 /**
  * The entries of a typed list: lines, or values between commas, semicolons, bars, tabs or spaces,
  * or a JSON array as an AI agent writes it. Blank entries, # comments and code fences are left out.
+ * They come one by one, so that a list over the limit can be refused without reading it all.
  */
-export function splitList(text: string): string[] {
+export function* splitList(text: string): Generator<string> {
 	const inner = /^\s*\[\s*"/.test(text) ? text.trim().replace(/^\[|\]$/g, '') : text;
-	return inner
-		.split(/[\r\n\u2028\u2029]+/)
-		.flatMap(splitLine)
-		.flatMap(splitAtSpaces)
-		.filter((entry) => plainText(entry) !== '');
+	for (const line of inner.split(/[\r\n\u2028\u2029]+/)) {
+		if (/^\s*(#|```)/.test(line)) continue;
+		for (const entry of splitLine(line)) if (plainText(entry) !== '') yield entry;
+	}
 }

@@ -29,8 +29,11 @@ export function entriesOf(value: unknown, parameter: Parameter): string[] {
 		.map((entry) => (typeof entry === 'string' ? entry : JSON.stringify(entry)));
 	checkIndicatorCount(texts.length, parameter);
 	checkTextSize(texts, parameter);
-	const entries = texts.flatMap(Array.isArray(value) ? splitEntry : splitList);
-	checkIndicatorCount(entries.length, parameter);
+	const split = Array.isArray(value) ? splitEntry : splitList;
+	const entries: string[] = [];
+	for (const text of texts) {
+		for (const entry of split(text)) checkIndicatorCount(entries.push(entry), parameter);
+	}
 	return entries;
 }
 

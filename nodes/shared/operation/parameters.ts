@@ -1,4 +1,4 @@
-import type { INodeParameters } from 'n8n-workflow';
+import type { IDataObject, INodeParameters } from 'n8n-workflow';
 
 import type { Fields } from './field';
 
@@ -6,19 +6,37 @@ interface ParameterSource {
 	getNodeParameter(name: string, fallback?: unknown): unknown;
 }
 
+/** What dragging an input field into a parameter writes. */
+const FIELD_REFERENCE = /^=\{\{ *\$json((?:\.[A-Za-z_]\w*)+) *\}\}$/;
+
+/**
+ * The text that a bare reference to an input field stands for. n8n's expression engine takes most
+ * of a millisecond for the same. Anything but text is left to it.
+ */
+function referencedText(saved: unknown, item: IDataObject | undefined): string | undefined {
+	const path = typeof saved === 'string' ? FIELD_REFERENCE.exec(saved)?.[1] : undefined;
+	const step = (value: unknown, key: string): unknown =>
+		typeof value === 'object' && value && Object.hasOwn(value, key)
+			? (value as IDataObject)[key]
+			: undefined;
+	const value = path?.slice(1).split('.').reduce(step, item);
+	return typeof value === 'string' ? value : undefined;
+}
+
 /** Reads and checks a node's parameters. One without an expression is read once for all items. */
 export class ParameterReader {
 	private readonly constants = new Map<string, unknown>();
 	private readonly varying: Set<string>;
 
-	constructor(saved: INodeParameters) {
+	constructor(private readonly saved: INodeParameters) {
 		// An expression is text that opens with "=", at any depth.
 		this.varying = new Set(
 			Object.keys(saved).filter((name) => JSON.stringify([saved[name]]).includes('"=')),
 		);
 	}
 
-	read(fields: Fields, source: ParameterSource): Record<string, unknown> {
+	/** `item` is what `$json` means, where that is known. */
+	read(fields: Fields, source: ParameterSource, item?: IDataObject): Record<string, unknown> {
 		const values: Record<string, unknown> = {};
 		for (const [name, { property, read, when = {} }] of Object.entries(fields)) {
 			const shown = Object.entries(when).every(([other, allowed]) =>
@@ -27,7 +45,11 @@ export class ParameterReader {
 			if (!shown) continue;
 			values[name] = this.constants.has(name)
 				? this.constants.get(name)
-				: read(source.getNodeParameter(name, property.default), name);
+				: read(
+						referencedText(this.saved[name], item) ??
+							source.getNodeParameter(name, property.default),
+						name,
+					);
 			if (!this.varying.has(name)) this.constants.set(name, values[name]);
 		}
 		return values;

@@ -34,8 +34,9 @@ async function resultsOf(
 	operation: Operation,
 	{ options }: RequestData,
 ): Promise<Array<Result | Failure>> {
+	const item = run.isTool ? undefined : host.getInputData().json;
 	const input = await run.pacer.run(() =>
-		run.failure ? undefined : run.parameters.read(operation.fields, host),
+		run.failure ? undefined : run.parameters.read(operation.fields, host, item),
 	);
 	if (!input) return [];
 	const { maxConcurrency } = input.options as { maxConcurrency: number };

@@ -4,7 +4,8 @@ import { defang } from '../../../nodes/shared/indicators/refang';
 import { fc } from '../../setup/seeded';
 import { indicator, noise } from './arbitraries';
 
-const extract = (text: string) => extractIndicators(text).map(({ value }) => value);
+const extract = async (text: string) =>
+	(await extractIndicators(text, Infinity, async (work) => work())).map(({ value }) => value);
 const MD5 = 'ab'.repeat(16);
 
 test.each([
@@ -52,9 +53,9 @@ test.each([
 		['http://a.example/x', 'b.example'],
 	],
 	['ba\u200Bd&#46;example', ['bad.example']],
-])('%s', (text, expected) => expect(extract(text)).toEqual(expected));
+])('%s', async (text, expected) => expect(await extract(text)).toEqual(expected));
 
-test('any indicator is found inside a sentence, plain or defanged', () => {
+test('any indicator is found inside a sentence, plain or defanged', async () => {
 	const frames = fc.constantFrom(
 		'It called @.',
 		'(@)',
@@ -64,9 +65,9 @@ test('any indicator is found inside a sentence, plain or defanged', () => {
 		"'@'",
 		'@\r\nnext',
 	);
-	fc.assert(
-		fc.property(indicator, frames, fc.boolean(), (value, frame, defanged) => {
-			expect(extract(frame.replace('@', () => (defanged ? defang(value) : value)))).toEqual([
+	await fc.assert(
+		fc.asyncProperty(indicator, frames, fc.boolean(), async (value, frame, defanged) => {
+			expect(await extract(frame.replace('@', () => (defanged ? defang(value) : value)))).toEqual([
 				value,
 			]);
 		}),
@@ -74,10 +75,10 @@ test('any indicator is found inside a sentence, plain or defanged', () => {
 	);
 });
 
-test('no text makes it throw, and all it finds is canonical', () => {
-	fc.assert(
-		fc.property(noise, (text) => {
-			for (const value of extract(text)) expect(classify(value)?.value).toBe(value);
+test('no text makes it throw, and all it finds is canonical', async () => {
+	await fc.assert(
+		fc.asyncProperty(noise, async (text) => {
+			for (const value of await extract(text)) expect(classify(value)?.value).toBe(value);
 		}),
 		{ numRuns: 5000 },
 	);
@@ -85,7 +86,7 @@ test('no text makes it throw, and all it finds is canonical', () => {
 
 test.each(['a.', '1.', '[.', '[.]', 'a', ':', 'a@', 'http://', ')', 'ü.', "'http://a'"])(
 	'a long run of %s does not hide what follows',
-	(unit) => {
-		expect(extract(`${unit.repeat(200_000)} bad.example`)).toContain('bad.example');
+	async (unit) => {
+		expect(await extract(`${unit.repeat(200_000)} bad.example`)).toContain('bad.example');
 	},
 );

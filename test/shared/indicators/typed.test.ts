@@ -109,7 +109,7 @@ describe('lists', () => {
 		['a comment', `# from the report\n${values.join('\n')}`],
 		['a code fence', ['```text', ...values, '```'].join('\n')],
 		['defanged', values.map(defang).join(',')],
-	])('as %s', (_, text) => expect(splitList(text).map(read)).toEqual(values));
+	])('as %s', (_, text) => expect([...splitList(text)].map(read)).toEqual(values));
 
 	test('any separator gives the same indicators', () => {
 		const separator = fc.constantFrom(',', ';', ', ', '\n', '\r\n', ' ', '\t', ',,', ' | ');
@@ -117,13 +117,13 @@ describe('lists', () => {
 			fc.property(
 				fc.array(indicator),
 				separator,
-				(list, between) => void expect(splitList(list.join(between)).map(read)).toEqual(list),
+				(list, between) => void expect([...splitList(list.join(between))].map(read)).toEqual(list),
 			),
 		);
 	});
 
 	test('a phrase is one bad entry', () =>
-		expect(splitList('not an indicator, bad.example')).toEqual([
+		expect([...splitList('not an indicator, bad.example')]).toEqual([
 			'not an indicator',
 			'bad.example',
 		]));

@@ -115,6 +115,26 @@ test('a choice may come from an expression, item by item', async () => {
 	expect(json).toMatchObject([{ reporter: 'sandbox' }, { domains: ['c2.example'] }]);
 });
 
+test("a bare field reference gives what n8n's expression engine gives", async () => {
+	const items = [
+		{ a: { b: 'c2.example' } },
+		{ a: { b: '={{ 1 }}' } },
+		{ a: { b: 192 } },
+		{ a: { b: '' } },
+		{ a: 'text' },
+		{},
+	].map((json) => ({ json }));
+	const results = async (searchTerm: string) =>
+		(await engine.run(SEARCH, { searchTerm }, { ...CONTINUE, items })).items;
+	expect(await results('={{ $json.a.b }}')).toEqual(await results('={{ ($json.a.b) }}'));
+	expect(
+		sandbox.bodies
+			.slice(0, 3)
+			.map((body) => body.search_term)
+			.sort(),
+	).toEqual(['192', '={{ 1 }}', 'c2.example']);
+});
+
 describe('as an AI tool', () => {
 	test('an empty list says found: false', async () => {
 		const parameters = { searchTerm: "={{ $fromAI('value') }}" };
