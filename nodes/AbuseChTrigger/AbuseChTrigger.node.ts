@@ -28,7 +28,7 @@ export const events = [newFalsePositive, newFileMatch, newIoc, newRule, taskProc
 
 const eventField = choiceField(
 	{ displayName: 'Event', default: newIoc.value, noDataExpression: true },
-	events.map(({ name, value, description }) => ({ name, value, description })),
+	events.map(({ name, value, action, description }) => ({ name, value, action, description })),
 );
 const fairUse = notice(
 	'Polling too often can get your key blocked for up to 72 hours. Every 5 to 15 minutes is plenty, and loses nothing.',

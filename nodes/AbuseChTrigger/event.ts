@@ -36,6 +36,7 @@ export interface Watch<R> {
 interface Described {
 	value: string;
 	name: string;
+	action: string;
 	description: string;
 }
 

@@ -49,18 +49,14 @@ async function listFiles(reader: ZipReader<Uint8Array>): Promise<FileEntry[]> {
 }
 
 async function inflateAll(entries: FileEntry[]): Promise<ArchivedFile[]> {
-	const tooLarge = overLimit(formatBytes(MAX_UNZIPPED_BYTES));
-	const declared = entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0);
-	if (declared > MAX_UNZIPPED_BYTES) throw tooLarge;
-
 	const files: ArchivedFile[] = [];
-	// The headers can lie, so what really comes out is counted too.
+	// The headers can lie, so what really comes out is counted.
 	let inflated = 0;
 	for (const entry of entries) {
 		const chunks: Uint8Array[] = [];
 		const write = (chunk: Uint8Array): void => {
 			inflated += chunk.length;
-			if (inflated > MAX_UNZIPPED_BYTES) throw tooLarge;
+			if (inflated > MAX_UNZIPPED_BYTES) throw overLimit(formatBytes(MAX_UNZIPPED_BYTES));
 			chunks.push(chunk);
 		};
 		await entry.getData(new WritableStream({ write }));

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 
 import type { N8n } from '../host/n8n';
@@ -12,6 +13,8 @@ export interface Sample {
 	peakMb?: number;
 	riseMb?: number;
 }
+
+const SETTLE_MS = 3000;
 
 // In a thread of its own, so that a busy sandbox is not taken for a frozen n8n.
 const PROBE = `
@@ -52,6 +55,8 @@ export async function watched(
 	sandbox: Sandbox,
 	work: () => Promise<unknown>,
 ): Promise<Sample> {
+	// Or this run would pay for cleaning up after the one before it.
+	await delay(SETTLE_MS);
 	const probe = new Worker(PROBE, {
 		eval: true,
 		execArgv: [],

@@ -25,7 +25,7 @@ import {
 import { credentialType, nodeTypes } from './nodeTypes';
 
 export interface RunOptions extends Partial<
-	Pick<INode, 'onError' | 'retryOnFail' | 'maxTries' | 'waitBetweenTries'>
+	Pick<INode, 'onError' | 'executeOnce' | 'retryOnFail' | 'maxTries' | 'waitBetweenTries'>
 > {
 	items?: INodeExecutionData[];
 	/** Runs the node as an AI agent's tool, called once for each item. */

@@ -53,9 +53,11 @@ export class RestApi {
 		const nodes = workflow.nodes.map((node) =>
 			node.type.startsWith('n8n-nodes-abusech.') ? { ...node, credentials: this.credential } : node,
 		);
+		// Without `pinData`, the editor's Execute Step fails from the second time on.
 		return this.call<{ id: string; versionId: string }>('POST', '/workflows', {
 			...workflow,
 			nodes,
+			pinData: {},
 			active: false,
 		});
 	}

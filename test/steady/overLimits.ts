@@ -60,7 +60,7 @@ const CASES: Record<string, () => Case | Promise<Case>> = {
 				'Content-Encoding': 'gzip',
 			}),
 		),
-	zipBomb: () => unzip(rawZip(1, deflatedZeros(256), 256 * MB + 1)),
+	zipBomb: () => unzip(rawZip(1, deflatedZeros(257), 257 * MB + 1)),
 	lyingZipBomb: () => unzip(rawZip(1, deflatedZeros(4096), 10)),
 	zipEntries: () => unzip(rawZip(20_001, deflatedZeros(0), 1)),
 	text: () => extract('ü'.repeat(5 * MB) + 'a'),

@@ -8,6 +8,7 @@ import { NUMERIC_IDS } from '../idCodec';
 export const newFalsePositive = defineEvent({
 	value: 'newFalsePositive',
 	name: 'New False Positive',
+	action: 'On new false positive',
 	description: 'abuse.ch removes an entry as wrong, so it can be unblocked',
 	fields: {},
 	watch: (): Watch<IDataObject> => ({

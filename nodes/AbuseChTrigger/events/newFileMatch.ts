@@ -9,6 +9,7 @@ import { TEXT_IDS } from '../idCodec';
 export const newFileMatch = defineEvent({
 	value: 'newFileMatch',
 	name: 'New File Match',
+	action: 'On new file match',
 	description: 'A new file on YARAify matches a YARA rule, ClamAV signature or similarity hash',
 	fields: {
 		searchBy: choiceField(

@@ -21,6 +21,7 @@ function firstSeenAfter(time: number, ioc: RawIoc): boolean {
 export const newIoc = defineEvent({
 	value: 'newIoc',
 	name: 'New IOC',
+	action: 'On new IOC',
 	description: 'An IOC is added to ThreatFox',
 	fields: {
 		...iocOutputFields,

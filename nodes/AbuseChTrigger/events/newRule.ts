@@ -8,6 +8,7 @@ import { TEXT_IDS } from '../idCodec';
 export const newRule = defineEvent({
 	value: 'newRule',
 	name: 'New Rule',
+	action: 'On new YARA rule',
 	description: 'A YARA rule is deployed on YARAify',
 	fields: {},
 	watch: (): Watch<Rule> => ({

@@ -45,6 +45,7 @@ async function withResults(client: Client, tasks: Task[], logger: Logger): Promi
 export const taskProcessed = defineEvent({
 	value: 'taskProcessed',
 	name: 'Task Processed',
+	action: 'On task processed',
 	description: 'A YARAify scan made with your identifier finishes',
 	fields: {
 		identifier: textField(IDENTIFIER, someText),

@@ -39,6 +39,7 @@ export const sourceFields = {
 		{ source: ['value'] },
 		listField({
 			displayName: 'Value',
+			typeOptions: { rows: 3 },
 			placeholder: 'e.g. bad[.]example, 192.0.2.7',
 			description:
 				'Addresses, domains, URLs, e-mail addresses or hashes, plain or defanged: one, an array, or a list with commas or line breaks',

@@ -81,7 +81,8 @@ function report(
 		tags: distinct(matches.flatMap((ioc) => ioc.tags)),
 		matches: matches.map((ioc) => simplify(ioc, IOC_VIEW)),
 		related: related.map((ioc) => simplify(ioc, IOC_VIEW)),
-		false_positive: falsePositive ?? null,
+		// A copy, since the list is kept for other executions.
+		false_positive: falsePositive ? { ...falsePositive } : null,
 	};
 }
 

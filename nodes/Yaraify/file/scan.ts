@@ -27,8 +27,8 @@ const fields = {
 	),
 	shareFile: switchField({
 		displayName: 'Share File',
-		description:
-			'Whether anyone may download the file from YARAify. Either way it is uploaded to abuse.ch.',
+		description: 'Whether anyone may download the file from YARAify',
+		hint: 'Shared or not, the file is uploaded to abuse.ch',
 	}),
 	wait: waitField(true),
 	...outputFields(SCAN_VIEW),

@@ -57,8 +57,9 @@ export const deploy = defineOperation({
 				{
 					displayName: AS_TEXT.label,
 					typeOptions: { rows: 12 },
-					description:
-						'One rule, with the meta keys date, yarahub_uuid, yarahub_license, yarahub_rule_matching_tlp, yarahub_rule_sharing_tlp and yarahub_reference_md5',
+					placeholder: 'e.g. rule example { meta: … condition: … }',
+					description: 'The source of one YARA rule',
+					hint: 'Needs the meta keys date, yarahub_uuid, yarahub_license, yarahub_rule_matching_tlp, yarahub_rule_sharing_tlp and yarahub_reference_md5',
 				},
 				someText,
 			),

@@ -142,6 +142,8 @@ export function toStixBundle(iocs: FeedIoc[], truncated: boolean): IDataObject {
 		type: 'bundle',
 		id: `bundle--${stableUuid([...objects.keys()].sort().join())}`,
 		// STIX forbids an empty list.
-		...(objects.size > 0 && { objects: [TLP_WHITE, SOURCE, ...objects.values()] }),
+		...(objects.size > 0 && {
+			objects: [...structuredClone([TLP_WHITE, SOURCE]), ...objects.values()],
+		}),
 	};
 }

@@ -26,7 +26,12 @@ export function hashField(
 		types.map((type) => HASH_NAMES[type]),
 	);
 	return textField(
-		{ displayName: 'Hash', description: `The file's ${names} hash` },
+		{
+			displayName: 'Hash',
+			placeholder: 'e.g. 0123456789abcdef…',
+			hint: names,
+			description: `The file's ${names} hash`,
+		},
 		lowerCaseText.refine(
 			(hash) => types.some((type) => type === hashTypeOf(hash)),
 			`must be a whole ${names} hash`,

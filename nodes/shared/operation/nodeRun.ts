@@ -1,10 +1,10 @@
 import type { DeclarativeRestApiSettings, IExecuteSingleFunctions, INode } from 'n8n-workflow';
 
 import { Client } from '../api/client';
-import type { Failure } from '../failure';
+import { asFailure, type Failure } from '../failure';
 import { Session } from '../transport/session';
 import { Pacer } from './pacer';
-import { ParameterReader } from './parameters';
+import { expressionsIn, ParameterReader } from './parameters';
 
 const runs = new WeakMap<object, NodeRun>();
 
@@ -20,6 +20,7 @@ export class NodeRun {
 
 	private readonly completedWrites: Map<string, unknown>;
 	private lastItemIndex = -1;
+	private checkedItemIndex = -1;
 	private session: Session | undefined;
 	private client: Promise<Client> | undefined;
 
@@ -64,6 +65,29 @@ export class NodeRun {
 		});
 		if (this.failure) this.session.stop(this.failure);
 		return (this.client ??= Client.open(host, this.session));
+	}
+
+	/**
+	 * In stop-on-error mode, an expression that throws makes the router fail the node without telling
+	 * the items it has already started. So the next item that has not come is tried here.
+	 */
+	hasFailed(host: IExecuteSingleFunctions): boolean {
+		const next = this.lastItemIndex + 1;
+		const expected =
+			!this.continuesOnFail &&
+			!this.isTool &&
+			!this.node.executeOnce &&
+			host.getExecuteData().data.main[0]?.[next];
+		if (expected && next > this.checkedItemIndex) {
+			this.checkedItemIndex = next;
+			try {
+				for (const expression of expressionsIn(this.node.parameters))
+					host.evaluateExpression(expression, next);
+			} catch (error) {
+				this.fail(asFailure(error));
+			}
+		}
+		return this.failure !== undefined;
 	}
 
 	fail(failure: Failure): void {

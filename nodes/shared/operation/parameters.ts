@@ -23,15 +23,20 @@ function referencedText(saved: unknown, item: IDataObject | undefined): string |
 	return typeof value === 'string' ? value : undefined;
 }
 
+/** The expressions in a saved parameter, at any depth, without their opening "=". */
+export function expressionsIn(saved: unknown): string[] {
+	if (typeof saved === 'string') return saved.startsWith('=') ? [saved.slice(1)] : [];
+	return typeof saved === 'object' && saved ? Object.values(saved).flatMap(expressionsIn) : [];
+}
+
 /** Reads and checks a node's parameters. One without an expression is read once for all items. */
 export class ParameterReader {
 	private readonly constants = new Map<string, unknown>();
 	private readonly varying: Set<string>;
 
 	constructor(private readonly saved: INodeParameters) {
-		// An expression is text that opens with "=", at any depth.
 		this.varying = new Set(
-			Object.keys(saved).filter((name) => JSON.stringify([saved[name]]).includes('"=')),
+			Object.keys(saved).filter((name) => expressionsIn(saved[name]).length > 0),
 		);
 	}
 

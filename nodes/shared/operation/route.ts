@@ -36,7 +36,7 @@ async function resultsOf(
 ): Promise<Array<Result | Failure>> {
 	const item = run.isTool ? undefined : host.getInputData().json;
 	const input = await run.pacer.run(() =>
-		run.failure ? undefined : run.parameters.read(operation.fields, host, item),
+		run.hasFailed(host) ? undefined : run.parameters.read(operation.fields, host, item),
 	);
 	if (!input) return [];
 	const { maxConcurrency } = input.options as { maxConcurrency: number };

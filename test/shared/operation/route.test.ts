@@ -76,6 +76,31 @@ test('in stop-on-error mode bad input stops the items before it too', async () =
 	expect(sandbox.requests).toEqual([]);
 });
 
+describe('an expression that throws', () => {
+	const searchTerm = "={{ $json.value === 'term-2' ? $('Missing').item.json.a : $json.value }}";
+
+	test('stops the items that n8n had already started', async () => {
+		expect((await engine.run(SEARCH, { searchTerm }, { items: terms(4) })).error).toBeDefined();
+		// By the end of another run, they would have come.
+		await engine.json('threatFox.ioc.getRecent');
+		expect(sandbox.queries).toEqual(['get_iocs']);
+	});
+
+	test('costs only its own item with continue-on-fail, and nothing under Execute Once', async () => {
+		expect(
+			(await engine.run(SEARCH, { searchTerm }, { ...CONTINUE, items: terms(4) })).json,
+		).toEqual([{ error: expect.any(String) }]);
+		expect(sandbox.requests).toHaveLength(3);
+		expect(
+			await engine.json(
+				SEARCH,
+				{ searchTerm },
+				{ executeOnce: true, items: itemsOf(['c2.example', 'term-2']) },
+			),
+		).toHaveLength(1);
+	});
+});
+
 test("the user's text is kept out of the message, and escaped in the description", async () => {
 	const parameters = { iocId: 'SUSP_ChangePermissions <b>&' };
 	expect((await engine.run('threatFox.ioc.get', parameters)).error).toMatchObject({
