@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
@@ -74,11 +74,17 @@ export class N8n {
 		await cachedN8n();
 		const nodes = join(this.folder, '.n8n/nodes');
 		mkdirSync(nodes, { recursive: true });
-		writeFileSync(join(nodes, 'package.json'), '{ "private": true }');
+
 		await npm(
 			'Installing the package',
-			['install', '--legacy-peer-deps', source ?? (await packTarball(this.folder))],
-			nodes,
+			[
+				'install',
+				'--prefix',
+				nodes,
+				'--legacy-peer-deps',
+				source ?? (await packTarball(this.folder)),
+			],
+			this.folder,
 		);
 
 		if (queue) this.backend = await startQueueBackend();

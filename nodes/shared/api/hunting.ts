@@ -4,10 +4,11 @@ import { z } from 'zod';
 import { sha256 } from '../digest';
 import { FalsePositiveIndex } from '../indicators/falsePositives';
 import { ProcessCache } from '../transport/processCache';
+import { confirmation, parseAnswer, unexpectedAnswer } from './answers';
 import type { Client } from './client';
 import { shapeFalsePositive, type FalsePositive } from './records/falsePositive';
 import { keyedRecords, numericText, rawRecord } from './records/values';
-import { confirmation, parseAnswer, unexpectedAnswer, type Service } from './statuses';
+import type { Service } from './statuses';
 
 const HUNTING: Service = {
 	name: 'Hunting',

@@ -1,6 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
+import { dataList, parseAnswer } from './answers';
 import type { Client, Query } from './client';
 import { rawIoc, type RawIoc } from './records/ioc';
 import {
@@ -20,7 +21,7 @@ import {
 	type Schema,
 	type Shaped,
 } from './records/values';
-import { dataList, parseAnswer, refusal, type Service } from './statuses';
+import { refusal, type Service } from './statuses';
 
 export const MAX_DAYS = 7;
 /** The most that `taginfo` and `malwareinfo` return. */

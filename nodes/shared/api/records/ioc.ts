@@ -12,6 +12,7 @@ import {
 	text,
 	textList,
 	time,
+	type Schema,
 	type Shaped,
 	type View,
 } from './values';
@@ -27,9 +28,7 @@ const sample = z.object({
 	malware_bazaar: text,
 });
 
-function listOf<T>(
-	entry: z.ZodType<T, z.ZodTypeDef, unknown>,
-): z.ZodType<T[], z.ZodTypeDef, unknown> {
+function listOf<T>(entry: Schema<T>): Schema<T[]> {
 	return z
 		.array(entry)
 		.nullish()

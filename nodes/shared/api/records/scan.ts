@@ -2,30 +2,8 @@ import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
 import { fileSchema } from './file';
+import { findingsSchema, mergeMatches, type Findings, type Matches } from './matches';
 import { anyId, count, text, time, type Shaped, type View } from './values';
-
-const MASK = 'xxx';
-
-// The lists of matches are strict: one we cannot read must not turn into "no matches".
-const matchSchema = z.object({
-	rule_name: z.string(),
-	author: text,
-	description: text,
-	reference: text,
-	yarahub_uuid: text,
-	tlp: text,
-});
-const matches = z.array(matchSchema).nullish();
-
-const unpacked = z
-	.array(
-		z.object({
-			unpacked_file_name: text,
-			unpacked_sha256: text,
-			unpacked_yara_matches: matches,
-		}),
-	)
-	.nullish();
 
 const parameters = z.object({ clamav_scan: count }).nullish().catch(undefined);
 
@@ -37,16 +15,8 @@ export const metadataSchema = fileSchema.extend({
 });
 const metadata = z.preprocess((value) => value ?? {}, metadataSchema);
 
-const findingsSchema = z.object({
-	static_results: matches,
-	clamav_results: z.array(z.string()).nullish(),
-	unpack_results: unpacked,
-	unpacker_results: unpacked,
-	unpacked_results: unpacked,
-});
-
 export const taskResultSchema = findingsSchema.extend({
-	static_results: z.array(matchSchema).nullable(),
+	static_results: findingsSchema.shape.static_results.unwrap(),
 	scan_parameters: parameters,
 	metadata,
 });
@@ -61,18 +31,7 @@ const pastTaskSchema = findingsSchema.extend({
 
 export const fileHistorySchema = z.object({ metadata, tasks: z.array(pastTaskSchema).nullable() });
 
-type Match = z.infer<typeof matchSchema>;
 type Metadata = z.infer<typeof metadataSchema>;
-type Findings = z.infer<typeof findingsSchema> & { clamavOff: boolean };
-
-type Matches = {
-	yara_matches: string[] | null;
-	yara_match_details: Match[] | null;
-	masked_match_count: number | null;
-	clamav_matches: string[] | null;
-	matched: boolean | null;
-	unpacked_files: Array<{ file_name: string | null; sha256_hash: string | null }> | null;
-};
 
 export type Scan = Matches &
 	Omit<Metadata, 'file_type_mime' | 'sha3_384'> & {
@@ -80,57 +39,6 @@ export type Scan = Matches &
 		task_status: 'queued' | 'processed';
 		scanned_at: string | null;
 	};
-
-const NOT_CHECKED: Matches = {
-	yara_matches: null,
-	yara_match_details: null,
-	masked_match_count: null,
-	clamav_matches: null,
-	matched: null,
-	unpacked_files: null,
-};
-
-function distinctBy<T>(values: T[], key: (value: T) => unknown): T[] {
-	return [...new Map(values.map((value) => [key(value), value])).values()];
-}
-
-function unpackedFiles(task: Findings): NonNullable<z.infer<typeof unpacked>> {
-	return (
-		[task.unpack_results, task.unpacker_results, task.unpacked_results].find(
-			(list) => list?.length,
-		) ?? []
-	);
-}
-
-function yaraMatches(task: Findings): Match[] {
-	const inner = unpackedFiles(task).flatMap((file) => file.unpacked_yara_matches ?? []);
-	return [...(task.static_results ?? []), ...inner];
-}
-
-function mergeMatches(tasks: Findings[]): Matches {
-	if (tasks.length === 0) return NOT_CHECKED;
-	const isMasked = (match: Match): boolean => match.rule_name === MASK;
-	const perTask = tasks.map(yaraMatches);
-	const named = distinctBy(
-		perTask.flat().filter((match) => !isMasked(match)),
-		(match) => match.rule_name,
-	);
-	// Masked matches cannot be told apart, and each rescan repeats them: a sum would inflate.
-	const masked = perTask.reduce((most, all) => Math.max(most, all.filter(isMasked).length), 0);
-	const signatures = [...new Set(tasks.flatMap((task) => task.clamav_results ?? []))];
-	const clamavRan = signatures.length > 0 || tasks.some((task) => !task.clamavOff);
-	const files = tasks
-		.flatMap(unpackedFiles)
-		.map((file) => ({ file_name: file.unpacked_file_name, sha256_hash: file.unpacked_sha256 }));
-	return {
-		yara_matches: named.map((match) => match.rule_name),
-		yara_match_details: named,
-		masked_match_count: masked,
-		clamav_matches: clamavRan ? signatures : null,
-		matched: named.length + masked + signatures.length > 0,
-		unpacked_files: distinctBy(files, (file) => file.sha256_hash ?? file.file_name),
-	};
-}
 
 function findings(
 	task: z.infer<typeof findingsSchema>,

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 
 import { isZip } from '../../archive';
+import { dataList, unexpectedAnswer } from '../answers';
 import { FILE_TIMEOUT_MS, type Client } from '../client';
 import { fileSchema, type KnownFile } from '../records/file';
 import { rawRecord, shaping, type Shaped } from '../records/values';
-import { dataList, unexpectedAnswer, type Answer } from '../statuses';
+import type { Answer } from '../statuses';
 import { YARAIFY } from './service';
 
 /** Above this, `result_max` silently becomes 25. */

@@ -5,10 +5,10 @@ import { isZip } from '../../archive';
 import { Failure } from '../../failure';
 import { ProcessCache } from '../../transport/processCache';
 import { declaresRule } from '../../yara/tokens';
+import { confirmation, dataList, unexpectedAnswer } from '../answers';
 import type { Client } from '../client';
 import { shapeRule, type Rule } from '../records/rule';
 import { rawRecord, type Shaped } from '../records/values';
-import { confirmation, dataList, unexpectedAnswer } from '../statuses';
 import { RULES_ARCHIVE, YARAIFY } from './service';
 
 const readRules = dataList(

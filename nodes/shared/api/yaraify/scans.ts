@@ -3,6 +3,7 @@ import { z } from 'zod';
 
 import { Failure } from '../../failure';
 import type { Patience } from '../../transport/session';
+import { dataList, parseAnswer } from '../answers';
 import type { Client } from '../client';
 import {
 	fileHistorySchema,
@@ -14,7 +15,7 @@ import {
 } from '../records/scan';
 import { taskSchema, type Task } from '../records/task';
 import { anyId, rawRecord, shaping, type Shaped } from '../records/values';
-import { dataList, parseAnswer, type Answer, type Service } from '../statuses';
+import type { Answer, Service } from '../statuses';
 import { encodeRequest } from '../wireNames';
 import { YARAIFY } from './service';
 
