@@ -248,6 +248,8 @@ describe('taskProcessed', () => {
 		addTask('a');
 		sandbox.alwaysAnswer(html(), 'get_results');
 		await expect(trigger.poll()).rejects.toThrow('cannot be read');
+		sandbox.alwaysAnswer(says('error', 'unknown_task_id'), 'get_results');
+		await expect(trigger.poll()).rejects.toThrow('no results for it');
 	});
 
 	test('a poll stops at its time budget and leaves the rest for the next', async () => {

@@ -156,11 +156,12 @@ describe('what is sent', () => {
 			'nas.local',
 			'me@db.internal',
 			'tv.home.arpa',
+			'5.0.0.10.in-addr.arpa',
 			'https://a.Corp.example/x',
 			'198.51.100.77',
 			'[2001:db8:1::5]:80',
 		];
-		const allowlist = '# ours\r\n*.CORP[.]example; 198.51.100.0/24 2001:db8:1::/48';
+		const allowlist = '# ours\r\n198.51.100.0/24,*.CORP[.]example; 203.0.113.0/24 2001:db8:1::/48';
 		expect(pluck(await lookUp(values, { allowlist }), 'verdict')).toEqual(
 			values.map(() => 'private'),
 		);
@@ -174,6 +175,7 @@ describe('what is sent', () => {
 		'corp.example, 10.0.0.0/33',
 		'https://corp.example/only/this',
 		'={{ $json.missing }}',
+		'={{ [$json.missing] }}',
 	])('nothing with the allowlist %s', async (allowlist) => {
 		await expect(lookUp('a.example', { allowlist })).rejects.toThrow("'Allowlist'");
 		expect(sandbox.requests).toEqual([]);
@@ -274,6 +276,13 @@ describe('failures', () => {
 			]);
 		},
 	);
+
+	test('an empty recent feed gives no verdict', async () => {
+		sandbox.alwaysAnswer(says('no_result'), 'get_iocs');
+		await expect(lookUp('c2.example', { searchIn: 'recentFeed' })).rejects.toThrow(
+			'came back empty',
+		);
+	});
 
 	test('a bad value costs the others nothing, and keeps its place', async () => {
 		sandbox.fault = ({ body }) =>

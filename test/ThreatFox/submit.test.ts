@@ -71,6 +71,8 @@ test.each([
 	['ip:port', '192.0.2.9', 'has no port'],
 	['ip:port', '192.0.2.9:70000', 'is not a valid address'],
 	['url', 'http://192.168.1.1/a', 'is private'],
+	['url', '"http://a.example/x,http://10.0.0.5/y"', 'is private'],
+	['url', 'http://bad.example/a.exe"', 'stray quote'],
 	['url', 'bad.example/a', 'has no scheme'],
 	['domain', 'printer.lan', 'is private'],
 	['domain', 'https://bad.example/', 'is of type url, not domain'],
@@ -127,4 +129,11 @@ test('Retry On Fail sends only what has not succeeded', async () => {
 		'b.example',
 	]);
 	expect(json).toMatchObject([{ accepted: ['a.example'] }, { accepted: ['b.example'] }]);
+});
+
+test('Retry On Fail does not repeat what may have been carried out', async () => {
+	sandbox.failNext(html(502));
+	const { json } = await submit({}, { ...CONTINUE, retryOnFail: true, waitBetweenTries: 1 });
+	expect(json).toMatchObject([{ details: { outcome: 'unknown' } }]);
+	expect(sandbox.requests).toHaveLength(1);
 });

@@ -10,7 +10,7 @@ import { NUMERIC_IDS } from '../idCodec';
 /** An IOC can appear hours after its `first_seen`, which is what the window goes by. */
 const LATENESS_MS = 6 * HOUR_MS;
 
-export function daysToAskFor(sinceMs: number): number {
+function daysToAskFor(sinceMs: number): number {
 	return Math.max(1, Math.min(MAX_DAYS, Math.ceil((sinceMs + LATENESS_MS) / DAY_MS)));
 }
 

@@ -4,7 +4,7 @@ import type { Client } from '../../shared/api/client';
 import { SCAN_VIEW, withFile } from '../../shared/api/records/scan';
 import type { Task } from '../../shared/api/records/task';
 import { listTasks, MAX_TASKS, taskResult } from '../../shared/api/yaraify/scans';
-import { asFailure, type Failure } from '../../shared/failure';
+import { asFailure, Failure } from '../../shared/failure';
 import { optionsField, someText, switchField, textField } from '../../shared/operation/field';
 import { IDENTIFIER } from '../../shared/operation/identifiers';
 import { simplify } from '../../shared/operation/output';
@@ -15,6 +15,12 @@ import { TEXT_IDS } from '../idCodec';
 /** The next poll is the retry, so one bad task cannot use up the others' time. */
 const ONE_SHORT_TRY = { retries: 0, timeoutMs: 10 * SECOND_MS };
 
+const NO_RESULTS = new Failure(
+	'refused',
+	'YARAify lists a task but has no results for it',
+	'The next poll asks again.',
+);
+
 async function withResults(client: Client, tasks: Task[], logger: Logger): Promise<Prepared<Task>> {
 	const results = new Map<Task, IDataObject>();
 	const failures: Failure[] = [];
@@ -22,6 +28,7 @@ async function withResults(client: Client, tasks: Task[], logger: Logger): Promi
 		tasks.map(async (task) => {
 			try {
 				const result = await taskResult(client, task.task_id, ONE_SHORT_TRY);
+				if (!result) failures.push(NO_RESULTS.amend({ task_id: task.task_id }));
 				if (result?.fields.task_status !== 'processed') return;
 				results.set(task, simplify(withFile(result, task).fields, SCAN_VIEW));
 			} catch (error) {

@@ -4,6 +4,7 @@ import type { RawIoc } from '../../shared/api/records/ioc';
 import type { Scan } from '../../shared/api/records/scan';
 import { iocsOfSample, MAX_DAYS, recentIocs, searchIocs } from '../../shared/api/threatFox';
 import { fileHistory } from '../../shared/api/yaraify/scans';
+import { Failure } from '../../shared/failure';
 import type { Indicator } from '../../shared/indicators/classify';
 import { withoutWww } from '../../shared/indicators/domain';
 import { ListingIndex } from '../../shared/indicators/listingIndex';
@@ -34,6 +35,13 @@ function indexOf(
 	);
 }
 
+/** A week without IOCs does not happen, and would make everything `not_listed`. */
+async function wholeFeed(client: Client): Promise<RawIoc[]> {
+	const iocs = await recentIocs(client, MAX_DAYS);
+	if (iocs.length > 0) return iocs;
+	throw new Failure('refused', "ThreatFox's recent feed came back empty", 'Try again later.');
+}
+
 /** A loose search for the host finds it on every port and path, and its subdomains, at once. */
 function searchService(client: Client, { host, value }: Indicator): Promise<ListingIndex<RawIoc>> {
 	const term = host ? withoutWww(host) : value;
@@ -51,9 +59,7 @@ export async function gatherEvidence(
 	const { type, host, value } = indicator;
 	const inFeed = sources.searchIn === 'recentFeed';
 	const [iocs, tiedToSample, history] = await Promise.all([
-		inFeed
-			? indexOf(client, 'feed', () => recentIocs(client, MAX_DAYS))
-			: searchService(client, indicator),
+		inFeed ? indexOf(client, 'feed', () => wholeFeed(client)) : searchService(client, indicator),
 		!inFeed && (type === 'md5' || type === 'sha256') ? iocsOfSample(client, value) : [],
 		sources.includeYaraify && !host ? fileHistory(client, value) : undefined,
 	]);

@@ -2,6 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { excerpt, type Failure } from '../../shared/failure';
 import type { Indicator } from '../../shared/indicators/classify';
+import { holdsNextUrl } from '../../shared/indicators/list';
 import { isReadable, readIndicator } from '../../shared/indicators/typed';
 import {
 	badInput,
@@ -102,7 +103,8 @@ function candidatesInField(item: IDataObject, fieldName: string): Candidates {
 	}
 	if (typeof content === 'string') checkTextSize([content], parameter);
 	// A field's text is data, not typing: when it is one URL, no comma in it splits it.
-	const whole = typeof content === 'string' ? readIndicator(content) : undefined;
+	const whole =
+		typeof content === 'string' && !holdsNextUrl(content) ? readIndicator(content) : undefined;
 	if (whole && isReadable(whole)) return { indicators: [whole], isList: false };
 	return candidatesIn(readList(content, parameter), parameter);
 }

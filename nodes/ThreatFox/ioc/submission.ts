@@ -13,6 +13,7 @@ function objection(indicator: Indicator, typed: string, iocType: string): string
 	if (indicator.host && isPrivateHost(indicator.host)) return 'is private';
 	if (indicator.type === 'ip' && wanted === 'ip:port') return 'has no port';
 	if (indicator.type !== wanted) return `is of type ${indicator.type}, not ${iocType}`;
+	if (/["<>]/.test(plainText(typed))) return 'has a stray quote or angle bracket';
 	if (indicator.schemeGuessed) return 'has no scheme, such as https://';
 	if (indicator.type === 'domain' && plainText(typed).includes(':'))
 		return 'has a port, which a domain cannot have';

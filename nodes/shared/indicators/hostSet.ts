@@ -50,5 +50,7 @@ for (const entry of [
 
 /** Hosts that mean something only inside one network, a name without any dot among them. */
 export function isPrivateHost(host: string): boolean {
-	return PRIVATE.covers(host) || !/[.:]/.test(host);
+	// The reverse name of an address gives the address away.
+	const octets = /^((?:\d+\.){4})in-addr\.arpa$/.exec(host)?.[1].split('.', 4);
+	return PRIVATE.covers(octets?.reverse().join('.') ?? host) || !/[.:]/.test(host);
 }

@@ -1,3 +1,4 @@
+import { parseRange } from './address';
 import { refang } from './refang';
 import { isReadable, plainText, readIndicator, unquoted } from './typed';
 
@@ -11,7 +12,8 @@ function isIndicator(text: string): boolean {
 
 function endsInUrl(text: string): boolean {
 	const lastWord = text.slice(Math.max(text.lastIndexOf(' '), text.lastIndexOf('\u00A0')) + 1);
-	return /^[a-z]+:\/\/|^[\w-]+\.[\w.:-]+[/?]/i.test(refang(lastWord.slice(0, 600)));
+	const opening = refang(lastWord.slice(0, 600));
+	return /^[a-z]+:\/\/|^[\w-]+\.[\w.:-]+[/?]/i.test(opening) && !parseRange(opening);
 }
 
 /** Inside a URL, a separator ends the entry only before a space, a quote or another indicator. */
@@ -51,9 +53,14 @@ function* splitLine(line: string): Generator<string> {
 	}
 }
 
+/** Two URLs with a separator between them would pass for one. */
+export function holdsNextUrl(text: string): boolean {
+	return /[,;|][a-z]+:\/\//i.test(refang(text));
+}
+
 /** Splits text that may hold a list, but leaves it whole when it is one indicator as it stands. */
 export function splitEntry(text: string): Iterable<string> {
-	return isIndicator(text) ? [text] : splitList(text);
+	return isIndicator(text) && !holdsNextUrl(text) ? [text] : splitList(text);
 }
 
 /**

@@ -16,12 +16,17 @@ const REFERENCE = new RegExp(
 	'gi',
 );
 
-/** Undoes HTML's character references and, in text that opens as JSON, its backslash escapes. */
+/** How rsyslog writes a tab or a line break. */
+const SYSLOG_ESCAPE = /#01[125]/g;
+
+/** Undoes HTML's character references, syslog's escapes and, in text that holds JSON, its escapes. */
 export function unescapeMarkup(text: string): string {
-	const unescaped = /^\s*[[{]\s*["{]/.test(text)
+	const unescaped = /": ?["[{]|^\s*\[\s*"/.test(text)
 		? text.replace(/\\(?:u[\da-f]{4}|[\\/"nrt])/g, (escape) => JSON.parse(`"${escape}"`) as string)
 		: text;
-	return unescaped.replace(REFERENCE, (_, code?: string, name = '') =>
-		code ? String.fromCharCode(Number(`0${code}`)) : (NAMED[String(name).toLowerCase()] ?? ''),
-	);
+	return unescaped
+		.replace(REFERENCE, (_, code?: string, name = '') =>
+			code ? String.fromCharCode(Number(`0${code}`)) : (NAMED[String(name).toLowerCase()] ?? ''),
+		)
+		.replace(SYSLOG_ESCAPE, ' ');
 }

@@ -19,15 +19,34 @@ const IPV6 =
 	'(?<![\\w.]|\\b[\\da-f]{1,4}:|::)(?=[\\da-f:]{0,37}::|(?:[\\da-f]{1,4}:){7})' +
 	`(?:[\\da-f]{0,4}:){2,7}(?:${DOTTED_QUAD}|[\\da-f]{1,4}|(?<=::))(?!\\w|:[\\da-f]|\\.\\d)`;
 
-/** Groups: the scheme that opens a URL, an IPv6 address, a name or IPv4 address. Others are whole. */
+const ENCODED_URL = 'https?%3a%2f%2f[\\w%.~-]+';
+/** A name may also start right after the port of another: `192.0.2.1:80-192.0.2.2:443`. */
+const NAME_START = `(?:(?<![${LABEL}])|(?<=:\\d{1,5}-))`;
+
+/** A match without any group is an e-mail address, a bracketed address or a hash. */
 export const CANDIDATE = new RegExp(
-	`(${SCHEME})|${EMAIL}|${BRACKETED_IPV6}|(${IPV6})|(?<![${LABEL}])(${NAME}${PORT})|${HASH}`,
+	[
+		`(?<scheme>${SCHEME})`,
+		`(?<encoded>${ENCODED_URL})`,
+		EMAIL,
+		BRACKETED_IPV6,
+		`(?<ipv6>${IPV6})`,
+		`${NAME_START}(?<name>${NAME}${PORT})`,
+		HASH,
+	].join('|'),
 	'gi',
 );
 
 export const HASH_OR_IPV4 = new RegExp(`${HASH}|${IPV4}`, 'gi');
 
-/** Space, quotes, markup, CJK punctuation, a separator before the next URL, or Markdown's `](`. */
-const URL_END = `[\\s<>"\`\\\\‘’“”«»、。（），]|[,;|]${SCHEME}|\\]\\(|$`;
-export const END_OF_URL = new RegExp(URL_END, 'gi');
-export const END_OF_QUOTED_URL = new RegExp(`'|${URL_END}`, 'gi');
+/** How tcpdump and BSD write a port. Low numbers are left to versions such as 1.2.3.4.5. */
+export const DOTTED_PORT = new RegExp(`^(?=\\d\\d)(${DOTTED_QUAD})\\.(\\d{2,5})$`);
+
+/** Space, quotes, markup, CJK text and Markdown's `](` end a URL. The rest may: see `endOfUrl`. */
+export const URL_BREAK = /[\s<>"`\\|‘’“”«»\u2E80-\uD7FF\uF900-\uFFEF]|\]\(|(?<soft>[,;'])|$/g;
+
+/** What stands after a separator in a log line, behind its key if it has one. */
+export const NEXT_CELL = new RegExp(
+	`(?:\\w{1,20}=)?(?:(?<scheme>${SCHEME})|(?<cell>[${LABEL}${DOT}:@]{1,300}))`,
+	'iy',
+);

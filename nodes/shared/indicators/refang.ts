@@ -1,6 +1,6 @@
-/** A sign or word in one pair of brackets, with the same optional space on both sides. */
+/** A sign or word in one pair of brackets, with a space after it only if there is one before. */
 const BRACKETED =
-	/( ?)(?:\[ ?([.:@/]|:\/\/|dot|at) ?\]|\( ?([.:@]|dot|at) ?\)|\{ ?([.:@]|dot|at) ?\})\1/gi;
+	/ ?(?:\[ ?([.:@/]|:\/\/|dot|at) ?\]|\( ?([.:@]|dot|at) ?\)|\{ ?([.:@]|dot|at) ?\})(?:(?<= [[({][^[({]{1,5}) )?/gi;
 /** Only before `://`, so the letters stay as they are in a path. */
 const SCHEME = /(?<![a-z\d])(?:h(?:xx|xt|tx|\*\*|__)p(s?)|(fxp))(?=:\/\/)/gi;
 /** Soft hyphens, zero-width and direction marks, which come along from web pages and chats. */
@@ -10,7 +10,7 @@ const INVISIBLE = /[\u00AD\u200B-\u200F\u202A-\u202E\u2060\u2066-\u2069\uFEFF]/g
 export function refang(text: string, dot = '.'): string {
 	return text
 		.replace(INVISIBLE, '')
-		.replace(BRACKETED, (_, __, square?: string, round?: string, curly?: string) => {
+		.replace(BRACKETED, (_, square?: string, round?: string, curly?: string) => {
 			const sign = (square ?? round ?? curly ?? '').toLowerCase();
 			if (sign === '.' || sign === 'dot') return dot;
 			return sign === 'at' ? '@' : sign;

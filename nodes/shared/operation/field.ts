@@ -44,7 +44,7 @@ export function field<T>(property: Property, schema: Schema<T>): Field<T> {
 }
 
 /** Trimmed text. A number is taken as its digits, and no value as empty text. */
-export const anyText: Schema<string> = z.preprocess(
+const anyText: Schema<string> = z.preprocess(
 	(value) => (typeof value === 'number' ? String(value) : (value ?? '')),
 	z.string({ message: 'must be text' }).trim(),
 );
@@ -63,7 +63,7 @@ export function optionalTextField(
 	return field<string | undefined>({ type: 'string', default: '', ...wording }, optional);
 }
 
-export function wholeNumber(min: number, max: number): Schema<number> {
+function wholeNumber(min: number, max: number): Schema<number> {
 	const message = `must be a whole number from ${min} to ${formatCount(max)}`;
 	return z.preprocess(
 		(value) => (typeof value === 'string' && value.trim() !== '' ? Number(value) : value),

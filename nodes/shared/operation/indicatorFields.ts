@@ -22,7 +22,7 @@ export function checkIndicatorCount(count: number, { label, name }: Parameter): 
 }
 
 /** The entries of an array or a typed list. What is not text stays, as text, to be refused by name. */
-export function entriesOf(value: unknown, parameter: Parameter): string[] {
+function entriesOf(value: unknown, parameter: Parameter): string[] {
 	const texts = [value]
 		.flat(Infinity)
 		.filter((entry) => entry !== null && entry !== undefined)
@@ -66,8 +66,9 @@ export function allowlistField(description: string): Field<HostSet> {
 	const label = 'Allowlist';
 	const read = (value: unknown, name: string): HostSet => {
 		// An expression that found nothing must not quietly switch the protection off.
-		if (value === undefined || value === null)
-			throw badInput(label, name, 'has no value', describeValue(value));
+		if ([value].flat().some((entry) => entry === undefined || entry === null)) {
+			throw badInput(label, name, 'lacks a value', describeValue(undefined));
+		}
 		const hosts = new HostSet();
 		const unread = entriesOf(value, { label, name })
 			.flatMap((entry) => (hosts.add(entry) ? [] : entry.split(/\s+/)))

@@ -18,7 +18,7 @@ export class NodeRun {
 	/** In stop-on-error mode, the failure that ends the node. */
 	failure: Failure | undefined;
 
-	private readonly completedWrites: Map<string, unknown>;
+	private readonly writes: Map<string, unknown>;
 	private lastItemIndex = -1;
 	private checkedItemIndex = -1;
 	private session: Session | undefined;
@@ -30,8 +30,7 @@ export class NodeRun {
 		this.continuesOnFail = host.continueOnFail();
 		this.parameters = new ParameterReader(this.node.parameters);
 		// An agent's tool calls share their execute data too, but each is a new request of its own.
-		this.completedWrites =
-			earlier && !this.isTool ? earlier.completedWrites : new Map<string, unknown>();
+		this.writes = earlier && !this.isTool ? earlier.writes : new Map<string, unknown>();
 	}
 
 	/** Retry On Fail passes the same execute data again, and shows by the item index starting over. */
@@ -95,8 +94,13 @@ export class NodeRun {
 		this.session?.stop(failure);
 	}
 
-	async once<T>(key: string, write: () => Promise<T>): Promise<T> {
-		if (!this.completedWrites.has(key)) this.completedWrites.set(key, await write());
-		return this.completedWrites.get(key) as T;
+	/** Forgets only a write that is known not to have been carried out. */
+	once<T>(key: string, write: () => Promise<T>): Promise<T> {
+		const sent = (this.writes.get(key) as Promise<T> | undefined) ?? write();
+		this.writes.set(key, sent);
+		return sent.catch((error: unknown) => {
+			if (asFailure(error).details.outcome !== 'unknown') this.writes.delete(key);
+			throw error;
+		});
 	}
 }

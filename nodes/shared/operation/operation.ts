@@ -16,7 +16,7 @@ export interface Context {
 	host: IExecuteSingleFunctions;
 	/** For one of several results of an item: with continue-on-fail, its failure costs only itself. */
 	attempt: <T>(work: () => T | Promise<T>) => Promise<T | Failure>;
-	/** For a write: one that succeeded is not sent again when Retry On Fail reruns the node. */
+	/** For a write: one that was, or may have been, carried out is not sent again when Retry On Fail reruns the node. */
 	once: <T>(key: string, write: () => Promise<T>) => Promise<T>;
 	/** For work that adds up over thousands of values: it takes turns with the rest of n8n. */
 	paced: <T>(work: () => T) => Promise<T>;

@@ -3,6 +3,7 @@ import { SECOND_MS } from '../time';
 
 export const MAX_RETRIES = 3;
 const FIRST_BACKOFF_MS = 500;
+const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
 const MAX_RETRY_AFTER_MS = 60 * SECOND_MS;
 
 export interface FailedTry {
@@ -38,9 +39,15 @@ export function nextStep(failed: FailedTry): NextStep {
 		return { action: 'fail', failure, stopRun: false };
 	// Only a throttle proves that a write was not carried out.
 	if (failed.write && !throttled) {
+		if (NEVER_CONNECTED.includes(String(failure.details.code)))
+			return { action: 'fail', failure, stopRun: false };
 		const advice =
 			'It was not sent again: it may have been carried out, so check before repeating it.';
-		return { action: 'fail', failure: failure.amend({}, advice), stopRun: false };
+		return {
+			action: 'fail',
+			failure: failure.amend({ outcome: 'unknown' }, advice),
+			stopRun: false,
+		};
 	}
 
 	const askedMs = parseRetryAfter(failed.retryAfter, now);

@@ -21,7 +21,7 @@ test.each([
 		'[http://a.example/1](http://b.example/x_(y)), **c.example**',
 		['http://a.example/1', 'http://b.example/x_(y)', 'c.example'],
 	],
-	['http://a.example/x,http://b.example/y,z', ['http://a.example/x', 'http://b.example/y,z']],
+	['http://a.example/x,z,http://b.example/y', ['http://a.example/x,z', 'http://b.example/y']],
 	['setup[.]exe is meant', ['setup.exe']],
 	['see bad[.]example[.] Then bad.example. Then BAD.example!', ['bad.example']],
 	['wait...bad.example', ['bad.example']],
@@ -53,6 +53,37 @@ test.each([
 		['http://a.example/x', 'b.example'],
 	],
 	['ba\u200Bd&#46;example', ['bad.example']],
+	['GET,https://a.example/x,200,192.0.2.1', ['https://a.example/x', '192.0.2.1']],
+	[
+		'url=https://a.example/x;dst=192.0.2.1 https://b.example,c.example',
+		['https://a.example/x', '192.0.2.1', 'https://b.example/', 'c.example'],
+	],
+	[
+		'curl http://a.example/x|sh; wget http://b.example/y;chmod +x y <http://c.example/z;id=1|click>',
+		['http://a.example/x', 'http://b.example/y', 'http://c.example/z;id=1'],
+	],
+	[
+		'to=https%3A%2F%2Fa.example%2Flogin&q=see%20b.example',
+		['https://a.example/login', 'b.example'],
+	],
+	[
+		'https://gate.example/?url=https%3A%2F%2Fbad.example%2Fa&x=1',
+		['https://gate.example/?url=https%3A%2F%2Fbad.example%2Fa&x=1', 'https://bad.example/a'],
+	],
+	[
+		'app: {"msg":"seen\\na.example\\t192.0.2.1"}#011b.example',
+		['a.example', '192.0.2.1', 'b.example'],
+	],
+	[
+		'https://10.0.0.5에서 _a.example_ _dmarc.b.example c [.]example',
+		['https://10.0.0.5/', 'a.example', '_dmarc.b.example', 'c.example'],
+	],
+	['ftp://svc.backup:p/w@10.0.0.5/x', []],
+	[
+		'ssh root@192.0.2.1; IP 198.51.100.2.51234 > 203.0.113.3.443: 1.2.3.4.55',
+		['192.0.2.1', '198.51.100.2:51234', '203.0.113.3:443'],
+	],
+	['10.0.0.5:5000-192.0.2.1:443', ['10.0.0.5:5000', '192.0.2.1:443']],
 ])('%s', async (text, expected) => expect(await extract(text)).toEqual(expected));
 
 test('any indicator is found inside a sentence, plain or defanged', async () => {
