@@ -8,7 +8,10 @@
  */
 export type FailureKind = 'input' | 'refused' | 'key' | 'throttled' | 'transient' | 'stopped';
 
-export type FailureDetails = Record<string, string | number | string[]>;
+export type FailureDetails = Record<string, string | number>;
+
+/** The `code` of an answer that says neither yes nor no. */
+export const UNREADABLE_ANSWER = 'unexpected_answer';
 
 /**
  * Everything that can go wrong below the node. `message` says what happened in our own words only,

@@ -131,9 +131,12 @@ test('Retry On Fail sends only what has not succeeded', async () => {
 	expect(json).toMatchObject([{ accepted: ['a.example'] }, { accepted: ['b.example'] }]);
 });
 
-test('Retry On Fail does not repeat what may have been carried out', async () => {
-	sandbox.failNext(html(502));
-	const { json } = await submit({}, { ...CONTINUE, retryOnFail: true, waitBetweenTries: 1 });
-	expect(json).toMatchObject([{ details: { outcome: 'unknown' } }]);
-	expect(sandbox.requests).toHaveLength(1);
-});
+test.each([502, 200])(
+	'Retry On Fail does not repeat what got an HTML page with %i',
+	async (status) => {
+		sandbox.failNext(html(status));
+		const { json } = await submit({}, { ...CONTINUE, retryOnFail: true, waitBetweenTries: 1 });
+		expect(json).toMatchObject([{ details: { outcome: 'unknown' } }]);
+		expect(sandbox.requests).toHaveLength(1);
+	},
+);

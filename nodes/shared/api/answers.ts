@@ -1,7 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
-import { excerpt, Failure } from '../failure';
+import { excerpt, Failure, UNREADABLE_ANSWER } from '../failure';
 import type { Schema } from './records/values';
 import type { Answer, Service } from './statuses';
 
@@ -11,7 +11,7 @@ export function unexpectedAnswer(service: Service, answer: Answer, problem: stri
 		'refused',
 		`${service.name} sent an answer that cannot be read`,
 		`${isPage ? 'It is an HTML page' : problem}. This is not a "nothing found". Check the addresses in the credential, and any proxy on the way.`,
-		{ code: 'unexpected_answer' },
+		{ code: UNREADABLE_ANSWER },
 	);
 }
 

@@ -37,6 +37,11 @@ const THROTTLED = {
 	advice: 'Wait before you run this again, and lower Max Concurrent Requests or poll less often.',
 } as const;
 
+const UNKNOWN_REFUSAL = {
+	kind: 'refused',
+	advice: 'Check the parameters and the addresses in the credential.',
+} as const;
+
 /** What any of the three services may say, mostly with HTTP 200. */
 export const ACCOUNT_STATUSES = {
 	unknown_auth_key: WRONG_KEY,
@@ -109,12 +114,9 @@ export function judge(
 	}
 
 	const byBody = typeof listed === 'object' ? listed : undefined;
-	const { kind, advice } = (byBody?.kind === 'refused'
-		? (byHttp ?? byBody)
-		: (byBody ?? byHttp)) ?? {
-		kind: 'refused',
-		advice: 'Check the parameters and the addresses in the credential.',
-	};
+	// The body knows more about the account; the HTTP status knows whether to try again.
+	const aboutAccount = byBody?.kind === 'refused' ? undefined : byBody;
+	const { kind, advice } = aboutAccount ?? byHttp ?? byBody ?? UNKNOWN_REFUSAL;
 	const code = status === undefined ? undefined : excerpt(redact(status));
 	const words = [`HTTP ${httpStatus}`, code, said && excerpt(redact(said))].filter(Boolean);
 	throw new Failure(

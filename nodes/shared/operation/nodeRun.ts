@@ -30,7 +30,8 @@ export class NodeRun {
 		this.continuesOnFail = host.continueOnFail();
 		this.parameters = new ParameterReader(this.node.parameters);
 		// An agent's tool calls share their execute data too, but each is a new request of its own.
-		this.writes = earlier && !this.isTool ? earlier.writes : new Map<string, unknown>();
+		const isRetry = earlier && this.node.retryOnFail && !this.isTool;
+		this.writes = isRetry ? earlier.writes : new Map<string, unknown>();
 	}
 
 	/** Retry On Fail passes the same execute data again, and shows by the item index starting over. */

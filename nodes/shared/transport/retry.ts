@@ -1,4 +1,4 @@
-import type { Failure } from '../failure';
+import { UNREADABLE_ANSWER, type Failure } from '../failure';
 import { SECOND_MS } from '../time';
 
 export const MAX_RETRIES = 3;
@@ -28,34 +28,37 @@ function parseRetryAfter(header: string | undefined, now: number): number | unde
 	return Number.isNaN(new Date(now + waitMs).getTime()) ? undefined : Math.max(0, waitMs);
 }
 
+function giveUp(failure: Failure): NextStep & { action: 'fail' } {
+	return { action: 'fail', failure, stopRun: false };
+}
+
+/** A write is known to have failed only if the service refused it or was never reached. */
+function withOutcome(failure: Failure): Failure {
+	const code = String(failure.details.code);
+	const unknown =
+		failure.kind === 'transient' ? !NEVER_CONNECTED.includes(code) : code === UNREADABLE_ANSWER;
+	const advice =
+		'It was not sent again: it may have been carried out, so check before repeating it.';
+	return unknown ? failure.amend({ outcome: 'unknown' }, advice) : failure;
+}
+
 export function nextStep(failed: FailedTry): NextStep {
 	const { failure, earlier, now } = failed;
 	const throttled = failure.kind === 'throttled';
 
 	// Every other request would be refused too, and would count against the key.
-	if (failure.kind === 'key') return { action: 'fail', failure, stopRun: true };
+	if (failure.kind === 'key') return { ...giveUp(failure), stopRun: true };
+	// Only a throttle says that a write may be sent again.
+	if (failed.write && !throttled) return giveUp(withOutcome(failure));
 	// The same request would get the same answer.
-	if (!throttled && failure.kind !== 'transient')
-		return { action: 'fail', failure, stopRun: false };
-	// Only a throttle proves that a write was not carried out.
-	if (failed.write && !throttled) {
-		if (NEVER_CONNECTED.includes(String(failure.details.code)))
-			return { action: 'fail', failure, stopRun: false };
-		const advice =
-			'It was not sent again: it may have been carried out, so check before repeating it.';
-		return {
-			action: 'fail',
-			failure: failure.amend({ outcome: 'unknown' }, advice),
-			stopRun: false,
-		};
-	}
+	if (!throttled && failure.kind !== 'transient') return giveUp(failure);
 
 	const askedMs = parseRetryAfter(failed.retryAfter, now);
 	// Holding an execution open that long helps nobody.
 	if (askedMs !== undefined && askedMs > MAX_RETRY_AFTER_MS) {
 		const time = new Date(now + askedMs).toISOString();
 		const advice = `The service asks you to come back in ${Math.ceil(askedMs / SECOND_MS)} s, at ${time}.`;
-		return { action: 'fail', failure: failure.amend({ retry_at: time }, advice), stopRun: true };
+		return { ...giveUp(failure.amend({ retry_at: time }, advice)), stopRun: true };
 	}
 
 	const backoffMs = FIRST_BACKOFF_MS * 2 ** earlier.length * (1 + Math.random() / 2);
@@ -65,7 +68,7 @@ export function nextStep(failed: FailedTry): NextStep {
 	const outOfTime = now + delayMs >= failed.deadline;
 	if (earlier.length < failed.retriesAllowed && !outOfTime)
 		return { action: 'retry', delayMs: delayMs - pauseRunMs, pauseRunMs };
-	// A throttle that outlasts every try is the last warning before a block. One among other faults is not.
+	// A throttle that outlasts every try is the last warning before a block. A stray one is not.
 	const stopRun =
 		(throttled && earlier.every(({ kind }) => kind === 'throttled')) ||
 		(pauseRunMs > 0 && outOfTime);
