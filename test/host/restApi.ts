@@ -85,7 +85,8 @@ export class RestApi {
 			'GET',
 			`/executions?limit=100&filter=${JSON.stringify({ workflowId })}`,
 		);
-		const ids = results.map(({ id }) => id).sort((a, b) => Number(a) - Number(b));
+		// One that ends during the call is listed twice: as running, and as finished.
+		const ids = [...new Set(results.map(({ id }) => id))].sort((a, b) => Number(a) - Number(b));
 		const stored = await Promise.all(
 			ids.map((id) =>
 				this.call<{ id: string; status: string; data: string }>('GET', `/executions/${id}`),
@@ -97,8 +98,10 @@ export class RestApi {
 	/** Waits until so many executions have ended. */
 	async ended(workflowId: string, count = 1) {
 		const enough = async () => {
+			// n8n 1.x stores the status a moment before the data.
 			const over = (await this.executions(workflowId)).filter(
-				({ status }) => !['new', 'running'].includes(status),
+				({ status, data }) =>
+					!['new', 'running'].includes(status) && data.resultData.lastNodeExecuted,
 			);
 			return over.length >= count ? over : undefined;
 		};
