@@ -12,7 +12,7 @@ import {
 	taskResultSchema,
 } from '../../nodes/shared/api/records/scan';
 import { taskSchema } from '../../nodes/shared/api/records/task';
-import { FILE_SEARCHES } from '../../nodes/shared/operation/fileSearches';
+import { FILE_SEARCHES, searchOperation } from '../../nodes/shared/operation/fileSearches';
 import type { Engine } from '../engine/engine';
 import { differences } from './differences';
 
@@ -140,12 +140,7 @@ export async function checkReadQueries(
 			key === 'signature'
 				? firstOf(tasks, 'clamav_results')
 				: firstOf(files, query.replace('get_', ''));
-		await ask(
-			query,
-			`yaraify.file.searchBy${key[0].toUpperCase()}${key.slice(1)}`,
-			{ searchTerm, ...few },
-			fileSchema,
-		);
+		await ask(query, `yaraify.file.${searchOperation(key)}`, { searchTerm, ...few }, fileSchema);
 	}
 	// The samples stay encrypted, in a temporary folder that is removed at the end.
 	await ask('get_file', 'yaraify.file.download', { hash });

@@ -38,9 +38,7 @@ export function withValueAt(
 ): IDataObject {
 	const [key, ...deeper] = path.split('.');
 	if (deeper.length === 0) return { ...json, [key]: value };
-	const inner = Object.hasOwn(json, key) ? json[key] : undefined;
-	if (inner === undefined || inner === null)
-		return { ...json, [key]: withValueAt({}, deeper.join('.'), value) };
+	const inner = (Object.hasOwn(json, key) ? json[key] : undefined) ?? {};
 	if (isObject(inner) && !Array.isArray(inner))
 		return { ...json, [key]: withValueAt(inner, deeper.join('.'), value) };
 	throw badInput(

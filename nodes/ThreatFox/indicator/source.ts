@@ -2,7 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { excerpt, type Failure } from '../../shared/failure';
 import type { Indicator } from '../../shared/indicators/classify';
-import { holdsNextUrl } from '../../shared/indicators/list';
+import { wholeIndicator } from '../../shared/indicators/list';
 import { isReadable, readIndicator } from '../../shared/indicators/typed';
 import {
 	badInput,
@@ -101,11 +101,12 @@ function candidatesInField(item: IDataObject, fieldName: string): Candidates {
 			`"${excerpt(fieldName)}" has no value in this item.`,
 		);
 	}
-	if (typeof content === 'string') checkTextSize([content], parameter);
-	// A field's text is data, not typing: when it is one URL, no comma in it splits it.
-	const whole =
-		typeof content === 'string' && !holdsNextUrl(content) ? readIndicator(content) : undefined;
-	if (whole && isReadable(whole)) return { indicators: [whole], isList: false };
+	if (typeof content === 'string') {
+		checkTextSize([content], parameter);
+		// A field's text is data, not typing: when it is one URL, no comma in it splits it.
+		const whole = wholeIndicator(content);
+		if (whole) return { indicators: [whole], isList: false };
+	}
 	return candidatesIn(readList(content, parameter), parameter);
 }
 

@@ -21,7 +21,9 @@ export async function iocResults(
 	{ client }: Context,
 	truncated = false,
 ): Promise<Result[]> {
-	const kept = (await filterIocs(client, iocs, input.filters)).slice(0, input.limit);
+	// Without a filter, a week of IOCs need not be shaped to give the first 50.
+	const candidates = filtersAnything(input.filters) ? iocs : iocs.slice(0, input.limit);
+	const kept = (await filterIocs(client, candidates, input.filters)).slice(0, input.limit);
 	return presentIocs(kept, input, truncated).map((json) => ({ json }));
 }
 

@@ -1,13 +1,13 @@
 import { FILE_VIEW } from '../../shared/api/records/file';
 import { MAX_FILES, searchFiles } from '../../shared/api/yaraify/files';
 import { textField } from '../../shared/operation/field';
-import { FILE_SEARCHES, SEARCH_TERM } from '../../shared/operation/fileSearches';
+import { FILE_SEARCHES, SEARCH_TERM, searchOperation } from '../../shared/operation/fileSearches';
 import { defineOperation } from '../../shared/operation/operation';
 import { listFields, listResults } from '../../shared/operation/output';
 
 export const searches = FILE_SEARCHES.map(({ key, name, noun, query, term }) =>
 	defineOperation({
-		value: `searchBy${key[0].toUpperCase()}${key.slice(1)}`,
+		value: searchOperation(key),
 		name: `Search by ${name}`,
 		action: `Search files by ${noun}`,
 		description: `List up to 1,000 recent files that match this ${noun}`,

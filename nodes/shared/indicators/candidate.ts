@@ -1,6 +1,4 @@
-import { isAddress } from './address';
-import { classify, needsKnownEnding, type Indicator } from './classify';
-import { hasKnownEnding } from './domain';
+import { classify, hasDoubtfulEnding, type Indicator } from './classify';
 import { MEANT_DOT } from './patterns';
 
 export type Finding = Indicator | undefined;
@@ -19,7 +17,6 @@ function withoutEdges(name: string): string {
 /** The indicator that a piece of text is, unless it is more likely a file name or a sentence. */
 export function believable(candidate: string): Finding {
 	const indicator = classify(withoutEdges(plain(candidate)));
-	const { host = '' } = indicator ?? {};
-	if (!indicator || !needsKnownEnding(indicator) || isAddress(host)) return indicator;
-	return hasKnownEnding(host) || candidate.includes(MEANT_DOT) ? indicator : undefined;
+	const doubtful = indicator && hasDoubtfulEnding(indicator) && !candidate.includes(MEANT_DOT);
+	return doubtful ? undefined : indicator;
 }

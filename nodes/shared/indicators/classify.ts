@@ -1,5 +1,5 @@
-import { canonicalAddress, withPort } from './address';
-import { canonicalName } from './domain';
+import { canonicalAddress, isAddress, withPort } from './address';
+import { canonicalName, hasKnownEnding } from './domain';
 import { defang } from './refang';
 
 export type HashType = 'md5' | 'sha1' | 'sha256' | 'sha3_384';
@@ -93,9 +93,10 @@ export function classify(text: string): Indicator | undefined {
 	return asHash(text) ?? asUrl(text) ?? asHost(text) ?? asUrlWithoutScheme(text) ?? asEmail(text);
 }
 
-/** Whether only a known ending tells this from a file name or a sentence. */
-export function needsKnownEnding({ type, schemeGuessed }: Indicator): boolean {
-	return type === 'domain' || type === 'email' || schemeGuessed === true;
+/** Whether it lacks the known ending that alone would tell it from a file name or a sentence. */
+export function hasDoubtfulEnding({ type, host = '', schemeGuessed }: Indicator): boolean {
+	const needsKnownEnding = type === 'domain' || type === 'email' || schemeGuessed === true;
+	return needsKnownEnding && !isAddress(host) && !hasKnownEnding(host);
 }
 
 /** The keys that every output about an indicator opens with. */

@@ -1,4 +1,5 @@
 import { parseRange } from './address';
+import type { Indicator } from './classify';
 import { refang } from './refang';
 import { isReadable, plainText, readIndicator, unquoted } from './typed';
 
@@ -53,14 +54,15 @@ function* splitLine(line: string): Generator<string> {
 	}
 }
 
-/** Two URLs with a separator between them would pass for one. */
-export function holdsNextUrl(text: string): boolean {
-	return /[,;|][a-z]+:\/\//i.test(refang(text));
+/** The one indicator that the text is as it stands. Two URLs with a separator only pass for one. */
+export function wholeIndicator(text: string): Indicator | undefined {
+	const reading = readIndicator(text);
+	return isReadable(reading) && !/[,;|][a-z]+:\/\//i.test(refang(text)) ? reading : undefined;
 }
 
 /** Splits text that may hold a list, but leaves it whole when it is one indicator as it stands. */
 export function splitEntry(text: string): Iterable<string> {
-	return isIndicator(text) && !holdsNextUrl(text) ? [text] : splitList(text);
+	return wholeIndicator(text) ? [text] : splitList(text);
 }
 
 /**

@@ -1,6 +1,6 @@
-import { isAddress, parseRange } from './address';
-import { classify, needsKnownEnding, type Indicator } from './classify';
-import { endingOf, hasKnownEnding } from './domain';
+import { parseRange } from './address';
+import { classify, hasDoubtfulEnding, type Indicator } from './classify';
+import { endingOf } from './domain';
 import { refang } from './refang';
 
 const CLOSING: Partial<Record<string, string>> = {
@@ -52,10 +52,8 @@ export function readIndicator(typed: string): Indicator | Unreadable {
 	if (refang(indicator.value) !== indicator.value) {
 		return { typed, problem: 'is defanged in a way that cannot be undone' };
 	}
-	const { host = '' } = indicator;
-	const doubtful = needsKnownEnding(indicator) && !isAddress(host) && !hasKnownEnding(host);
-	if (doubtful && !hasDefangedDot(typed)) {
-		const problem = `ends in .${endingOf(host)}, which is not a top-level domain. If it is a domain, defang it with [.]`;
+	if (hasDoubtfulEnding(indicator) && !hasDefangedDot(typed)) {
+		const problem = `ends in .${endingOf(indicator.host ?? '')}, which is not a top-level domain. If it is a domain, defang it with [.]`;
 		return { typed, problem };
 	}
 	return indicator;

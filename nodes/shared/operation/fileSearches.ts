@@ -2,7 +2,7 @@ import type { Schema } from '../api/records/values';
 import { lowerCaseText, pastedText } from './identifiers';
 
 export interface FileSearch {
-	/** The trigger's `searchBy`. With `searchBy` in front, the node's operation. */
+	/** The trigger's `searchBy`. */
 	key: string;
 	name: string;
 	/** As it stands inside a sentence. */
@@ -62,3 +62,8 @@ export const SEARCH_TERM = {
 	displayName: 'Search Term',
 	description: 'The whole name of the rule or signature, or the whole hash',
 };
+
+/** The YARAify node's operation for a search: `rule` gives `searchByRule`. */
+export function searchOperation(key: string): string {
+	return `searchBy${key[0].toUpperCase()}${key.slice(1)}`;
+}
