@@ -72,7 +72,7 @@ export default tseslint.config(
 		upwards('operation', 'api', 'transport'),
 	),
 	forbid(
-		['test/sandbox/**/*.ts'],
+		['test/support/sandbox/**/*.ts'],
 		folders(['nodes', 'credentials'], 'The sandbox must be free to disagree with the nodes.'),
 	),
 );

@@ -13,5 +13,8 @@ exports.tlds = () => {
 	const names = require('tlds')
 		.map((name) => domainToASCII(name))
 		.sort();
-	return writeFile('nodes/shared/indicators/topLevelDomains.json', `${JSON.stringify(names)}\n`);
+	return writeFile(
+		'nodes/shared/indicators/parse/topLevelDomains.json',
+		`${JSON.stringify(names)}\n`,
+	);
 };

@@ -10,7 +10,7 @@ module.exports = {
 			{ tsconfig: 'test/tsconfig.json', diagnostics: { ignoreCodes: [151002] } },
 		],
 	},
-	setupFiles: ['<rootDir>/test/setup/loopbackOnly.ts'],
+	setupFiles: ['<rootDir>/test/support/loopbackOnly.ts'],
 	testTimeout: 60_000,
 	workerIdleMemoryLimit: '1500MB',
 };

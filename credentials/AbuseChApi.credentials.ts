@@ -15,7 +15,7 @@ import {
 	type AddressField,
 } from '../nodes/shared/api/credential';
 import { ACCOUNT_STATUSES } from '../nodes/shared/api/statuses';
-import { THREAT_FOX } from '../nodes/shared/api/threatFox';
+import { THREAT_FOX } from '../nodes/shared/services/threatFox/queries';
 
 function addressProperty(name: AddressField, description: string): INodeProperties {
 	const { label, default: address } = ADDRESSES[name];

@@ -5,9 +5,9 @@ import { NodeHelpers, type INodeProperties, type INodePropertyOptions } from 'n8
 
 import manifest from '../package.json';
 import { events } from '../nodes/AbuseChTrigger/AbuseChTrigger.node';
-import { ACTION_NODES, operationsPage, PAGE } from './docs/operationsPage';
-import { credentialType, packageNodes } from './engine/nodeTypes';
-import { removeUserFolder } from './engine/environment';
+import { ACTION_NODES, operationsPage, PAGE } from './tools/docs/operationsPage';
+import { credentialType, packageNodes } from './support/engine/nodeTypes';
+import { removeUserFolder } from './support/engine/environment';
 
 afterAll(removeUserFolder);
 
@@ -210,7 +210,7 @@ test('every released name, value and default still stands', () => {
 			),
 		),
 	];
-	const released = readFileSync(join(__dirname, 'fixtures/releasedNames.txt'), 'utf8')
+	const released = readFileSync(join(__dirname, 'support/fixtures/releasedNames.txt'), 'utf8')
 		.trim()
 		.split('\n');
 	expect(released.filter((line) => !current.includes(line))).toEqual([]);

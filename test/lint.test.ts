@@ -22,7 +22,7 @@ test('lint holds the import directions', async () => {
 		['nodes/shared/api/a.ts', '../operation/field'],
 		['nodes/shared/transport/a.ts', '../api/client'],
 		['nodes/shared/indicators/a.ts', '../transport/session'],
-		['test/sandbox/a.ts', '../../nodes/shared/time'],
+		['test/support/sandbox/a.ts', '../../../nodes/shared/time'],
 	];
 	const { stdout } = await promisify(execFile)(process.execPath, [
 		'-e',

@@ -8,10 +8,10 @@ import {
 
 import { Client } from '../shared/api/client';
 import { CREDENTIAL_NAME } from '../shared/api/credential';
-import { toNodeError } from '../shared/operation/errors';
-import { choiceField, notice } from '../shared/operation/field';
-import { ParameterReader } from '../shared/operation/parameters';
-import { toProperties } from '../shared/operation/properties';
+import { toNodeError } from '../shared/runtime/errors';
+import { choiceField, notice } from '../shared/fields/field';
+import { ParameterReader } from '../shared/fields/parameters';
+import { toProperties } from '../shared/fields/properties';
 import { SECOND_MS } from '../shared/time';
 import { Session } from '../shared/transport/session';
 import { newFalsePositive } from './events/newFalsePositive';

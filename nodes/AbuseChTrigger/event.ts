@@ -1,7 +1,7 @@
 import type { IDataObject, Logger } from 'n8n-workflow';
 
 import type { Client } from '../shared/api/client';
-import type { Fields, Values } from '../shared/operation/field';
+import type { Fields, Values } from '../shared/fields/field';
 import type { Retention } from './seen';
 
 /** What becomes of the new records of one poll. */

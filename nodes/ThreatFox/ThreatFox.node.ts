@@ -1,7 +1,7 @@
 import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
 
-import { declarativeNode, SUBTITLE } from '../shared/operation/actionNode';
-import type { Resource } from '../shared/operation/operation';
+import { declarativeNode, SUBTITLE } from '../shared/runtime/actionNode';
+import type { Resource } from '../shared/runtime/operation';
 import { getIocTypes, getThreatTypes, searchMalware, searchTags } from './dropdowns';
 import { extract } from './indicator/extract';
 import { lookUp } from './indicator/lookUp';

@@ -1,9 +1,9 @@
 import type { ILoadOptionsFunctions, INodePropertyOptions } from 'n8n-workflow';
 
-import type { Schema } from '../shared/api/records/values';
-import { allFamilies, allIocTypes, allTags } from '../shared/api/threatFox';
-import { askForEditor, searchableList } from '../shared/operation/dropdowns';
-import { locatorField, type Field } from '../shared/operation/field';
+import type { Schema } from '../shared/records';
+import { allFamilies, allIocTypes, allTags } from '../shared/services/threatFox/queries';
+import { askForEditor, searchableList } from '../shared/runtime/dropdowns';
+import { locatorField, type Field } from '../shared/fields/field';
 
 export function malwareField(schema: Schema<string>): Field<string> {
 	return locatorField(

@@ -1,7 +1,7 @@
-import { ownRules } from '../shared/api/yaraify/rules';
-import { searchableList } from '../shared/operation/dropdowns';
-import { locatorField } from '../shared/operation/field';
-import { uuid } from '../shared/operation/identifiers';
+import { ownRules } from '../shared/services/yaraify/queries/rules';
+import { searchableList } from '../shared/runtime/dropdowns';
+import { locatorField } from '../shared/fields/field';
+import { uuid } from '../shared/fields/identifiers';
 
 export const ruleField = locatorField(
 	{

@@ -1,6 +1,6 @@
-import { contentOf } from '../engine/engine';
-import { engine, engineWith, pluck, sandbox } from '../engine/testBed';
-import { html, json, says } from '../sandbox/replies';
+import { contentOf } from '../support/engine/engine';
+import { engine, engineWith, pluck, sandbox } from '../support/engine/testBed';
+import { html, json, says } from '../support/sandbox/replies';
 
 const LIST = 'abuseChHunting.falsePositive.getAll';
 const CREATE = 'abuseChHunting.collection.create';

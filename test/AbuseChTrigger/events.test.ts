@@ -1,6 +1,13 @@
-import { advanceClock, engine, engineWith, pluck, sandbox, warnings } from '../engine/testBed';
-import { DAY, HOUR, ruleSource, SIMILARITY, stamp, uuidOf } from '../sandbox/records';
-import { html, ok, says, tooManyRequests } from '../sandbox/replies';
+import {
+	advanceClock,
+	engine,
+	engineWith,
+	pluck,
+	sandbox,
+	warnings,
+} from '../support/engine/testBed';
+import { DAY, HOUR, ruleSource, SIMILARITY, stamp, uuidOf } from '../support/sandbox/records';
+import { html, ok, says, tooManyRequests } from '../support/sandbox/replies';
 
 const identifier = 'my-private-identifier';
 const addTask = (name: string) =>

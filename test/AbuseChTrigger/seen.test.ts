@@ -5,9 +5,9 @@ import { NUMERIC_IDS, TEXT_IDS } from '../../nodes/AbuseChTrigger/idCodec';
 import { newItems } from '../../nodes/AbuseChTrigger/poll';
 import { SeenSet, type Buckets, type Retention } from '../../nodes/AbuseChTrigger/seen';
 import type { Client } from '../../nodes/shared/api/client';
-import { filtersField } from '../../nodes/shared/operation/iocFilters';
-import { DAY, HOUR } from '../sandbox/records';
-import { fc, seededRandom } from '../setup/seeded';
+import { filtersField } from '../../nodes/shared/services/threatFox/filters';
+import { DAY, HOUR } from '../support/sandbox/records';
+import { fc, seededRandom } from '../support/seeded';
 
 afterEach(() => jest.restoreAllMocks());
 

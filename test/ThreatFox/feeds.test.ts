@@ -1,6 +1,6 @@
-import { engine, locator, pluck, sandbox, warnings } from '../engine/testBed';
-import { SAMPLE_SHA256, TIN_MOTH } from '../sandbox/records';
-import { html } from '../sandbox/replies';
+import { engine, locator, pluck, sandbox, warnings } from '../support/engine/testBed';
+import { SAMPLE_SHA256, TIN_MOTH } from '../support/sandbox/records';
+import { html } from '../support/sandbox/replies';
 
 const recent = (parameters: object) => engine.json('threatFox.ioc.getRecent', parameters);
 

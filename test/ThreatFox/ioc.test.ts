@@ -1,6 +1,6 @@
-import { engine, locator, pluck, sandbox } from '../engine/testBed';
-import { AUTH_KEY, DAY, iocRecord, SAMPLE_SHA256, stamp } from '../sandbox/records';
-import { html, ok } from '../sandbox/replies';
+import { engine, locator, pluck, sandbox } from '../support/engine/testBed';
+import { AUTH_KEY, DAY, iocRecord, SAMPLE_SHA256, stamp } from '../support/sandbox/records';
+import { html, ok } from '../support/sandbox/replies';
 
 const run = (operation: string, parameters = {}) =>
 	engine.json(`threatFox.${operation}`, parameters);

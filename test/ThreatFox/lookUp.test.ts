@@ -1,4 +1,4 @@
-import { storedFile } from '../engine/engine';
+import { storedFile } from '../support/engine/engine';
 import {
 	advanceClock,
 	CONTINUE,
@@ -8,9 +8,9 @@ import {
 	itemsOf,
 	pluck,
 	sandbox,
-} from '../engine/testBed';
-import { DAY, hashOf, SAMPLE_SHA256, stamp } from '../sandbox/records';
-import { html, says } from '../sandbox/replies';
+} from '../support/engine/testBed';
+import { DAY, hashOf, SAMPLE_SHA256, stamp } from '../support/sandbox/records';
+import { html, says } from '../support/sandbox/replies';
 
 const LOOK_UP = 'threatFox.indicator.lookUp';
 const lookUp = (value: unknown, options = {}) =>

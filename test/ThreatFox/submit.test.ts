@@ -1,5 +1,5 @@
-import { CONTINUE, EACH, engine, itemsOf, locator, sandbox } from '../engine/testBed';
-import { html, says, tooManyRequests } from '../sandbox/replies';
+import { CONTINUE, EACH, engine, itemsOf, locator, sandbox } from '../support/engine/testBed';
+import { html, says, tooManyRequests } from '../support/sandbox/replies';
 
 const base = {
 	threatType: 'botnet_cc',

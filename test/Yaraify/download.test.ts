@@ -1,9 +1,9 @@
-import { contentOf } from '../engine/engine';
-import { engine, itemsOf, sandbox } from '../engine/testBed';
-import { archive } from '../fixtures/archives';
-import { hashOf, SAMPLE, SAMPLE_SHA256 } from '../sandbox/records';
-import { bytes, html, json, says } from '../sandbox/replies';
-import { UNPACKED } from '../sandbox/yaraify';
+import { contentOf } from '../support/engine/engine';
+import { engine, itemsOf, sandbox } from '../support/engine/testBed';
+import { archive } from '../support/fixtures/archives';
+import { hashOf, SAMPLE, SAMPLE_SHA256 } from '../support/sandbox/records';
+import { bytes, html, json, says } from '../support/sandbox/replies';
+import { UNPACKED } from '../support/sandbox/yaraify';
 
 const download = (parameters = {}, operation = 'download') =>
 	engine.run(`yaraify.file.${operation}`, { hash: SAMPLE_SHA256, ...parameters });

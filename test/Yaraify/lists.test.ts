@@ -1,6 +1,6 @@
-import { advanceClock, engine, pluck, sandbox } from '../engine/testBed';
-import { hashOf, SAMPLE, SAMPLE_SHA256, SIMILARITY, uuidOf } from '../sandbox/records';
-import { ok } from '../sandbox/replies';
+import { advanceClock, engine, pluck, sandbox } from '../support/engine/testBed';
+import { hashOf, SAMPLE, SAMPLE_SHA256, SIMILARITY, uuidOf } from '../support/sandbox/records';
+import { ok } from '../support/sandbox/replies';
 
 const run = (operation: string, parameters = {}) => engine.json(`yaraify.${operation}`, parameters);
 

@@ -1,4 +1,4 @@
-import { contentOf, storedFile } from '../engine/engine';
+import { contentOf, storedFile } from '../support/engine/engine';
 import {
 	advanceClock,
 	engine,
@@ -7,10 +7,10 @@ import {
 	locator,
 	pluck,
 	sandbox,
-} from '../engine/testBed';
-import { archive } from '../fixtures/archives';
-import { CATALOG_TOKEN, ruleSource, uuidOf } from '../sandbox/records';
-import { bytes, html, says } from '../sandbox/replies';
+} from '../support/engine/testBed';
+import { archive } from '../support/fixtures/archives';
+import { CATALOG_TOKEN, ruleSource, uuidOf } from '../support/sandbox/records';
+import { bytes, html, says } from '../support/sandbox/replies';
 
 const run = (operation: string, parameters = {}) =>
 	engine.json(`yaraify.rule.${operation}`, parameters);

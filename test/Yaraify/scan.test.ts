@@ -1,6 +1,6 @@
 import type { IBinaryKeyData } from 'n8n-workflow';
 
-import { storedFile, type RunOptions } from '../engine/engine';
+import { storedFile, type RunOptions } from '../support/engine/engine';
 import {
 	CONTINUE,
 	engine,
@@ -9,9 +9,9 @@ import {
 	sandbox,
 	until,
 	useRealSleeps,
-} from '../engine/testBed';
-import { CATALOG_TOKEN, hashOf, SAMPLE, SAMPLE_SHA256, uuidOf } from '../sandbox/records';
-import { html, json, ok, says, tooManyRequests } from '../sandbox/replies';
+} from '../support/engine/testBed';
+import { CATALOG_TOKEN, hashOf, SAMPLE, SAMPLE_SHA256, uuidOf } from '../support/sandbox/records';
+import { html, json, ok, says, tooManyRequests } from '../support/sandbox/replies';
 
 const inMemory = (content: Buffer | string, fileName?: string) => ({
 	data: Buffer.from(content).toString('base64'),

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { eventually } from '../host/processes';
-import { builtIn, chain, example, ours, webhook } from '../host/workflows';
-import { hashOf, SAMPLE, SAMPLE_SHA256 } from '../sandbox/records';
-import { bytes, html, stall } from '../sandbox/replies';
+import { eventually } from '../support/host/processes';
+import { builtIn, chain, example, ours, webhook } from '../support/host/workflows';
+import { hashOf, SAMPLE, SAMPLE_SHA256 } from '../support/sandbox/records';
+import { bytes, html, stall } from '../support/sandbox/replies';
 import { formOf, itemsAt, valuesAt, type Stage } from './stage';
 
 export function actions(stage: Stage) {

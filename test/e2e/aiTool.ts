@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { chain, ours, webhook, type WorkflowNode } from '../host/workflows';
+import { chain, ours, webhook, type WorkflowNode } from '../support/host/workflows';
 import { startModel } from './model';
 import type { Stage } from './stage';
 

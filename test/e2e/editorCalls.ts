@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { uuidOf } from '../sandbox/records';
-import { bytes, html, rateLimited, says, type Reply } from '../sandbox/replies';
+import { uuidOf } from '../support/sandbox/records';
+import { bytes, html, rateLimited, says, type Reply } from '../support/sandbox/replies';
 import type { Stage } from './stage';
 
 export function editorCalls(stage: Stage) {

@@ -1,11 +1,11 @@
-import '../setup/loopbackOnly';
+import '../support/loopbackOnly';
 
 import assert from 'node:assert/strict';
 import { after, afterEach, before, describe, test } from 'node:test';
 
-import { N8n } from '../host/n8n';
-import { AUTH_KEY, CATALOG_TOKEN } from '../sandbox/records';
-import { Sandbox } from '../sandbox/server';
+import { N8n } from '../support/host/n8n';
+import { AUTH_KEY, CATALOG_TOKEN } from '../support/sandbox/records';
+import { Sandbox } from '../support/sandbox/server';
 import { actions } from './actions';
 import { aiTool } from './aiTool';
 import { editorCalls } from './editorCalls';

@@ -1,8 +1,8 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import type { N8n } from '../host/n8n';
-import type { Execution, RestApi } from '../host/restApi';
-import type { Sandbox } from '../sandbox/server';
+import type { N8n } from '../support/host/n8n';
+import type { Execution, RestApi } from '../support/host/restApi';
+import type { Sandbox } from '../support/sandbox/server';
 
 export interface Stage {
 	n8n: N8n;

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { eventually } from '../host/processes';
-import { chain, example, ours, type WorkflowFile } from '../host/workflows';
+import { eventually } from '../support/host/processes';
+import { chain, example, ours, type WorkflowFile } from '../support/host/workflows';
 import { valuesAt, type Stage } from './stage';
 
 function everyMinute(workflow: WorkflowFile) {

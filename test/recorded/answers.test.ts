@@ -3,11 +3,11 @@ import { join } from 'node:path';
 
 import type { IDataObject } from 'n8n-workflow';
 
-import { defang } from '../../nodes/shared/indicators/refang';
-import { contentOf } from '../engine/engine';
-import { EACH, engine, itemsOf, locator, pluck, sandbox } from '../engine/testBed';
-import { SIMILARITY, stamp, uuidOf, type IocRecord } from '../sandbox/records';
-import { bytes, ok } from '../sandbox/replies';
+import { defang } from '../../nodes/shared/indicators/parse/refang';
+import { contentOf } from '../support/engine/engine';
+import { EACH, engine, itemsOf, locator, pluck, sandbox } from '../support/engine/testBed';
+import { SIMILARITY, stamp, uuidOf, type IocRecord } from '../support/sandbox/records';
+import { bytes, ok } from '../support/sandbox/replies';
 import { mispErrors, stixErrors } from './schemas';
 
 // Real answers name real malicious hosts and belong to others, so they are not in this repository.

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 
-import { createCollection } from '../../shared/api/hunting';
-import { optionalTextField, someText, switchField, textField } from '../../shared/operation/field';
-import { defineOperation } from '../../shared/operation/operation';
+import { createCollection } from '../../shared/services/hunting/queries';
+import { optionalTextField, someText, switchField, textField } from '../../shared/fields/field';
+import { defineOperation } from '../../shared/runtime/operation';
 
 const MAX_DESCRIPTION = 400;
 

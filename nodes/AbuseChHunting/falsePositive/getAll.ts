@@ -1,8 +1,11 @@
-import { falsePositives, falsePositivesCsv } from '../../shared/api/hunting';
-import { FALSE_POSITIVE_VIEW, shapeFalsePositive } from '../../shared/api/records/falsePositive';
-import { choiceField, shownWhen } from '../../shared/operation/field';
-import { defineOperation } from '../../shared/operation/operation';
-import { limitFields, listResults, outputFields } from '../../shared/operation/output';
+import { falsePositives, falsePositivesCsv } from '../../shared/services/hunting/queries';
+import {
+	FALSE_POSITIVE_VIEW,
+	shapeFalsePositive,
+} from '../../shared/services/hunting/falsePositive';
+import { choiceField, shownWhen } from '../../shared/fields/field';
+import { defineOperation } from '../../shared/runtime/operation';
+import { limitFields, listResults, outputFields } from '../../shared/fields/output';
 
 const AS_JSON = { format: ['json'] };
 const FILE_NAME = 'false-positives.csv';

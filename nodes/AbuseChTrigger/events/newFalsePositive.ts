@@ -1,7 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { falsePositives, forgetFalsePositiveCheck } from '../../shared/api/hunting';
-import { shapeFalsePositive } from '../../shared/api/records/falsePositive';
+import { falsePositives, forgetFalsePositiveCheck } from '../../shared/services/hunting/queries';
+import { shapeFalsePositive } from '../../shared/services/hunting/falsePositive';
 import { defineEvent, type Watch } from '../event';
 import { NUMERIC_IDS } from '../idCodec';
 

@@ -1,8 +1,8 @@
-import { FILE_VIEW, type KnownFile } from '../../shared/api/records/file';
-import { MAX_FILES, searchFiles } from '../../shared/api/yaraify/files';
-import { choiceField, someText, textField } from '../../shared/operation/field';
-import { FILE_SEARCHES, SEARCH_TERM } from '../../shared/operation/fileSearches';
-import { simplify } from '../../shared/operation/output';
+import { FILE_VIEW, type KnownFile } from '../../shared/services/yaraify/records/file';
+import { MAX_FILES, searchFiles } from '../../shared/services/yaraify/queries/files';
+import { choiceField, someText, textField } from '../../shared/fields/field';
+import { FILE_SEARCHES, SEARCH_TERM } from '../../shared/services/yaraify/fileSearches';
+import { simplify } from '../../shared/fields/output';
 import { defineEvent, type Watch } from '../event';
 import { TEXT_IDS } from '../idCodec';
 

@@ -1,8 +1,8 @@
-import { shapeIoc, type RawIoc } from '../../shared/api/records/ioc';
-import { MAX_DAYS, recentIocs } from '../../shared/api/threatFox';
-import { numberField, optionsField } from '../../shared/operation/field';
-import { filterIocs, filtersField } from '../../shared/operation/iocFilters';
-import { iocOutputFields, presentIocs } from '../../shared/operation/iocOutput';
+import { shapeIoc, type RawIoc } from '../../shared/services/threatFox/ioc';
+import { MAX_DAYS, recentIocs } from '../../shared/services/threatFox/queries';
+import { numberField, optionsField } from '../../shared/fields/field';
+import { filterIocs, filtersField } from '../../shared/services/threatFox/filters';
+import { iocOutputFields, presentIocs } from '../../shared/services/threatFox/output';
 import { DAY_MS, HOUR_MS } from '../../shared/time';
 import { defineEvent, type Watch } from '../event';
 import { NUMERIC_IDS } from '../idCodec';

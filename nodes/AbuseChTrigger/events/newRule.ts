@@ -1,6 +1,6 @@
-import { RULE_VIEW, type Rule } from '../../shared/api/records/rule';
-import { recentRules } from '../../shared/api/yaraify/rules';
-import { simplify } from '../../shared/operation/output';
+import { RULE_VIEW, type Rule } from '../../shared/services/yaraify/records/rule';
+import { recentRules } from '../../shared/services/yaraify/queries/rules';
+import { simplify } from '../../shared/fields/output';
 import { DAY_MS } from '../../shared/time';
 import { defineEvent, type Watch } from '../event';
 import { TEXT_IDS } from '../idCodec';

@@ -1,13 +1,13 @@
 import type { IDataObject, Logger } from 'n8n-workflow';
 
 import type { Client } from '../../shared/api/client';
-import { SCAN_VIEW, withFile } from '../../shared/api/records/scan';
-import type { Task } from '../../shared/api/records/task';
-import { listTasks, MAX_TASKS, taskResult } from '../../shared/api/yaraify/scans';
+import { SCAN_VIEW, withFile } from '../../shared/services/yaraify/records/scan';
+import type { Task } from '../../shared/services/yaraify/records/task';
+import { listTasks, MAX_TASKS, taskResult } from '../../shared/services/yaraify/queries/scans';
 import { asFailure, Failure } from '../../shared/failure';
-import { optionsField, someText, switchField, textField } from '../../shared/operation/field';
-import { IDENTIFIER } from '../../shared/operation/identifiers';
-import { simplify } from '../../shared/operation/output';
+import { optionsField, someText, switchField, textField } from '../../shared/fields/field';
+import { IDENTIFIER } from '../../shared/fields/identifiers';
+import { simplify } from '../../shared/fields/output';
 import { DAY_MS, SECOND_MS } from '../../shared/time';
 import { defineEvent, type Prepared, type Watch } from '../event';
 import { TEXT_IDS } from '../idCodec';

@@ -1,5 +1,5 @@
-import { describeIndicator } from '../../shared/indicators/classify';
-import { defineOperation } from '../../shared/operation/operation';
+import { describeIndicator } from '../../shared/indicators/parse/classify';
+import { defineOperation } from '../../shared/runtime/operation';
 import { freeTextField, indicatorsIn } from './text';
 
 export const extract = defineOperation({

@@ -1,6 +1,6 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { badInput } from '../../shared/operation/field';
+import { badInput } from '../../shared/fields/field';
 
 function isObject(value: unknown): value is IDataObject {
 	return typeof value === 'object' && value !== null;

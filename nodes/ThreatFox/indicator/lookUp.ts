@@ -1,21 +1,21 @@
 import type { IDataObject, INodeExecutionData } from 'n8n-workflow';
 
 import { Failure, rethrowWith } from '../../shared/failure';
-import type { Indicator } from '../../shared/indicators/classify';
-import { isPrivateHost } from '../../shared/indicators/hostSet';
-import { toErrorJson } from '../../shared/operation/errors';
+import type { Indicator } from '../../shared/indicators/parse/classify';
+import { isPrivateHost } from '../../shared/indicators/match/hostSet';
+import { toErrorJson } from '../../shared/runtime/errors';
 import {
 	choiceField,
 	optionalTextField,
 	switchField,
 	type Values,
-} from '../../shared/operation/field';
-import { allowlistField } from '../../shared/operation/indicatorFields';
-import { defineOperation, type Context, type Result } from '../../shared/operation/operation';
-import { gatherEvidence } from './evidence';
+} from '../../shared/fields/field';
+import { allowlistField } from '../../shared/fields/indicatorFields';
+import { defineOperation, type Context, type Result } from '../../shared/runtime/operation';
+import { gatherEvidence } from '../../shared/verdict/evidence';
 import { withValueAt } from './itemFields';
 import { candidatesOf, sourceFields } from './source';
-import { judgeIndicator } from './verdict';
+import { judgeIndicator } from '../../shared/verdict/verdict';
 
 const options = {
 	searchIn: choiceField(

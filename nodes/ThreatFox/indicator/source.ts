@@ -1,9 +1,9 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { excerpt, type Failure } from '../../shared/failure';
-import type { Indicator } from '../../shared/indicators/classify';
-import { wholeIndicator } from '../../shared/indicators/list';
-import { isReadable, readIndicator } from '../../shared/indicators/typed';
+import type { Indicator } from '../../shared/indicators/parse/classify';
+import { wholeIndicator } from '../../shared/indicators/parse/typedList';
+import { isReadable, readIndicator } from '../../shared/indicators/parse/typed';
 import {
 	badInput,
 	choiceField,
@@ -11,15 +11,15 @@ import {
 	someText,
 	textField,
 	type Values,
-} from '../../shared/operation/field';
+} from '../../shared/fields/field';
 import {
 	checkTextSize,
 	listField,
 	readList,
 	type Parameter,
 	type TypedList,
-} from '../../shared/operation/indicatorFields';
-import type { Context } from '../../shared/operation/operation';
+} from '../../shared/fields/indicatorFields';
+import type { Context } from '../../shared/runtime/operation';
 import { valueAt } from './itemFields';
 import { freeTextField, indicatorsIn } from './text';
 

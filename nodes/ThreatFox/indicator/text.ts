@@ -1,9 +1,9 @@
-import type { Indicator } from '../../shared/indicators/classify';
-import { extractIndicators } from '../../shared/indicators/extract';
+import type { Indicator } from '../../shared/indicators/parse/classify';
+import { extractIndicators } from '../../shared/indicators/extract/text';
 import { MAX_RESULTS } from '../../shared/limits';
-import { badInput, describeValue, type Field } from '../../shared/operation/field';
-import { checkIndicatorCount, checkTextSize } from '../../shared/operation/indicatorFields';
-import type { Context } from '../../shared/operation/operation';
+import { badInput, describeValue, type Field } from '../../shared/fields/field';
+import { checkIndicatorCount, checkTextSize } from '../../shared/fields/indicatorFields';
+import type { Context } from '../../shared/runtime/operation';
 
 const label = 'Text';
 

@@ -1,9 +1,9 @@
-import { IOC_VIEW, shapeIoc } from '../../shared/api/records/ioc';
-import { iocById } from '../../shared/api/threatFox';
-import { textField } from '../../shared/operation/field';
-import { pastedText } from '../../shared/operation/identifiers';
-import { defineOperation } from '../../shared/operation/operation';
-import { foundOrNot, outputFields } from '../../shared/operation/output';
+import { IOC_VIEW, shapeIoc } from '../../shared/services/threatFox/ioc';
+import { iocById } from '../../shared/services/threatFox/queries';
+import { textField } from '../../shared/fields/field';
+import { pastedText } from '../../shared/fields/identifiers';
+import { defineOperation } from '../../shared/runtime/operation';
+import { foundOrNot, outputFields } from '../../shared/fields/output';
 
 export const get = defineOperation({
 	value: 'get',

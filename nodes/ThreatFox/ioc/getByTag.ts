@@ -1,6 +1,6 @@
-import { iocsByTag, MAX_IOCS } from '../../shared/api/threatFox';
-import { locatorField, someText } from '../../shared/operation/field';
-import { defineOperation } from '../../shared/operation/operation';
+import { iocsByTag, MAX_IOCS } from '../../shared/services/threatFox/queries';
+import { locatorField, someText } from '../../shared/fields/field';
+import { defineOperation } from '../../shared/runtime/operation';
 import { cappedIocResults, iocListFields } from './list';
 
 export const getByTag = defineOperation({

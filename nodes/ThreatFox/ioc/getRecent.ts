@@ -1,6 +1,6 @@
-import { MAX_DAYS, recentIocs } from '../../shared/api/threatFox';
-import { numberField } from '../../shared/operation/field';
-import { defineOperation } from '../../shared/operation/operation';
+import { MAX_DAYS, recentIocs } from '../../shared/services/threatFox/queries';
+import { numberField } from '../../shared/fields/field';
+import { defineOperation } from '../../shared/runtime/operation';
 import { iocListFields, iocResults } from './list';
 
 export const getRecent = defineOperation({

@@ -1,11 +1,11 @@
-import type { RawIoc } from '../../shared/api/records/ioc';
-import { MAX_IOCS } from '../../shared/api/threatFox';
+import type { RawIoc } from '../../shared/services/threatFox/ioc';
+import { MAX_IOCS } from '../../shared/services/threatFox/queries';
 import { formatCount } from '../../shared/limits';
-import type { Values } from '../../shared/operation/field';
-import { filterIocs, filtersAnything, filtersField } from '../../shared/operation/iocFilters';
-import { iocOutputFields, presentIocs } from '../../shared/operation/iocOutput';
-import type { Context, Result } from '../../shared/operation/operation';
-import { limitFields, RECORD_OUTPUTS, type LimitFields } from '../../shared/operation/output';
+import type { Values } from '../../shared/fields/field';
+import { filterIocs, filtersAnything, filtersField } from '../../shared/services/threatFox/filters';
+import { iocOutputFields, presentIocs } from '../../shared/services/threatFox/output';
+import type { Context, Result } from '../../shared/runtime/operation';
+import { limitFields, RECORD_OUTPUTS, type LimitFields } from '../../shared/fields/output';
 
 type IocListFields = typeof iocOutputFields & LimitFields & { filters: typeof filtersField };
 

@@ -1,8 +1,8 @@
-import { searchIocs } from '../../shared/api/threatFox';
-import { classify } from '../../shared/indicators/classify';
-import { switchField, textField } from '../../shared/operation/field';
-import { pastedText } from '../../shared/operation/identifiers';
-import { defineOperation } from '../../shared/operation/operation';
+import { searchIocs } from '../../shared/services/threatFox/queries';
+import { classify } from '../../shared/indicators/parse/classify';
+import { switchField, textField } from '../../shared/fields/field';
+import { pastedText } from '../../shared/fields/identifiers';
+import { defineOperation } from '../../shared/runtime/operation';
 import { iocListFields, iocResults } from './list';
 
 /** A URL or a fragment of something is searched for as it was typed. */

@@ -1,6 +1,6 @@
-import { iocsOfSample } from '../../shared/api/threatFox';
-import { hashField } from '../../shared/operation/identifiers';
-import { defineOperation } from '../../shared/operation/operation';
+import { iocsOfSample } from '../../shared/services/threatFox/queries';
+import { hashField } from '../../shared/fields/identifiers';
+import { defineOperation } from '../../shared/runtime/operation';
 import { iocListFields, iocResults } from './list';
 
 export const searchByHash = defineOperation({

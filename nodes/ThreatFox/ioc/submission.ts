@@ -1,9 +1,9 @@
 import { excerpt } from '../../shared/failure';
-import type { Indicator } from '../../shared/indicators/classify';
-import { isPrivateHost } from '../../shared/indicators/hostSet';
-import { IOC_TYPES } from '../../shared/indicators/listing';
-import { isReadable, plainText, readIndicator } from '../../shared/indicators/typed';
-import { badInput } from '../../shared/operation/field';
+import type { Indicator } from '../../shared/indicators/parse/classify';
+import { isPrivateHost } from '../../shared/indicators/match/hostSet';
+import { IOC_TYPES } from '../../shared/indicators/match/iocValue';
+import { isReadable, plainText, readIndicator } from '../../shared/indicators/parse/typed';
+import { badInput } from '../../shared/fields/field';
 
 const PROBLEMS_SHOWN = 20;
 

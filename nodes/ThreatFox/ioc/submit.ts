@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { submitIocs } from '../../shared/api/threatFox';
+import { submitIocs } from '../../shared/services/threatFox/queries';
 import {
 	field,
 	nameList,
@@ -9,10 +9,10 @@ import {
 	optionalTextField,
 	switchField,
 	type Field,
-} from '../../shared/operation/field';
-import { lowerCaseText, pastedText } from '../../shared/operation/identifiers';
-import { listField } from '../../shared/operation/indicatorFields';
-import { defineOperation } from '../../shared/operation/operation';
+} from '../../shared/fields/field';
+import { lowerCaseText, pastedText } from '../../shared/fields/identifiers';
+import { listField } from '../../shared/fields/indicatorFields';
+import { defineOperation } from '../../shared/runtime/operation';
 import { malwareField } from '../dropdowns';
 import { vettedIocs } from './submission';
 

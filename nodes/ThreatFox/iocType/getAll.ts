@@ -1,7 +1,7 @@
-import { IOC_TYPE_VIEW } from '../../shared/api/records/reference';
-import { allIocTypes } from '../../shared/api/threatFox';
-import { defineOperation } from '../../shared/operation/operation';
-import { listFields, listResults } from '../../shared/operation/output';
+import { IOC_TYPE_VIEW } from '../../shared/services/threatFox/reference';
+import { allIocTypes } from '../../shared/services/threatFox/queries';
+import { defineOperation } from '../../shared/runtime/operation';
+import { listFields, listResults } from '../../shared/fields/output';
 
 export const getAll = defineOperation({
 	value: 'getAll',

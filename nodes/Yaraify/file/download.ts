@@ -1,13 +1,13 @@
 import type { IBinaryData } from 'n8n-workflow';
 
-import { sampleArchive } from '../../shared/api/yaraify/files';
+import { sampleArchive } from '../../shared/services/yaraify/queries/files';
 import { unzip } from '../../shared/archive';
 import { sha256 } from '../../shared/digest';
 import { excerpt, Failure } from '../../shared/failure';
-import { notice, shownWhen, someText, switchField, textField } from '../../shared/operation/field';
-import { hashField } from '../../shared/operation/identifiers';
-import { defineOperation, type Context, type Operation } from '../../shared/operation/operation';
-import { outputBinaryField } from '../binary';
+import { notice, shownWhen, someText, switchField, textField } from '../../shared/fields/field';
+import { hashField } from '../../shared/fields/identifiers';
+import { defineOperation, type Context, type Operation } from '../../shared/runtime/operation';
+import { outputBinaryField } from '../../shared/runtime/itemFiles';
 
 type Query = 'get_file' | 'get_unpacked';
 

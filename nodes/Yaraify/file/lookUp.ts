@@ -1,8 +1,8 @@
-import { SCAN_VIEW } from '../../shared/api/records/scan';
-import { fileHistory } from '../../shared/api/yaraify/scans';
-import { hashField } from '../../shared/operation/identifiers';
-import { defineOperation } from '../../shared/operation/operation';
-import { foundOrNot, outputFields } from '../../shared/operation/output';
+import { SCAN_VIEW } from '../../shared/services/yaraify/records/scan';
+import { fileHistory } from '../../shared/services/yaraify/queries/scans';
+import { hashField } from '../../shared/fields/identifiers';
+import { defineOperation } from '../../shared/runtime/operation';
+import { foundOrNot, outputFields } from '../../shared/fields/output';
 
 export const lookUp = defineOperation({
 	value: 'lookUp',

@@ -1,9 +1,9 @@
-import { SCAN_VIEW, withFile } from '../../shared/api/records/scan';
-import { rescanFile } from '../../shared/api/yaraify/scans';
-import { hashTypeOf } from '../../shared/indicators/classify';
-import { hashField } from '../../shared/operation/identifiers';
-import { defineOperation } from '../../shared/operation/operation';
-import { outputFields, present } from '../../shared/operation/output';
+import { SCAN_VIEW, withFile } from '../../shared/services/yaraify/records/scan';
+import { rescanFile } from '../../shared/services/yaraify/queries/scans';
+import { hashTypeOf } from '../../shared/indicators/parse/classify';
+import { hashField } from '../../shared/fields/identifiers';
+import { defineOperation } from '../../shared/runtime/operation';
+import { outputFields, present } from '../../shared/fields/output';
 import { outcomeOf, waitField, waitTimeout } from '../task/wait';
 
 export const rescan = defineOperation({

@@ -1,5 +1,5 @@
-import { SCAN_VIEW, withFile } from '../../shared/api/records/scan';
-import { fileHistory, uploadFile } from '../../shared/api/yaraify/scans';
+import { SCAN_VIEW, withFile } from '../../shared/services/yaraify/records/scan';
+import { fileHistory, uploadFile } from '../../shared/services/yaraify/queries/scans';
 import { sha256 } from '../../shared/digest';
 import { rethrowWith } from '../../shared/failure';
 import { MAX_UPLOAD_BYTES } from '../../shared/limits';
@@ -9,11 +9,11 @@ import {
 	switchField,
 	textField,
 	type Values,
-} from '../../shared/operation/field';
-import { IDENTIFIER } from '../../shared/operation/identifiers';
-import { defineOperation, type Context, type Result } from '../../shared/operation/operation';
-import { outputFields, present } from '../../shared/operation/output';
-import { binaryFieldsOf, INPUT_FIELD, inputFile } from '../binary';
+} from '../../shared/fields/field';
+import { IDENTIFIER } from '../../shared/fields/identifiers';
+import { defineOperation, type Context, type Result } from '../../shared/runtime/operation';
+import { outputFields, present } from '../../shared/fields/output';
+import { binaryFieldsOf, INPUT_FIELD, inputFile } from '../../shared/runtime/itemFiles';
 import { outcomeOf, waitField, waitTimeout } from '../task/wait';
 
 const fields = {

@@ -1,9 +1,13 @@
-import { FILE_VIEW } from '../../shared/api/records/file';
-import { MAX_FILES, searchFiles } from '../../shared/api/yaraify/files';
-import { textField } from '../../shared/operation/field';
-import { FILE_SEARCHES, SEARCH_TERM, searchOperation } from '../../shared/operation/fileSearches';
-import { defineOperation } from '../../shared/operation/operation';
-import { listFields, listResults } from '../../shared/operation/output';
+import { FILE_VIEW } from '../../shared/services/yaraify/records/file';
+import { MAX_FILES, searchFiles } from '../../shared/services/yaraify/queries/files';
+import { textField } from '../../shared/fields/field';
+import {
+	FILE_SEARCHES,
+	SEARCH_TERM,
+	searchOperation,
+} from '../../shared/services/yaraify/fileSearches';
+import { defineOperation } from '../../shared/runtime/operation';
+import { listFields, listResults } from '../../shared/fields/output';
 
 export const searches = FILE_SEARCHES.map(({ key, name, noun, query, term }) =>
 	defineOperation({

@@ -1,5 +1,5 @@
-import { createIdentifier } from '../../shared/api/yaraify/scans';
-import { defineOperation } from '../../shared/operation/operation';
+import { createIdentifier } from '../../shared/services/yaraify/queries/scans';
+import { defineOperation } from '../../shared/runtime/operation';
 
 export const create = defineOperation({
 	value: 'create',

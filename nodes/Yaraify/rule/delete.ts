@@ -1,5 +1,5 @@
-import { deleteRule } from '../../shared/api/yaraify/rules';
-import { defineOperation } from '../../shared/operation/operation';
+import { deleteRule } from '../../shared/services/yaraify/queries/rules';
+import { defineOperation } from '../../shared/runtime/operation';
 import { ruleField } from '../dropdowns';
 
 export const deleteOwn = defineOperation({

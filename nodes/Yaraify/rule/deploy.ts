@@ -1,7 +1,7 @@
 import type { IExecuteSingleFunctions } from 'n8n-workflow';
 
 import { wireName } from '../../shared/api/wireNames';
-import { deployRule } from '../../shared/api/yaraify/rules';
+import { deployRule } from '../../shared/services/yaraify/queries/rules';
 import { MAX_TEXT_BYTES } from '../../shared/limits';
 import {
 	badInput,
@@ -10,11 +10,11 @@ import {
 	shownWhen,
 	someText,
 	textField,
-} from '../../shared/operation/field';
-import { checkTextSize } from '../../shared/operation/indicatorFields';
-import { defineOperation } from '../../shared/operation/operation';
-import { checkRule } from '../../shared/yara/check';
-import { INPUT_FIELD, inputFile } from '../binary';
+} from '../../shared/fields/field';
+import { checkTextSize } from '../../shared/fields/indicatorFields';
+import { defineOperation } from '../../shared/runtime/operation';
+import { checkRule } from '../../shared/services/yaraify/yara/check';
+import { INPUT_FIELD, inputFile } from '../../shared/runtime/itemFiles';
 
 const AS_TEXT = { label: 'Rule Text', name: 'ruleText' };
 const AS_FILE = { label: INPUT_FIELD.displayName, name: 'binaryPropertyName' };

@@ -1,5 +1,5 @@
-import { ruleText } from '../../shared/api/yaraify/rules';
-import { defineOperation } from '../../shared/operation/operation';
+import { ruleText } from '../../shared/services/yaraify/queries/rules';
+import { defineOperation } from '../../shared/runtime/operation';
 import { ruleField } from '../dropdowns';
 
 export const download = defineOperation({

@@ -1,9 +1,9 @@
-import { rulesArchive } from '../../shared/api/yaraify/rules';
+import { rulesArchive } from '../../shared/services/yaraify/queries/rules';
 import { unzip } from '../../shared/archive';
-import { shownWhen, switchField } from '../../shared/operation/field';
-import { defineOperation, type Result } from '../../shared/operation/operation';
-import { declaresRule } from '../../shared/yara/tokens';
-import { outputBinaryField } from '../binary';
+import { shownWhen, switchField } from '../../shared/fields/field';
+import { defineOperation, type Result } from '../../shared/runtime/operation';
+import { declaresRule } from '../../shared/services/yaraify/yara/tokens';
+import { outputBinaryField } from '../../shared/runtime/itemFiles';
 
 const FILE_NAME = 'yaraify-rules.zip';
 

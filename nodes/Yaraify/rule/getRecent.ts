@@ -1,7 +1,7 @@
-import { RULE_VIEW } from '../../shared/api/records/rule';
-import { recentRules } from '../../shared/api/yaraify/rules';
-import { defineOperation } from '../../shared/operation/operation';
-import { listFields, listResults } from '../../shared/operation/output';
+import { RULE_VIEW } from '../../shared/services/yaraify/records/rule';
+import { recentRules } from '../../shared/services/yaraify/queries/rules';
+import { defineOperation } from '../../shared/runtime/operation';
+import { listFields, listResults } from '../../shared/fields/output';
 
 export const getRecent = defineOperation({
 	value: 'getRecent',

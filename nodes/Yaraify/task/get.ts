@@ -1,9 +1,9 @@
-import { SCAN_VIEW } from '../../shared/api/records/scan';
-import { taskResult } from '../../shared/api/yaraify/scans';
-import { textField } from '../../shared/operation/field';
-import { lowerCaseText } from '../../shared/operation/identifiers';
-import { defineOperation } from '../../shared/operation/operation';
-import { foundOrNot, outputFields } from '../../shared/operation/output';
+import { SCAN_VIEW } from '../../shared/services/yaraify/records/scan';
+import { taskResult } from '../../shared/services/yaraify/queries/scans';
+import { textField } from '../../shared/fields/field';
+import { lowerCaseText } from '../../shared/fields/identifiers';
+import { defineOperation } from '../../shared/runtime/operation';
+import { foundOrNot, outputFields } from '../../shared/fields/output';
 import { waitField, waitForTask, waitTimeout } from './wait';
 
 export const get = defineOperation({

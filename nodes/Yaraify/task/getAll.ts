@@ -1,9 +1,9 @@
-import { TASK_VIEW } from '../../shared/api/records/task';
-import { listTasks, MAX_TASKS } from '../../shared/api/yaraify/scans';
-import { choiceField, someText, textField } from '../../shared/operation/field';
-import { IDENTIFIER } from '../../shared/operation/identifiers';
-import { defineOperation } from '../../shared/operation/operation';
-import { listFields, listResults } from '../../shared/operation/output';
+import { TASK_VIEW } from '../../shared/services/yaraify/records/task';
+import { listTasks, MAX_TASKS } from '../../shared/services/yaraify/queries/scans';
+import { choiceField, someText, textField } from '../../shared/fields/field';
+import { IDENTIFIER } from '../../shared/fields/identifiers';
+import { defineOperation } from '../../shared/runtime/operation';
+import { listFields, listResults } from '../../shared/fields/output';
 
 export const getAll = defineOperation({
 	value: 'getAll',

@@ -1,9 +1,9 @@
 import type { Client } from '../../shared/api/client';
-import type { Scan } from '../../shared/api/records/scan';
-import type { Shaped } from '../../shared/api/records/values';
-import { taskResult, type QueuedScan } from '../../shared/api/yaraify/scans';
+import type { Scan } from '../../shared/services/yaraify/records/scan';
+import type { Shaped } from '../../shared/records';
+import { taskResult, type QueuedScan } from '../../shared/services/yaraify/queries/scans';
 import { Failure, rethrowWith } from '../../shared/failure';
-import { numberField, switchField, type Field } from '../../shared/operation/field';
+import { numberField, switchField, type Field } from '../../shared/fields/field';
 import { SECOND_MS } from '../../shared/time';
 
 const FIRST_GAP_MS = SECOND_MS;

@@ -2,7 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
 import { excerpt, Failure, UNREADABLE_ANSWER } from '../failure';
-import type { Schema } from './records/values';
+import type { Schema } from '../records';
 import type { Answer, Service } from './statuses';
 
 export function unexpectedAnswer(service: Service, answer: Answer, problem: string): Failure {

@@ -1,5 +1,5 @@
-import type { IndicatorType } from '../indicators/classify';
-import { isPrivateHost } from '../indicators/hostSet';
+import type { IndicatorType } from '../indicators/parse/classify';
+import { isPrivateHost } from '../indicators/match/hostSet';
 import { sortOut, type Exportable, type FeedIoc, type Skipped } from './exportable';
 
 export type Blocklist = Record<'ips' | 'domains' | 'urls' | 'hashes', string[]> & {

@@ -1,5 +1,5 @@
-import type { Indicator } from '../indicators/classify';
-import { readListing } from '../indicators/listing';
+import type { Indicator } from '../indicators/parse/classify';
+import { readListing } from '../indicators/match/iocValue';
 
 /** What an export reads of an IOC. */
 export interface FeedIoc {

@@ -1,6 +1,6 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import type { IndicatorType } from '../indicators/classify';
+import type { IndicatorType } from '../indicators/parse/classify';
 import {
 	familyOf,
 	labelsOf,

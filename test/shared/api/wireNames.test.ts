@@ -1,7 +1,7 @@
-import { storedFile } from '../../engine/engine';
-import { engine, engineWith, locator, sandbox } from '../../engine/testBed';
-import { CATALOG_TOKEN, iocRecord, ruleSource, uuidOf } from '../../sandbox/records';
-import { ok, says } from '../../sandbox/replies';
+import { storedFile } from '../../support/engine/engine';
+import { engine, engineWith, locator, sandbox } from '../../support/engine/testBed';
+import { CATALOG_TOKEN, iocRecord, ruleSource, uuidOf } from '../../support/sandbox/records';
+import { ok, says } from '../../support/sandbox/replies';
 
 const neutral = () => engineWith({ wireNames: 'neutral', catalogToken: CATALOG_TOKEN });
 

@@ -1,10 +1,10 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { shapeIoc } from '../../../nodes/shared/api/records/ioc';
+import { shapeIoc } from '../../../nodes/shared/services/threatFox/ioc';
 import { toBlocklist } from '../../../nodes/shared/formats/blocklist';
 import { toMispEvent } from '../../../nodes/shared/formats/misp';
 import { toStixBundle } from '../../../nodes/shared/formats/stix';
-import { iocRecord } from '../../sandbox/records';
+import { iocRecord } from '../../support/sandbox/records';
 
 const ioc = (value: string, overrides = {}, id = 1) =>
 	shapeIoc(iocRecord(id, value, { first_seen: '2026-03-08 02:30:00 UTC', ...overrides })).fields;

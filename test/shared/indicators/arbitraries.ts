@@ -1,4 +1,4 @@
-import { fc } from '../../setup/seeded';
+import { fc } from '../../support/seeded';
 
 const label = fc
 	.stringMatching(/^[a-z0-9]([a-z0-9-]{0,6}[a-z0-9])?$/)

@@ -1,7 +1,7 @@
-import { classify } from '../../../nodes/shared/indicators/classify';
-import { extractIndicators } from '../../../nodes/shared/indicators/extract';
-import { defang } from '../../../nodes/shared/indicators/refang';
-import { fc } from '../../setup/seeded';
+import { classify } from '../../../nodes/shared/indicators/parse/classify';
+import { extractIndicators } from '../../../nodes/shared/indicators/extract/text';
+import { defang } from '../../../nodes/shared/indicators/parse/refang';
+import { fc } from '../../support/seeded';
 import { indicator, noise } from './arbitraries';
 
 const extract = async (text: string) =>

@@ -2,11 +2,11 @@ import { domainToASCII } from 'node:url';
 
 import tlds from 'tlds';
 
-import { splitList } from '../../../nodes/shared/indicators/list';
-import { defang, refang } from '../../../nodes/shared/indicators/refang';
-import topLevelDomains from '../../../nodes/shared/indicators/topLevelDomains.json';
-import { isReadable, readIndicator } from '../../../nodes/shared/indicators/typed';
-import { fc } from '../../setup/seeded';
+import { splitList } from '../../../nodes/shared/indicators/parse/typedList';
+import { defang, refang } from '../../../nodes/shared/indicators/parse/refang';
+import topLevelDomains from '../../../nodes/shared/indicators/parse/topLevelDomains.json';
+import { isReadable, readIndicator } from '../../../nodes/shared/indicators/parse/typed';
+import { fc } from '../../support/seeded';
 import { indicator, noise } from './arbitraries';
 
 const read = (typed: string) => {

@@ -8,8 +8,8 @@ import {
 	sandbox,
 	until,
 	useRealSleeps,
-} from '../../engine/testBed';
-import { AUTH_KEY } from '../../sandbox/records';
+} from '../../support/engine/testBed';
+import { AUTH_KEY } from '../../support/sandbox/records';
 import {
 	bytes,
 	cutBody,
@@ -22,8 +22,8 @@ import {
 	stall,
 	stalledBody,
 	tooManyRequests,
-} from '../../sandbox/replies';
-import { Sandbox } from '../../sandbox/server';
+} from '../../support/sandbox/replies';
+import { Sandbox } from '../../support/sandbox/server';
 
 const SEARCH = 'threatFox.ioc.search';
 const one = (parameters = {}) => engine.run(SEARCH, { searchTerm: 'c2.example', ...parameters });

@@ -1,0 +1,182 @@
+import type { INodeProperties, INodePropertyOptions } from 'n8n-workflow';
+import { z } from 'zod';
+
+import type { Schema } from '../records';
+import { excerpt, Failure } from '../failure';
+import { formatCount } from '../limits';
+
+export type Property = Omit<INodeProperties, 'name' | 'displayOptions'>;
+export type Wording = Pick<Property, 'displayName'> & Partial<Property>;
+
+/** One parameter: how n8n shows it, and how its value is checked. Its name is its key in `Fields`. */
+export interface Field<T> {
+	property: Property;
+	/** Throws a `Failure` that names the parameter. */
+	read: (value: unknown, name: string) => T;
+	/** Shown, and read, only while these earlier fields have one of these values. */
+	when?: Record<string, Array<string | boolean>>;
+	children?: Fields;
+}
+
+export type Fields = Record<string, Field<unknown>>;
+export type Values<F extends Fields> = { [Name in keyof F]: ReturnType<F[Name]['read']> };
+
+/** `fault` continues the sentence that the parameter's label opens, and holds no user text. */
+export function badInput(label: string, name: string, fault: string, description: string): Failure {
+	return new Failure('input', `'${label}' ${fault}`, description, { parameter: name });
+}
+
+export function describeValue(value: unknown): string {
+	if (value === undefined || value === null || value === '') {
+		return 'It has no value. If it is an expression, check that the input has that field.';
+	}
+	return `The value is: ${excerpt(typeof value === 'string' ? value : JSON.stringify(value))}`;
+}
+
+export function field<T>(property: Property, schema: Schema<T>): Field<T> {
+	const read = (value: unknown, name: string): T => {
+		const parsed = schema.safeParse(value);
+		if (parsed.success) return parsed.data;
+		const description = property.typeOptions?.password ? 'Check the value.' : describeValue(value);
+		throw badInput(property.displayName, name, parsed.error.issues[0].message, description);
+	};
+	return { property, read };
+}
+
+/** Trimmed text. A number is taken as its digits, and no value as empty text. */
+const anyText: Schema<string> = z.preprocess(
+	(value) => (typeof value === 'number' ? String(value) : (value ?? '')),
+	z.string({ message: 'must be text' }).trim(),
+);
+export const someText: Schema<string> = anyText.pipe(z.string().min(1, 'must not be empty'));
+
+export function textField<T>(wording: Wording, schema: Schema<T>): Field<T> {
+	return field({ type: 'string', default: '', required: true, ...wording }, schema);
+}
+
+/** Empty text reads as `undefined`, which a request leaves out. */
+export function optionalTextField(
+	wording: Wording,
+	schema: Schema<string> = z.string(),
+): Field<string | undefined> {
+	const optional = anyText.transform((text) => text || undefined).pipe(schema.optional());
+	return field<string | undefined>({ type: 'string', default: '', ...wording }, optional);
+}
+
+function wholeNumber(min: number, max: number): Schema<number> {
+	const message = `must be a whole number from ${min} to ${formatCount(max)}`;
+	return z.preprocess(
+		(value) => (typeof value === 'string' && value.trim() !== '' ? Number(value) : value),
+		z.number({ message }).int(message).min(min, message).max(max, message),
+	);
+}
+
+export function numberField(
+	wording: Wording & { default: number },
+	min: number,
+	max: number,
+): Field<number> {
+	const typeOptions = { minValue: min, maxValue: max };
+	return field({ type: 'number', typeOptions, ...wording }, wholeNumber(min, max));
+}
+
+const lowerCased = (value: unknown): unknown =>
+	typeof value === 'string' ? value.trim().toLowerCase() : value;
+
+export function switchField(wording: Wording): Field<boolean> {
+	const word = z.enum(['true', 'false', '1', '0'], { message: 'must be true or false' });
+	const schema = z.preprocess((value) => lowerCased(String(value)), word);
+	return field(
+		{ type: 'boolean', default: false, ...wording },
+		schema.transform((text) => text === 'true' || text === '1'),
+	);
+}
+
+export type Choice<V extends string> = INodePropertyOptions & { value: V };
+
+function oneOf<V extends string>(choices: ReadonlyArray<Choice<V>>): Schema<V> {
+	const values = choices.map((choice) => choice.value);
+	const message = `must be one of: ${values.filter(Boolean).join(', ')}`;
+	return z.preprocess(
+		(typed) => values.find((value) => lowerCased(value) === lowerCased(typed)),
+		z.custom<V>((value) => value !== undefined, message),
+	);
+}
+
+export function choiceField<const V extends string>(
+	wording: Wording & { default: NoInfer<V> },
+	choices: ReadonlyArray<Choice<V>>,
+): Field<V> {
+	return field({ type: 'options', options: [...choices], ...wording }, oneOf(choices));
+}
+
+/** An array, or text with commas, semicolons or line breaks between names that may hold spaces. */
+export const nameList: Schema<string[]> = z
+	.preprocess((value) => (Array.isArray(value) ? (value as unknown[]) : [value]), z.array(anyText))
+	.transform((texts) => texts.flatMap((text) => text.split(/[,;\r\n]/)))
+	.transform((names) => [...new Set(names.map((name) => name.trim()).filter(Boolean))]);
+
+export function multiChoiceField<V extends string>(
+	wording: Wording,
+	choices: ReadonlyArray<Choice<V>>,
+): Field<V[]> {
+	const property: Property = {
+		type: 'multiOptions',
+		default: [],
+		options: [...choices],
+		...wording,
+	};
+	return field<V[]>(property, nameList.pipe(z.array(oneOf(choices))));
+}
+
+/** A searchable list, or a value typed in the second mode. */
+export function locatorField(
+	wording: Wording,
+	searchListMethod: string,
+	typedMode: { name: string; displayName: string; placeholder: string },
+	schema: Schema<string>,
+): Field<string> {
+	const typeOptions = { searchListMethod, searchable: true };
+	const { property, read } = field(
+		{
+			type: 'resourceLocator',
+			default: { mode: 'list', value: '' },
+			required: true,
+			modes: [
+				{ displayName: 'From List', name: 'list', type: 'list', typeOptions },
+				{ ...typedMode, type: 'string' },
+			],
+			...wording,
+		},
+		schema,
+	);
+	const located = z
+		.object({ mode: z.string(), value: z.unknown() })
+		.transform(({ value }) => value);
+	return { property, read: (value, name) => read(located.or(z.unknown()).parse(value), name) };
+}
+
+export function notice(text: string): Field<undefined> {
+	return { property: { displayName: text, type: 'notice', default: '' }, read: () => undefined };
+}
+
+export function shownWhen<T>(when: Field<T>['when'], shown: Field<T>): Field<T | undefined> {
+	return { ...shown, when: { ...shown.when, ...when } };
+}
+
+/** A child that the user has not added has its default. */
+export function collectionField<F extends Fields>(wording: Wording, children: F): Field<Values<F>> {
+	const read = (value: unknown, name: string): Values<F> => {
+		const given = (value ?? {}) as Record<string, unknown>;
+		const entries = Object.entries(children).map(([key, child]) => [
+			key,
+			child.read(key in given ? given[key] : child.property.default, `${name}.${key}`),
+		]);
+		return Object.fromEntries(entries) as Values<F>;
+	};
+	return { property: { type: 'collection', default: {}, ...wording }, children, read };
+}
+
+export function optionsField<F extends Fields>(children: F): Field<Values<F>> {
+	return collectionField({ displayName: 'Options', placeholder: 'Add option' }, children);
+}

@@ -1,0 +1,128 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import type { Shaped, View } from '../records';
+import { formatCount, MAX_RESULTS } from '../limits';
+import {
+	choiceField,
+	multiChoiceField,
+	numberField,
+	shownWhen,
+	switchField,
+	type Choice,
+	type Field,
+} from './field';
+import type { Result } from '../runtime/operation';
+
+export const RECORD_OUTPUTS = [
+	{ name: 'Simplified', value: 'simplified', description: 'The main fields, with ISO 8601 times' },
+	{ name: 'Raw', value: 'raw', description: "The service's record, untouched" },
+	{ name: 'Selected Fields', value: 'fields', description: 'The fields you choose' },
+] as const satisfies ReadonlyArray<Choice<string>>;
+
+export type RecordOutput = (typeof RECORD_OUTPUTS)[number]['value'];
+
+export interface OutputChoice {
+	output?: string;
+	fields?: string[];
+}
+
+export const OUTPUT = {
+	displayName: 'Output',
+	default: 'simplified',
+	description: 'The form of the result',
+} as const;
+
+export function outputFields<T extends IDataObject>({
+	simplified: [key, ...others],
+	more,
+}: View<T>): {
+	output: Field<RecordOutput>;
+	fields: Field<string[] | undefined>;
+} {
+	const choices = [key, ...others, ...more].sort().map((name) => ({ name, value: name }));
+	const description = `The fields to give. <code>${key}</code> is always among them.`;
+	return {
+		output: choiceField(OUTPUT, RECORD_OUTPUTS),
+		fields: shownWhen(
+			{ output: ['fields'] },
+			multiChoiceField({ displayName: 'Fields', description }, choices),
+		),
+	};
+}
+
+export function simplify<T extends IDataObject>(record: T, view: View<T>): IDataObject {
+	return pick(record, view.simplified);
+}
+
+function pick(record: IDataObject, keys: readonly string[]): IDataObject {
+	const picked: IDataObject = {};
+	for (const key of keys) picked[key] = record[key];
+	return picked;
+}
+
+export function present<T extends IDataObject>(
+	record: Shaped<T>,
+	view: View<T>,
+	{ output, fields = [] }: OutputChoice,
+): IDataObject {
+	if (output === 'raw') return record.raw;
+	return pick(
+		record.fields,
+		output === 'fields' ? [view.simplified[0], ...fields] : view.simplified,
+	);
+}
+
+/** A read of one thing gives one item either way, so that an IF node can tell the two apart. */
+export function foundOrNot<T extends IDataObject>(
+	record: Shaped<T> | undefined,
+	view: View<T>,
+	choice: OutputChoice,
+	askedFor: IDataObject,
+): Result[] {
+	if (!record) return [{ json: { found: false, ...askedFor } }];
+	const json = present(record, view, choice);
+	return [{ json: choice.output === 'raw' ? json : { found: true, ...json } }];
+}
+
+export interface LimitChoice {
+	limit?: number;
+}
+
+export type LimitFields = {
+	returnAll: Field<boolean | undefined>;
+	limit: Field<number | undefined>;
+};
+
+/** `cap` is the most that the service returns. `when` hides both fields where they do not apply. */
+export function limitFields(cap?: number, when?: Field<unknown>['when']): LimitFields {
+	const capped = cap ? `. The service returns at most ${formatCount(cap)}.` : '';
+	const returnAll = switchField({
+		displayName: 'Return All',
+		description: `Whether to return all results or only up to a given limit${capped}`,
+	});
+	const limit = numberField(
+		{ displayName: 'Limit', default: 50, description: 'Max number of results to return' },
+		1,
+		cap ?? MAX_RESULTS,
+	);
+	return {
+		returnAll: shownWhen(when, returnAll),
+		limit: shownWhen({ ...when, returnAll: [false] }, limit),
+	};
+}
+
+export function listFields<T extends IDataObject>(
+	view: View<T>,
+	cap?: number,
+): ReturnType<typeof outputFields> & LimitFields {
+	return { ...outputFields(view), ...limitFields(cap) };
+}
+
+/** With Return All, `limit` is hidden and so undefined. */
+export function listResults<T extends IDataObject>(
+	records: Array<Shaped<T>>,
+	view: View<T>,
+	choice: OutputChoice & LimitChoice,
+): Result[] {
+	return records.slice(0, choice.limit).map((record) => ({ json: present(record, view, choice) }));
+}

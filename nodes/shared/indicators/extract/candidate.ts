@@ -1,0 +1,22 @@
+import { classify, hasDoubtfulEnding, type Indicator } from '../parse/classify';
+import { MEANT_DOT } from './patterns';
+
+export type Finding = Indicator | undefined;
+
+export const plain = (text: string): string => text.replaceAll(MEANT_DOT, '.');
+
+/** Without the dashes, dots and Markdown emphasis of the text around it. */
+function withoutEdges(name: string): string {
+	let [start, end] = [0, name.length];
+	while (end > start && '-_.'.includes(name[end - 1])) end--;
+	const opening = name.includes('_', end) ? '-_' : '-';
+	while (start < end && opening.includes(name[start])) start++;
+	return name.slice(start, end);
+}
+
+/** The indicator that a piece of text is, unless it is more likely a file name or a sentence. */
+export function believable(candidate: string): Finding {
+	const indicator = classify(withoutEdges(plain(candidate)));
+	const doubtful = indicator && hasDoubtfulEnding(indicator) && !candidate.includes(MEANT_DOT);
+	return doubtful ? undefined : indicator;
+}

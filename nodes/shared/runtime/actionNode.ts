@@ -1,0 +1,63 @@
+import { NodeConnectionTypes, type INodeProperties, type INodeTypeDescription } from 'n8n-workflow';
+
+import { CREDENTIAL_NAME } from '../api/credential';
+import type { Resource } from './operation';
+import { toProperties } from '../fields/properties';
+import { routeThrough } from './route';
+
+const byName = (a: { name: string }, b: { name: string }): number => a.name.localeCompare(b.name);
+
+function operationProperty({ value: resource, operations }: Resource): INodeProperties {
+	return {
+		displayName: 'Operation',
+		name: 'operation',
+		type: 'options',
+		noDataExpression: true,
+		displayOptions: { show: { resource: [resource] } },
+		options: operations
+			.map(({ name, value, action, description }) => ({ name, value, action, description }))
+			.sort(byName),
+		default: operations[0].value,
+	};
+}
+
+/** All properties of a declarative node. The first resource is the default. */
+function actionProperties(resources: Resource[]): INodeProperties[] {
+	const resource: INodeProperties = {
+		displayName: 'Resource',
+		name: 'resource',
+		type: 'options',
+		noDataExpression: true,
+		options: resources.map(({ name, value }) => ({ name, value })).sort(byName),
+		default: resources[0].value,
+		// On the one property that is always shown, so no operation can miss the request path.
+		routing: { send: { paginate: true }, operations: { pagination: routeThrough(resources) } },
+	};
+	const forms = resources.flatMap(({ value, operations }) =>
+		operations.map(({ value: operation, fields }) => ({
+			scope: { resource: value, operation },
+			fields,
+		})),
+	);
+	return [resource, ...resources.map(operationProperty), ...toProperties(forms)];
+}
+
+export const SUBTITLE = '={{ $parameter.operation + ": " + $parameter.resource }}';
+
+/** What the descriptions of the three action nodes have in common. */
+export function declarativeNode(
+	resources: Resource[],
+): Pick<
+	INodeTypeDescription,
+	'group' | 'inputs' | 'outputs' | 'credentials' | 'requestDefaults' | 'properties'
+> {
+	return {
+		group: ['transform'],
+		inputs: [NodeConnectionTypes.Main],
+		outputs: [NodeConnectionTypes.Main],
+		credentials: [{ name: CREDENTIAL_NAME, required: true }],
+		// n8n runs a node that has dropdown methods through its router only when this is set.
+		requestDefaults: {},
+		properties: actionProperties(resources),
+	};
+}

@@ -1,0 +1,38 @@
+import { z } from 'zod';
+
+import { commaList, text, time, type View } from '../../records';
+
+export const familySchema = z.object({
+	malware: z.string(),
+	malware_printable: text,
+	malware_alias: commaList,
+});
+export type Family = z.infer<typeof familySchema>;
+export const FAMILY_VIEW: View<Family> = {
+	simplified: ['malware', 'malware_printable', 'malware_alias'],
+	more: [],
+};
+
+export const iocTypeSchema = z.object({
+	id: z.coerce.string(),
+	ioc_type: z.string(),
+	fk_threat_type: z.string(),
+	description: text,
+});
+export type IocType = z.infer<typeof iocTypeSchema>;
+export const IOC_TYPE_VIEW: View<IocType> = {
+	simplified: ['id', 'ioc_type', 'fk_threat_type', 'description'],
+	more: [],
+};
+
+export const tagSchema = z.object({
+	tag: z.string(),
+	first_seen: time,
+	last_seen: time,
+	color: text,
+});
+export type Tag = z.infer<typeof tagSchema>;
+export const TAG_VIEW: View<Tag> = {
+	simplified: ['tag', 'first_seen', 'last_seen', 'color'],
+	more: [],
+};

@@ -1,0 +1,48 @@
+import type { IDataObject } from 'n8n-workflow';
+import { z } from 'zod';
+
+import { text, time, type Shaped, type View } from '../../../records';
+
+/** What a non-public rule has in every text field. */
+const CLASSIFIED = 'classified';
+
+export const ruleSchema = z.object({
+	yarahub_uuid: z.string(),
+	rule_name: text,
+	author: text,
+	description: text,
+	date: text,
+	time_stamp: time,
+	malpedia_family: text,
+	yarahub_license: text,
+	yarahub_author_twitter: text,
+	yarahub_reference_link: text,
+	yarahub_reference_md5: text,
+	yarahub_rule_matching_tlp: text,
+	yarahub_rule_sharing_tlp: text,
+});
+
+export type Rule = z.infer<typeof ruleSchema> & { classified: boolean };
+
+export function shapeRule(raw: IDataObject): Shaped<Rule> {
+	const shown = Object.entries(raw).filter(([, value]) => value !== CLASSIFIED);
+	const rule = ruleSchema.parse({ ...Object.fromEntries(shown), yarahub_uuid: raw.yarahub_uuid });
+	return { raw, fields: { ...rule, classified: raw.rule_name === CLASSIFIED } };
+}
+
+export const RULE_VIEW: View<Rule> = {
+	simplified: [
+		'yarahub_uuid',
+		'rule_name',
+		'author',
+		'description',
+		'date',
+		'time_stamp',
+		'malpedia_family',
+		'yarahub_license',
+		'yarahub_rule_matching_tlp',
+		'yarahub_rule_sharing_tlp',
+		'classified',
+	],
+	more: ['yarahub_author_twitter', 'yarahub_reference_link', 'yarahub_reference_md5'],
+};

@@ -1,0 +1,58 @@
+import assert from 'node:assert/strict';
+
+import type { N8n } from '../../support/host/n8n';
+import { builtIn, chain, webhook, type WorkflowNode } from '../../support/host/workflows';
+import type { Sandbox } from '../../support/sandbox/server';
+import { watched } from './measure';
+
+export const LATENCY_MS = 50;
+export const CONCURRENCY = 10;
+export const ROUNDS = 3;
+
+export class Rig {
+	private workflows = 0;
+
+	constructor(
+		readonly n8n: N8n,
+		readonly sandbox: Sandbox,
+	) {}
+
+	/**
+	 * A webhook, these nodes, and a count of the items that have `key`. What it gives runs the
+	 * workflow once, timed from the call to its answer, and fails unless the count is right.
+	 */
+	async workflow(key: string, ...nodes: WorkflowNode[]) {
+		const path = `bench-${++this.workflows}`;
+		const count = builtIn('Count', 'summarize', 1.1, {
+			fieldsToSummarize: { values: [{ aggregation: 'count', field: key }] },
+		});
+		const workflow = chain(path, webhook(path), ...nodes, count);
+		await this.n8n.api.activate({
+			...workflow,
+			settings: { ...workflow.settings, saveDataSuccessExecution: 'none' },
+		});
+		return (body: object, expected: number) =>
+			watched(this.n8n, this.sandbox, async () => {
+				const response = await this.n8n.api.post(`/webhook/${path}`, body);
+				assert.deepEqual(
+					await response.json(),
+					{ [`count_${key}`]: expected },
+					this.n8n.log.slice(-1000),
+				);
+			});
+	}
+
+	httpRequest(baseUrl: string, body: object) {
+		const headerParameters = {
+			parameters: [{ name: 'Auth-Key', value: this.sandbox.credential.authKey }],
+		};
+		return builtIn('HTTP Request', 'httpRequest', 4.2, {
+			method: 'POST',
+			url: `${baseUrl}/api/v1/`,
+			sendHeaders: true,
+			headerParameters,
+			sendBody: true,
+			...body,
+		});
+	}
+}
