@@ -9,7 +9,7 @@ export interface Retention {
 	/** The source's widest window plus a day. Without it, ids do not expire. */
 	days?: number;
 	/** Keep only this many, the most recently seen. It must exceed what one answer can hold. */
-	most?: number;
+	maxIds?: number;
 }
 
 /**
@@ -36,7 +36,7 @@ export class SeenSet {
 
 	/** The next state, with `ids` seen at `now`. This set stays as it is. */
 	with(ids: string[], now: number): Buckets {
-		const { codec, days, most = Infinity } = this.retention;
+		const { codec, days, maxIds = Infinity } = this.retention;
 		// Never earlier than the newest bucket, in case the clock steps back.
 		const today =
 			days === undefined ? 0 : Math.max(Math.floor(now / DAY_MS), this.buckets.at(0)?.day ?? 0);
@@ -49,7 +49,7 @@ export class SeenSet {
 		}
 
 		const next: Buckets = [];
-		let room = Math.max(most, current.size);
+		let room = Math.max(maxIds, current.size);
 		for (const [day, keys] of byDay) {
 			if (keys.length > 0 && room > 0) next.push({ day, ids: codec.pack(keys.slice(0, room)) });
 			room -= keys.length;

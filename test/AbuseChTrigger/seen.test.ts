@@ -129,7 +129,7 @@ test('10,000 IOCs a day, with one id in twenty missing, stay under 20 KB', () =>
 });
 
 test('text ids keep the 5,000 most recently seen', () => {
-	const { seen, size } = stateAfter(20, { codec: TEXT_IDS, most: 5000 }, (day) => [
+	const { seen, size } = stateAfter(20, { codec: TEXT_IDS, maxIds: 5000 }, (day) => [
 		'always',
 		...Array.from({ length: 999 }, (_, at) => `${day}-${at}`),
 	]);

@@ -23,7 +23,7 @@ export const newFileMatch = defineEvent({
 		const term = textField(SEARCH_TERM, schema).read(searchTerm, 'searchTerm');
 		return {
 			subject: `${searchBy} ${term}`,
-			retention: { codec: TEXT_IDS, most: 5000 },
+			retention: { codec: TEXT_IDS, maxIds: 5000 },
 			cap: MAX_FILES,
 			fetch: async (client) =>
 				(await searchFiles(client, query, term, MAX_FILES)).map(({ fields }) => fields).reverse(),

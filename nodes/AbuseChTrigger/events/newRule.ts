@@ -12,7 +12,7 @@ export const newRule = defineEvent({
 	description: 'A YARA rule is deployed on YARAify',
 	fields: {},
 	watch: (): Watch<Rule> => ({
-		retention: { codec: TEXT_IDS, most: 5000 },
+		retention: { codec: TEXT_IDS, maxIds: 5000 },
 		// How far "recent" reaches is undocumented. After a week away, we say that we cannot tell.
 		windowMs: 7 * DAY_MS,
 		fetch: async (client) => (await recentRules(client)).map(({ fields }) => fields).reverse(),

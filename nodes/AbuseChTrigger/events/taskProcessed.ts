@@ -66,7 +66,7 @@ export const taskProcessed = defineEvent({
 	},
 	watch: ({ identifier, options }): Watch<Task> => ({
 		subject: identifier,
-		retention: { codec: TEXT_IDS, days: 2, most: 5000 },
+		retention: { codec: TEXT_IDS, days: 2, maxIds: 5000 },
 		windowMs: DAY_MS,
 		cap: MAX_TASKS,
 		// A queued task is not recorded, so it is new when it finishes.

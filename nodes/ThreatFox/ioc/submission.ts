@@ -8,7 +8,7 @@ import { badInput } from '../../shared/fields/field';
 const PROBLEMS_SHOWN = 20;
 
 /** A type that ThreatFox has added since takes any well-formed indicator. */
-function objection(indicator: Indicator, typed: string, iocType: string): string | undefined {
+function refusalReason(indicator: Indicator, typed: string, iocType: string): string | undefined {
 	const wanted = IOC_TYPES.get(iocType) ?? indicator.type;
 	if (indicator.host && isPrivateHost(indicator.host)) return 'is private';
 	if (indicator.type === 'ip' && wanted === 'ip:port') return 'has no port';
@@ -21,12 +21,12 @@ function objection(indicator: Indicator, typed: string, iocType: string): string
 }
 
 /** Canonical values without repeats. One bad value refuses all: submissions cannot be taken back. */
-export function vettedIocs(entries: string[], iocType: string): string[] {
+export function validatedIocs(entries: string[], iocType: string): string[] {
 	const values = new Set<string>();
 	const problems: string[] = [];
 	for (const typed of entries) {
 		const reading = readIndicator(typed);
-		const problem = isReadable(reading) ? objection(reading, typed, iocType) : reading.problem;
+		const problem = isReadable(reading) ? refusalReason(reading, typed, iocType) : reading.problem;
 		if (problem) problems.push(`"${excerpt(typed)}" ${problem}.`);
 		else if (isReadable(reading)) values.add(reading.value);
 	}

@@ -14,7 +14,7 @@ import { lowerCaseText, pastedText } from '../../shared/fields/identifiers';
 import { listField } from '../../shared/fields/indicatorFields';
 import { defineOperation } from '../../shared/runtime/operation';
 import { malwareField } from '../dropdowns';
-import { vettedIocs } from './submission';
+import { validatedIocs } from './submission';
 
 function typeField(
 	displayName: string,
@@ -125,7 +125,7 @@ export const submit = defineOperation({
 			threat_type: threatType,
 			ioc_type: iocType,
 			malware,
-			iocs: vettedIocs(iocs.entries, iocType),
+			iocs: validatedIocs(iocs.entries, iocType),
 			confidence_level: options.confidenceLevel,
 			anonymous: Number(options.anonymous),
 			...(options.isCompromised && { is_compromised: true }),

@@ -10,7 +10,7 @@ import type {
 import { MINUTE_MS } from '../time';
 import type { HttpHelper } from '../transport/exchange';
 import { multipart, type Part } from '../transport/multipart';
-import type { Patience, Session } from '../transport/session';
+import type { RequestLimits, Session } from '../transport/session';
 import { addressOf, CREDENTIAL_NAME, credentialSchema, type Credential } from './credential';
 import { judge, type Answer, type Service } from './statuses';
 import { encodeRequest } from './wireNames';
@@ -22,7 +22,7 @@ export type Host = IExecuteSingleFunctions | IPollFunctions | ILoadOptionsFuncti
 
 export type Query = { query: string } & Record<string, unknown>;
 
-export interface ReadOptions<T> extends Patience {
+export interface ReadOptions<T> extends RequestLimits {
 	/** Whether the result may serve the rest of the run. */
 	keep?: (result: T) => boolean;
 }
@@ -63,11 +63,11 @@ export class Client {
 		service: Service,
 		query: Query,
 		read: (answer: Answer) => T,
-		{ keep, ...patience }: ReadOptions<T> = {},
+		{ keep, ...limits }: ReadOptions<T> = {},
 	): Promise<T> {
 		const body = encodeRequest(query, this.credential.wireNames);
 		const send = (): Promise<T> =>
-			this.post(service, { contentType: 'application/json', body }, read, false, patience);
+			this.post(service, { contentType: 'application/json', body }, read, false, limits);
 		return this.session.share(`${service.name} ${body}`, send, keep);
 	}
 
@@ -96,12 +96,12 @@ export class Client {
 		{ contentType, body }: { contentType: string; body: string | Buffer },
 		read: (answer: Answer) => T,
 		write: boolean,
-		patience: Patience,
+		limits: RequestLimits,
 	): Promise<T> {
 		const url = addressOf(this.credential, service.address);
 		return await this.session.send({
 			timeoutMs: TIMEOUT_MS,
-			...patience,
+			...limits,
 			helper: this.withKey,
 			request: { method: 'POST', url, headers: { 'Content-Type': contentType }, body },
 			write,

@@ -13,7 +13,7 @@ export interface Service {
 	address: AddressField;
 	statuses: Record<string, Meaning>;
 	/** Where the statuses are undocumented: an answer of this shape is a result under any other. */
-	proof?: z.ZodTypeAny;
+	successShape?: z.ZodTypeAny;
 }
 
 export interface Answer {
@@ -107,9 +107,9 @@ export function judge(
 		return { empty: true, status, json, body };
 	}
 
-	const proven = listed === undefined && service.proof?.safeParse(json).success;
+	const looksSuccessful = listed === undefined && service.successShape?.safeParse(json).success;
 	// Some answers have no envelope. The caller's schema decides about those.
-	if (succeeded && (listed === 'ok' || status === undefined || proven)) {
+	if (succeeded && (listed === 'ok' || status === undefined || looksSuccessful)) {
 		return { empty: false, status, json, body };
 	}
 

@@ -1,5 +1,5 @@
 import type { Indicator } from '../indicators/parse/classify';
-import { readListing } from '../indicators/match/iocValue';
+import { parseIocValue } from '../indicators/match/iocValue';
 
 /** What an export reads of an IOC. */
 export interface FeedIoc {
@@ -28,24 +28,24 @@ export interface Exportable extends FeedIoc {
 	value: string;
 }
 
-/** Sorts out what is malformed or unmapped, and what `objection` gives a reason against. */
-export function sortOut(
+/** Sorts out what is malformed or unmapped, and what `refusalReason` gives a reason against. */
+export function partitionIocs(
 	iocs: FeedIoc[],
-	objection: (ioc: Exportable) => string | undefined = () => undefined,
+	refusalReason: (ioc: Exportable) => string | undefined = () => undefined,
 ): { usable: Exportable[]; skipped: Skipped[] } {
 	const usable: Exportable[] = [];
 	const skipped: Skipped[] = [];
 	for (const ioc of iocs) {
 		const skip = (reason: string): number =>
 			skipped.push({ id: ioc.id, ioc: ioc.ioc, ioc_type: ioc.ioc_type, reason });
-		const indicator = readListing(ioc.ioc, ioc.ioc_type);
+		const indicator = parseIocValue(ioc.ioc, ioc.ioc_type);
 		if ('reason' in indicator) {
 			skip(indicator.reason);
 			continue;
 		}
 		const value = indicator.type === 'url' ? ioc.ioc.trim() : indicator.value;
 		const exportable = { ...ioc, indicator, value };
-		const reason = objection(exportable);
+		const reason = refusalReason(exportable);
 		if (reason) skip(reason);
 		else usable.push(exportable);
 	}

@@ -5,7 +5,7 @@ import {
 	familyOf,
 	labelsOf,
 	omissionsReport,
-	sortOut,
+	partitionIocs,
 	type Exportable,
 	type FeedIoc,
 } from './exportable';
@@ -63,7 +63,7 @@ function attributeOf(iocs: Exportable[]): IDataObject & { uuid: string } {
 }
 
 export function toMispEvent(iocs: FeedIoc[], truncated: boolean): IDataObject {
-	const { usable, skipped } = sortOut(iocs);
+	const { usable, skipped } = partitionIocs(iocs);
 	const byValue = new Map<string, Exportable[]>();
 	for (const ioc of usable) byValue.set(ioc.value, [...(byValue.get(ioc.value) ?? []), ioc]);
 	const attributes = [...byValue.values()].map(attributeOf);

@@ -5,7 +5,7 @@ import {
 	familyOf,
 	labelsOf,
 	omissionsReport,
-	sortOut,
+	partitionIocs,
 	type Exportable,
 	type FeedIoc,
 } from './exportable';
@@ -133,7 +133,7 @@ function reportOn(omissions: string): StixObject[] {
 }
 
 export function toStixBundle(iocs: FeedIoc[], truncated: boolean): IDataObject {
-	const { usable, skipped } = sortOut(iocs, (ioc) =>
+	const { usable, skipped } = partitionIocs(iocs, (ioc) =>
 		ioc.first_seen ? undefined : 'It has no readable first_seen',
 	);
 	const content = [...usable.flatMap(objectsOf), ...reportOn(omissionsReport(skipped, truncated))];

@@ -9,7 +9,7 @@ import { SECOND_MS } from '../time';
 import { Session } from '../transport/session';
 import { toNodeError } from './errors';
 
-const PATIENCE_MS = 30 * SECOND_MS;
+const TIMEOUT_MS = 30 * SECOND_MS;
 const PAGE_SIZE = 500;
 
 /** A request for the editor, on the same path as any other. */
@@ -18,7 +18,7 @@ export async function askForEditor<T>(
 	ask: (client: Client) => Promise<T>,
 ): Promise<T> {
 	try {
-		return await ask(await Client.open(host, new Session({ deadline: Date.now() + PATIENCE_MS })));
+		return await ask(await Client.open(host, new Session({ deadline: Date.now() + TIMEOUT_MS })));
 	} catch (error) {
 		throw toNodeError(host.getNode(), error);
 	}

@@ -11,7 +11,7 @@ export interface FailedTry {
 	write: boolean;
 	/** What went wrong in the tries before this one. */
 	earlier: Failure[];
-	retriesAllowed: number;
+	maxRetries: number;
 	retryAfter: string | undefined;
 	now: number;
 	/** No try may start after this time. */
@@ -66,7 +66,7 @@ export function nextStep(failed: FailedTry): NextStep {
 	// A throttle is about the key, not about this request, so the whole run waits.
 	const pauseRunMs = throttled || askedMs !== undefined ? delayMs : 0;
 	const outOfTime = now + delayMs >= failed.deadline;
-	if (earlier.length < failed.retriesAllowed && !outOfTime)
+	if (earlier.length < failed.maxRetries && !outOfTime)
 		return { action: 'retry', delayMs: delayMs - pauseRunMs, pauseRunMs };
 	// A throttle that outlasts every try is the last warning before a block. A stray one is not.
 	const stopRun =

@@ -20,13 +20,13 @@ export interface SessionSettings {
 	requestOptions?: Pick<IHttpRequestOptions, 'proxy' | 'skipSslCertificateValidation' | 'timeout'>;
 }
 
-export interface Patience {
+export interface RequestLimits {
 	retries?: number;
 	timeoutMs?: number;
 	deadline?: number;
 }
 
-export interface Call<T> extends Patience {
+export interface Call<T> extends RequestLimits {
 	helper: HttpHelper;
 	request: IHttpRequestOptions;
 	timeoutMs: number;
@@ -127,7 +127,7 @@ export class Session {
 				failure,
 				earlier,
 				write: call.write,
-				retriesAllowed: call.retries ?? MAX_RETRIES,
+				maxRetries: call.retries ?? MAX_RETRIES,
 				retryAfter: response?.retryAfter,
 				now,
 				deadline,

@@ -7,7 +7,7 @@ import { fileHistory } from '../services/yaraify/queries/scans';
 import { Failure } from '../failure';
 import type { Indicator } from '../indicators/parse/classify';
 import { withoutWww } from '../indicators/parse/domain';
-import { ListingIndex } from '../indicators/match/iocIndex';
+import { IocIndex } from '../indicators/match/iocIndex';
 
 export interface Sources {
 	searchIn: 'service' | 'recentFeed';
@@ -18,7 +18,7 @@ export interface Sources {
 /** What the sources that were asked have on one indicator. */
 export interface Evidence {
 	/** Holds at least every IOC on the indicator's host, and others besides. */
-	iocs: ListingIndex<RawIoc>;
+	iocs: IocIndex<RawIoc>;
 	tiedToSample: RawIoc[];
 	falsePositives: FalsePositiveCheck | undefined;
 	scan: Scan | undefined;
@@ -28,10 +28,10 @@ function indexOf(
 	client: Client,
 	key: string,
 	fetch: () => Promise<RawIoc[]>,
-): Promise<ListingIndex<RawIoc>> {
+): Promise<IocIndex<RawIoc>> {
 	return client.session.share(
 		`index ${key}`,
-		async () => new ListingIndex(await fetch(), ({ ioc }) => ioc),
+		async () => new IocIndex(await fetch(), ({ ioc }) => ioc),
 	);
 }
 
@@ -43,7 +43,7 @@ async function wholeFeed(client: Client): Promise<RawIoc[]> {
 }
 
 /** A loose search for the host finds it on every port and path, and its subdomains, at once. */
-function searchService(client: Client, { host, value }: Indicator): Promise<ListingIndex<RawIoc>> {
+function searchService(client: Client, { host, value }: Indicator): Promise<IocIndex<RawIoc>> {
 	const term = host ? withoutWww(host) : value;
 	return indexOf(client, `of ${term}`, () => searchIocs(client, term, !host));
 }

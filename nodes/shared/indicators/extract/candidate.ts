@@ -1,9 +1,9 @@
 import { classify, hasDoubtfulEnding, type Indicator } from '../parse/classify';
-import { MEANT_DOT } from './patterns';
+import { DEFANGED_DOT } from './patterns';
 
 export type Finding = Indicator | undefined;
 
-export const plain = (text: string): string => text.replaceAll(MEANT_DOT, '.');
+export const plain = (text: string): string => text.replaceAll(DEFANGED_DOT, '.');
 
 /** Without the dashes, dots and Markdown emphasis of the text around it. */
 function withoutEdges(name: string): string {
@@ -15,8 +15,8 @@ function withoutEdges(name: string): string {
 }
 
 /** The indicator that a piece of text is, unless it is more likely a file name or a sentence. */
-export function believable(candidate: string): Finding {
+export function plausibleIndicator(candidate: string): Finding {
 	const indicator = classify(withoutEdges(plain(candidate)));
-	const doubtful = indicator && hasDoubtfulEnding(indicator) && !candidate.includes(MEANT_DOT);
+	const doubtful = indicator && hasDoubtfulEnding(indicator) && !candidate.includes(DEFANGED_DOT);
 	return doubtful ? undefined : indicator;
 }

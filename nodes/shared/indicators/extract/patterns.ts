@@ -1,10 +1,10 @@
 /** Stands for a defanged dot while scanning: whoever defanged a name meant it as one. */
-export const MEANT_DOT = '\uE000';
+export const DEFANGED_DOT = '\uE000';
 
 // Time stays linear because each pattern can start only where a run of its characters starts, or
 // has a bounded length. Letters stop short of CJK, where no space sets a name apart from the prose.
 const LABEL = '\\w\\-\\u00C0-\\u00D6\\u00D8-\\u00F6\\u00F8-\\u06FF\\u1E00-\\u1FFF';
-const DOT = `.${MEANT_DOT}`;
+const DOT = `.${DEFANGED_DOT}`;
 const PORT = '(?::\\d{1,5}(?![\\da-z]|\\.\\d))?';
 const DOTTED_QUAD = '\\d{1,3}(?:\\.\\d{1,3}){3}';
 

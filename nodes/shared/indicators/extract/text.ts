@@ -1,8 +1,8 @@
-import { believable, plain, type Finding } from './candidate';
+import { plausibleIndicator, plain, type Finding } from './candidate';
 import { classify, type Indicator } from '../parse/classify';
 import { endingOf } from '../parse/domain';
 import { unescapeMarkup } from './markup';
-import { CANDIDATE, DOTTED_PORT, HASH_OR_IPV4, MEANT_DOT } from './patterns';
+import { CANDIDATE, DOTTED_PORT, HASH_OR_IPV4, DEFANGED_DOT } from './patterns';
 import { refang } from '../parse/refang';
 import { endOfUrl, urlsIn } from './urlInText';
 
@@ -24,15 +24,18 @@ function pathFollows({ type }: Indicator, after: string): boolean {
 
 /** What a run holds when it is no name: `<hash>.exe`, `root@192.0.2.1`, `see...bad.example`. */
 function* insideRun(run: string): Generator<Finding> {
-	if (run.includes('..')) for (const part of run.split(/\.{2,}/)) yield believable(part);
+	if (run.includes('..')) for (const part of run.split(/\.{2,}/)) yield plausibleIndicator(part);
 	const [name, afterColon] = run.split(':');
-	yield afterColon ? believable(name) : undefined;
+	yield afterColon ? plausibleIndicator(name) : undefined;
 	const text = plain(run).replace(DOTTED_PORT, '$1:$2');
 	for (const [found] of text.matchAll(HASH_OR_IPV4)) yield classify(found);
 }
 
 function* scan(written: string): Generator<Finding> {
-	const text = refang(unescapeMarkup(written), MEANT_DOT).replaceAll(`[${MEANT_DOT}]`, MEANT_DOT);
+	const text = refang(unescapeMarkup(written), DEFANGED_DOT).replaceAll(
+		`[${DEFANGED_DOT}]`,
+		DEFANGED_DOT,
+	);
 	const candidates = new RegExp(CANDIDATE);
 	const takeUrl = (start: number): Finding[] => {
 		candidates.lastIndex = endOfUrl(text, start, candidates.lastIndex);
@@ -56,7 +59,7 @@ function* scan(written: string): Generator<Finding> {
 			// Leaves out `::` and the `a::b` of source code.
 			yield /\d/.test(ipv6) ? classify(ipv6) : undefined;
 		} else {
-			const found = believable(whole);
+			const found = plausibleIndicator(whole);
 			if (!found) yield* insideRun(whole);
 			else if (!name) yield found;
 			else if (isPartOfPath(found, text.slice(Math.max(0, start - 2), start)))
@@ -69,12 +72,12 @@ function* scan(written: string): Generator<Finding> {
 }
 
 /**
- * The indicators in a text, each once, in order. Stops after `most`. The work goes through `paced`
+ * The indicators in a text, each once, in order. Stops after `limit`. The work goes through `paced`
  * in small parts, since 10 MB take seconds.
  */
 export async function extractIndicators(
 	text: string,
-	most: number,
+	limit: number,
 	paced: (work: () => boolean) => Promise<boolean>,
 ): Promise<Indicator[]> {
 	const findings = scan(text);
@@ -82,7 +85,7 @@ export async function extractIndicators(
 	const scanPart = (): boolean => {
 		for (let count = 0; count < FINDINGS_A_PART; count++) {
 			const next = findings.next();
-			if (next.done || found.size >= most) return false;
+			if (next.done || found.size >= limit) return false;
 			if (next.value && !found.has(next.value.value)) found.set(next.value.value, next.value);
 		}
 		return true;

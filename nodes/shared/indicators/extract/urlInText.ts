@@ -1,4 +1,4 @@
-import { believable, plain, type Finding } from './candidate';
+import { plausibleIndicator, plain, type Finding } from './candidate';
 import { classify } from '../parse/classify';
 import { NEXT_CELL, URL_BREAK } from './patterns';
 
@@ -8,7 +8,7 @@ function indicatorFollows(text: string, at: number): boolean {
 	NEXT_CELL.lastIndex = at;
 	const { scheme, cell = '' } = NEXT_CELL.exec(text)?.groups ?? {};
 	// The shortest indicators have four characters; a run of separators need not be parsed.
-	return scheme !== undefined || (cell.length > 3 && believable(cell) !== undefined);
+	return scheme !== undefined || (cell.length > 3 && plausibleIndicator(cell) !== undefined);
 }
 
 /**

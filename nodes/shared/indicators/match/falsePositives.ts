@@ -1,5 +1,5 @@
 import type { Indicator } from '../parse/classify';
-import { ListingIndex } from './iocIndex';
+import { IocIndex } from './iocIndex';
 
 interface Removal {
 	entry_value: string | null;
@@ -12,10 +12,10 @@ function latest<T extends Removal>(removals: T[]): T | undefined {
 }
 
 export class FalsePositiveIndex<T extends Removal> {
-	private readonly index: ListingIndex<T>;
+	private readonly index: IocIndex<T>;
 
 	constructor(removals: T[]) {
-		this.index = new ListingIndex(removals, (removal) => removal.entry_value ?? '');
+		this.index = new IocIndex(removals, (removal) => removal.entry_value ?? '');
 	}
 
 	entryFor(indicator: Indicator): T | undefined {

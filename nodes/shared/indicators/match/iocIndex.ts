@@ -18,7 +18,7 @@ function add<T>(index: Map<string, T[]>, key: string, entry: T): void {
  * Finds what concerns an indicator among listed values, in time that does not grow with the list.
  * It serves a search's answer, the whole recent feed and the false-positive list alike.
  */
-export class ListingIndex<T> {
+export class IocIndex<T> {
 	private readonly byValue = new Map<string, T[]>();
 	private readonly portsByAddress = new Map<string, T[]>();
 	private readonly byHost = new Map<string, T[]>();

@@ -15,7 +15,10 @@ export const IOC_TYPES = new Map<string, IndicatorType>([
 ]);
 
 /** The indicator that a listed value is, or why it is none. */
-export function readListing(value: string, iocType: string | null): Indicator | { reason: string } {
+export function parseIocValue(
+	value: string,
+	iocType: string | null,
+): Indicator | { reason: string } {
 	const type = IOC_TYPES.get(iocType ?? '');
 	if (!type) return { reason: `The IOC type ${iocType} has no mapping` };
 	const indicator = classify(value.trim());
@@ -37,6 +40,6 @@ export function hostOf(value: string): string | undefined {
 }
 
 /** What to block for an `ip:port` or a domain. A URL is never widened to its host. */
-export function hostOfListing(value: string, type: string | null): string | null {
+export function hostToBlock(value: string, type: string | null): string | null {
 	return type === 'ip:port' || type === 'domain' ? (hostOf(value) ?? null) : null;
 }

@@ -1,7 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
-import { hostOfListing } from '../../indicators/match/iocValue';
+import { hostToBlock } from '../../indicators/match/iocValue';
 import { anyId, text, time, type Shaped, type View } from '../../records';
 
 export const falsePositiveSchema = z.object({
@@ -18,7 +18,7 @@ export type FalsePositive = z.infer<typeof falsePositiveSchema> & { host: string
 
 export function shapeFalsePositive(raw: IDataObject): Shaped<FalsePositive> {
 	const entry = falsePositiveSchema.parse(raw);
-	const host = hostOfListing(entry.entry_value ?? '', entry.entry_type);
+	const host = hostToBlock(entry.entry_value ?? '', entry.entry_type);
 	return { raw, fields: { ...entry, host } };
 }
 

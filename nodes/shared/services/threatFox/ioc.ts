@@ -1,7 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
-import { hostOfListing } from '../../indicators/match/iocValue';
+import { hostToBlock } from '../../indicators/match/iocValue';
 import {
 	anyId,
 	commaList,
@@ -64,7 +64,7 @@ export type Ioc = z.infer<typeof iocSchema> & { host: string | null; link: strin
 
 export function shapeIoc(raw: IDataObject): Shaped<Ioc> {
 	const ioc = iocSchema.parse(raw);
-	const host = hostOfListing(ioc.ioc, ioc.ioc_type);
+	const host = hostToBlock(ioc.ioc, ioc.ioc_type);
 	return { raw, fields: { ...ioc, host, link: `https://threatfox.abuse.ch/ioc/${ioc.id}/` } };
 }
 

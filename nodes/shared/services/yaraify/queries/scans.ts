@@ -2,7 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
 import { Failure } from '../../../failure';
-import type { Patience } from '../../../transport/session';
+import type { RequestLimits } from '../../../transport/session';
 import { dataList, parseAnswer } from '../../../api/answers';
 import type { Client } from '../../../api/client';
 import {
@@ -39,7 +39,7 @@ const acceptedTask = z.union([
 export type QueuedScan = Shaped<Scan & { task_id: string }>;
 
 /** What comes when a file is skipped as known or noisy is undocumented, so any task id will do. */
-const UPLOADS: Service = { ...YARAIFY, proof: acceptedTask };
+const UPLOADS: Service = { ...YARAIFY, successShape: acceptedTask };
 
 function readAcceptedTask(answer: Answer): QueuedScan {
 	if (answer.empty) {
@@ -90,7 +90,7 @@ const finishedTask = z.object({ data: taskResultSchema });
 export function taskResult(
 	client: Client,
 	taskId: string,
-	patience: Patience = {},
+	limits: RequestLimits = {},
 ): Promise<Shaped<Scan> | undefined> {
 	const read = (answer: Answer): Shaped<Scan> | undefined => {
 		if (answer.empty) return undefined;
@@ -104,7 +104,7 @@ export function taskResult(
 		return { raw: rawData(answer), fields: processedScan(taskId, data) };
 	};
 	const query = { query: 'get_results', task_id: taskId, ...catalogToken(client) };
-	return client.read(YARAIFY, query, read, { ...patience, keep: isSettled });
+	return client.read(YARAIFY, query, read, { ...limits, keep: isSettled });
 }
 
 const knownFile = z.object({ data: fileHistorySchema });

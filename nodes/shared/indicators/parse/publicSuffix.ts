@@ -1,0 +1,21 @@
+import type * as Tldts from 'tldts';
+
+let library: typeof Tldts | undefined;
+
+/** Loaded on first use, since building its tables would slow n8n's start. */
+function tldts(): typeof Tldts {
+	// eslint-disable-next-line @typescript-eslint/no-require-imports, @n8n/community-nodes/no-restricted-imports -- the Public Suffix List is a dependency, and its callers cannot wait
+	return (library ??= require('tldts') as typeof Tldts);
+}
+
+/** The names are canonical already. Private suffixes count: `a.github.io` is not GitHub's. */
+const OPTIONS = { allowPrivateDomains: true, extractHostname: false, validateHostname: false };
+
+/** `a.b.example` gives `b.example`. An address or a public suffix has none. */
+export function registrableDomain(host: string): string | undefined {
+	return tldts().getDomain(host, OPTIONS) ?? undefined;
+}
+
+export function isPublicSuffix(host: string): boolean {
+	return tldts().getPublicSuffix(host, OPTIONS) === host;
+}
