@@ -1,10 +1,5 @@
-import { domainToASCII } from 'node:url';
-
-import tlds from 'tlds';
-
 import { splitList } from '../../../nodes/shared/indicators/parse/typedList';
 import { defang, refang } from '../../../nodes/shared/indicators/parse/refang';
-import topLevelDomains from '../../../nodes/shared/indicators/parse/topLevelDomains.json';
 import { isReadable, readIndicator } from '../../../nodes/shared/indicators/parse/typed';
 import { fc } from '../../support/seeded';
 import { indicator, noise } from './arbitraries';
@@ -129,6 +124,7 @@ describe('lists', () => {
 		]));
 });
 
-test('the top-level domains are those of the tlds package (npx gulp tlds)', () => {
-	expect(topLevelDomains).toEqual(tlds.map((name) => domainToASCII(name)).sort());
-});
+test.each('com uk za ck xn--p1ai zip arpa onion corp home localdomain intranet'.split(' '))(
+	'.%s is a known ending',
+	(ending) => expect(read(`a.b.${ending}`)).toBe(`a.b.${ending}`),
+);

@@ -1,19 +1,13 @@
-import topLevelDomains from './topLevelDomains.json';
+import { isTopLevelDomain } from './publicSuffix';
 
-/** Not in IANA's list, but reserved or in use for names that analysts meet. */
-const SPECIAL_USE = [
-	'example',
-	'test',
-	'invalid',
-	'localhost',
-	'local',
-	'internal',
-	'lan',
-	'onion',
-	'i2p',
-	'bit',
-];
-const KNOWN_ENDINGS = new Set([...topLevelDomains, ...SPECIAL_USE]);
+/** Not in the root zone, but reserved or in use for names that analysts meet. */
+const SPECIAL_USE = new Set([
+	...['example', 'test', 'invalid', 'onion', 'i2p', 'bit'],
+	...['localhost', 'local', 'internal', 'lan', 'corp', 'home', 'localdomain', 'intranet'],
+]);
+
+/** Top-level domains that are common file extensions too. */
+export const FILE_EXTENSIONS = 'app cab java md mov one pl ps pub py rs sh so zip'.split(' ');
 
 const MAX_LENGTH = 253;
 const LABEL = /^(?!-)[a-z\d_-]{1,63}(?<!-)$/;
@@ -34,12 +28,21 @@ export function canonicalName(text: string): string | undefined {
 	return valid && /^[a-z][a-z\d-]+$/.test(endingOf(name)) ? name : undefined;
 }
 
+/** Also takes a subdomain that opens or ends with a hyphen: no registry sells one, but it resolves. */
+export function resolvableName(text: string): string | undefined {
+	const [, subdomain, parent] = /^([\w.-]{1,200})\.([^.]+\.[^.]+\.?)$/.exec(text) ?? [];
+	if (!subdomain?.split('.').every((label) => /^(?=.*\w).{1,63}$/.test(label))) return undefined;
+	const rest = canonicalName(parent);
+	return rest && text.length <= MAX_LENGTH ? `${subdomain.toLowerCase()}.${rest}` : undefined;
+}
+
 export function endingOf(name: string): string {
 	return name.slice(name.lastIndexOf('.') + 1);
 }
 
 export function hasKnownEnding(name: string): boolean {
-	return KNOWN_ENDINGS.has(endingOf(name));
+	const ending = endingOf(name);
+	return SPECIAL_USE.has(ending) || isTopLevelDomain(ending);
 }
 
 /** `a.b.example` gives `b.example` and `example`. */

@@ -10,6 +10,7 @@ function tldts(): typeof Tldts {
 
 /** The names are canonical already. Private suffixes count: `a.github.io` is not GitHub's. */
 const OPTIONS = { allowPrivateDomains: true, extractHostname: false, validateHostname: false };
+const ICANN_ONLY = { ...OPTIONS, allowPrivateDomains: false };
 
 /** `a.b.example` gives `b.example`. An address or a public suffix has none. */
 export function registrableDomain(host: string): string | undefined {
@@ -18,4 +19,9 @@ export function registrableDomain(host: string): string | undefined {
 
 export function isPublicSuffix(host: string): boolean {
 	return tldts().getPublicSuffix(host, OPTIONS) === host;
+}
+
+/** Asks for a name under `co`, since the list has no rule for `za` itself. */
+export function isTopLevelDomain(ending: string): boolean {
+	return tldts().parse(`a.co.${ending}`, ICANN_ONLY).isIcann === true;
 }
