@@ -60,6 +60,20 @@ const pieces = [
 	'%2e',
 	'xn--',
 	'ü',
+	'例',
+	' dot ',
+	'(3)',
+	'(0)',
+	'\\x22',
+	'&#x110000;',
+	'<a href="',
+	'=?utf-8?b?',
+	'?=',
+	'https://urldefense.com/v3/__',
+	'__;',
+	'**A',
+	'https://www.google.com/url?q=',
+	'\nContent-Transfer-Encoding: base64\n\n',
 	'。',
 	'\uE000',
 	'\uD800',
@@ -72,3 +86,12 @@ export const noise = fc.oneof(
 	fc.string({ unit: fc.constantFrom(...pieces), maxLength: 14, size: 'max' }),
 	fc.string({ unit: 'binary' }),
 );
+
+/** Canonical web links, with the signs that gateways have to escape. */
+export const webLink = fc
+	.tuple(
+		fc.constantFrom('http', 'https'),
+		fc.oneof(domain, ipv4),
+		fc.stringMatching(/^([A-Za-z0-9_~+*=&-]{1,6}(\/|\.|\?|%20|%C3%A9)){0,3}[A-Z](#[A-Z])?$/),
+	)
+	.map(([scheme, name, rest]) => `${scheme}://${name}/${rest}`);

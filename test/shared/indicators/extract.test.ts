@@ -1,11 +1,9 @@
-import { classify } from '../../../nodes/shared/indicators/parse/classify';
-import { extractIndicators } from '../../../nodes/shared/indicators/extract/text';
+import { classifyObserved } from '../../../nodes/shared/indicators/parse/classify';
 import { defang } from '../../../nodes/shared/indicators/parse/refang';
 import { fc } from '../../support/seeded';
 import { indicator, noise } from './arbitraries';
+import { extract } from './extraction';
 
-const extract = async (text: string) =>
-	(await extractIndicators(text, Infinity, async (work) => work())).map(({ value }) => value);
 const MD5 = 'ab'.repeat(16);
 
 test.each([
@@ -109,7 +107,7 @@ test('any indicator is found inside a sentence, plain or defanged', async () => 
 test('no text makes it throw, and all it finds is canonical', async () => {
 	await fc.assert(
 		fc.asyncProperty(noise, async (text) => {
-			for (const value of await extract(text)) expect(classify(value)?.value).toBe(value);
+			for (const value of await extract(text)) expect(classifyObserved(value)?.value).toBe(value);
 		}),
 		{ numRuns: 5000 },
 	);

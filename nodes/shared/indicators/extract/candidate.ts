@@ -1,7 +1,5 @@
-import { classify, hasDoubtfulEnding, type Indicator } from '../parse/classify';
+import { classifyObserved, hasDoubtfulEnding, type Indicator } from '../parse/classify';
 import { DEFANGED_DOT } from './patterns';
-
-export type Finding = Indicator | undefined;
 
 export const plain = (text: string): string => text.replaceAll(DEFANGED_DOT, '.');
 
@@ -15,8 +13,8 @@ function withoutEdges(name: string): string {
 }
 
 /** The indicator that a piece of text is, unless it is more likely a file name or a sentence. */
-export function plausibleIndicator(candidate: string): Finding {
-	const indicator = classify(withoutEdges(plain(candidate)));
+export function plausibleIndicator(candidate: string): Indicator | undefined {
+	const indicator = classifyObserved(withoutEdges(plain(candidate)));
 	const doubtful = indicator && hasDoubtfulEnding(indicator) && !candidate.includes(DEFANGED_DOT);
 	return doubtful ? undefined : indicator;
 }

@@ -8,7 +8,6 @@ const DOT = `.${DEFANGED_DOT}`;
 const PORT = '(?::\\d{1,5}(?![\\da-z]|\\.\\d))?';
 const DOTTED_QUAD = '\\d{1,3}(?:\\.\\d{1,3}){3}';
 
-const SCHEME = '(?:https?|ftps?|wss?|tcp|udp)://';
 const NAME = `[${LABEL}]+[${DOT}][${LABEL}][${LABEL}${DOT}]*`;
 const EMAIL = `(?<![${LABEL}+%][${DOT}']?)[\\w+-][\\w+%'${DOT}-]{0,63}@${NAME}`;
 const HASH = '(?<![a-z\\d])[\\da-f]{32,96}(?![a-z\\d])';
@@ -26,7 +25,7 @@ const NAME_START = `(?:(?<![${LABEL}])|(?<=:\\d{1,5}-))`;
 /** A match without any group is an e-mail address, a bracketed address or a hash. */
 export const CANDIDATE = new RegExp(
 	[
-		`(?<scheme>${SCHEME})`,
+		'(?<slashes>://)',
 		`(?<encoded>${ENCODED_URL})`,
 		EMAIL,
 		BRACKETED_IPV6,
@@ -42,11 +41,20 @@ export const HASH_OR_IPV4 = new RegExp(`${HASH}|${IPV4}`, 'gi');
 /** How tcpdump and BSD write a port. Low numbers are left to versions such as 1.2.3.4.5. */
 export const DOTTED_PORT = new RegExp(`^(?=\\d\\d)(${DOTTED_QUAD})\\.(\\d{2,5})$`);
 
-/** Space, quotes, markup, CJK text and Markdown's `](` end a URL. The rest may: see `endOfUrl`. */
-export const URL_BREAK = /[\s<>"`\\|‘’“”«»\u2E80-\uD7FF\uF900-\uFFEF]|\]\(|(?<soft>[,;'])|$/g;
+/** The schemes whose URLs are indicators. Of any other URL, only the host is. */
+const SCHEMES = 'https?|[st]?ftp|ftps|wss?|tcp|udp|ldaps?|rmi|smb';
+
+/** Matches before `://`. A web link may be glued to the word before it. */
+export const SCHEME_BEFORE = new RegExp(`(?<=(?<![a-z])(${SCHEMES})|(https?))`, 'iy');
+
+/** Matches after `://`, and leaves out a name and a password. */
+export const AUTHORITY = new RegExp(
+	`(?:[^\\s/@"'<>]{1,200}@)?(\\[[\\da-f:.]{2,45}\\]${PORT}|[${LABEL}${DOT}]{0,253}${PORT})`,
+	'iy',
+);
 
 /** What stands after a separator in a log line, behind its key if it has one. */
 export const NEXT_CELL = new RegExp(
-	`(?:\\w{1,20}=)?(?:(?<scheme>${SCHEME})|(?<cell>[${LABEL}${DOT}:@]{1,300}))`,
+	`(?:\\w{1,20}=)?(?:(?<scheme>(?:${SCHEMES})://)|(?<cell>[${LABEL}${DOT}:@]{1,300}))`,
 	'iy',
 );

@@ -1,3 +1,4 @@
+// eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- the Public Suffix List is a dependency
 import type * as Tldts from 'tldts';
 
 let library: typeof Tldts | undefined;

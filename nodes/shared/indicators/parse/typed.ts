@@ -46,8 +46,13 @@ function diagnose(text: string): string {
 
 /** Reads one value as a person gave it. */
 export function readIndicator(typed: string): Indicator | Unreadable {
+	return readWith(classify, typed);
+}
+
+/** As `readIndicator`, with another judge of the plain text. */
+export function readWith(classifier: typeof classify, typed: string): Indicator | Unreadable {
 	const text = plainText(typed).replace(/^mailto:/i, '');
-	const indicator = classify(text);
+	const indicator = classifier(text);
 	if (!indicator) return { typed, problem: diagnose(text) };
 	if (refang(indicator.value) !== indicator.value) {
 		return { typed, problem: 'is defanged in a way that cannot be undone' };

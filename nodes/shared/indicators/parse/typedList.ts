@@ -46,7 +46,7 @@ function splitAtSpaces(entry: string): string[] {
 	return words.length > LONGEST_PHRASE || words.some(isIndicator) ? words : [text];
 }
 
-function* splitLine(line: string): Generator<string> {
+function* splitCells(line: string): Generator<string> {
 	for (const [at, part] of line.split(QUOTED_CELL).entries()) {
 		// A cell in quotes is whole, as in CSV, unless the quotes are around a whole list.
 		if (at % 2 === 1) yield* splitEntry(part.slice(1, -1));
@@ -65,15 +65,21 @@ export function splitEntry(text: string): Iterable<string> {
 	return wholeIndicator(text) ? [text] : splitList(text);
 }
 
+/** The lines of a typed list, without # comments, code fences and the brackets of a JSON array. */
+export function* linesOf(text: string): Generator<string> {
+	const inner = /^\s*\[\s*"/.test(text) ? text.trim().replace(/^\[|\]$/g, '') : text;
+	for (const [line] of inner.matchAll(/.+/g)) if (!/^\s*(#|```)/.test(line)) yield line;
+}
+
+export function* splitLine(line: string): Generator<string> {
+	for (const entry of splitCells(line)) if (plainText(entry) !== '') yield entry;
+}
+
 /**
  * The entries of a typed list: lines, or values between commas, semicolons, bars, tabs or spaces,
  * or a JSON array as an AI agent writes it. Blank entries, # comments and code fences are left out.
  * They come one by one, so that a list over the limit can be refused without reading it all.
  */
 export function* splitList(text: string): Generator<string> {
-	const inner = /^\s*\[\s*"/.test(text) ? text.trim().replace(/^\[|\]$/g, '') : text;
-	for (const line of inner.split(/[\r\n\u2028\u2029]+/)) {
-		if (/^\s*(#|```)/.test(line)) continue;
-		for (const entry of splitLine(line)) if (plainText(entry) !== '') yield entry;
-	}
+	for (const line of linesOf(text)) yield* splitLine(line);
 }

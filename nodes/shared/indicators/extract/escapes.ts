@@ -1,0 +1,116 @@
+import { rewrite, type Rewrite } from '../parse/hostNotations';
+
+/** The named references that occur in or next to an indicator. */
+const NAMED: Partial<Record<string, string>> = {
+	...{
+		amp: '&',
+		apos: "'",
+		ast: '*',
+		bsol: '\\',
+		colon: ':',
+		comma: ',',
+		commat: '@',
+		dollar: '$',
+	},
+	...{ equals: '=', excl: '!', gt: '>', lowbar: '_', lpar: '(', lsqb: '[', lt: '<', num: '#' },
+	...{
+		percnt: '%',
+		period: '.',
+		plus: '+',
+		quest: '?',
+		quot: '"',
+		rpar: ')',
+		rsqb: ']',
+		semi: ';',
+	},
+	...{
+		sol: '/',
+		vert: '|',
+		tab: '\t',
+		newline: '\n',
+		nbsp: ' ',
+		ensp: ' ',
+		emsp: ' ',
+		thinsp: ' ',
+	},
+	...{ lsquo: '‘', rsquo: '’', ldquo: '“', rdquo: '”', laquo: '«', raquo: '»', hellip: '…' },
+	...{ shy: '', zwj: '', zwnj: '', lrm: '', rlm: '', zerowidthspace: '' },
+};
+/** Browsers need no semicolon after a number. */
+const REFERENCE = new RegExp(
+	`&(?:#(\\d{1,9}|x[\\da-f]{1,8});?|(${Object.keys(NAMED).join('|')});)`,
+	'gi',
+);
+
+function withoutReferences(html: string): string {
+	return html.replace(REFERENCE, (_, code?: string, name: string = '') =>
+		code
+			? String.fromCodePoint(Math.min(Number(`0${code}`), 0x10ffff))
+			: (NAMED[name.toLowerCase()] ?? ''),
+	);
+}
+
+/** A browser drops the tabs and line breaks in a link, and escapes its spaces. */
+function asBrowsersRead(_: string, opening: string, quoted: string): string {
+	const link = withoutReferences(quoted.slice(1, -1))
+		.replace(/[\t\r\n]/g, '')
+		.trim();
+	const isWebLink = /^https?:\/\/[^\s/]+\//i.test(link);
+	const escaped = isWebLink ? link.replace(/[ \u2E80-\uD7FF]/g, encodeURIComponent) : link;
+	// The references in the whole text are undone next, which must not undo these twice.
+	return `${opening}"${escaped.replaceAll('&', '&amp;')}"`;
+}
+
+const HTML: Rewrite[] = [
+	// Names of standards, which no client fetches.
+	[
+		/\bxmlns(?::[\w-]{1,40})?\s{0,9}=\s{0,9}(?:"[^"<>]{0,300}"|'[^'<>]{0,300}'|[^\s<>]{1,300})/gi,
+		' ',
+	],
+	[/<!DOCTYPE\s+html\s+PUBLIC[^<>]{0,300}>/gi, ' '],
+	// A style sheet's selectors look like names: `td.top`.
+	[
+		/<style\b[^<>]{0,200}>(?:<!--|[^<])*(?=<\/style)/gi,
+		(sheet) => ` ${sheet.match(/(?:https?:)?\/\/[^\s)'"]+/gi)?.join(' ') ?? ''} `,
+	],
+	[/<wbr ?\/?>/gi, ''],
+	[
+		/(\b(?:href|src|action)\s{0,9}=\s{0,9})("[^"<>]*"|'[^'<>]*')(?<=<[a-z][^<>]{0,9000})/gi,
+		asBrowsersRead,
+	],
+];
+
+const LOGS: Rewrite[] = [
+	// nginx, Zeek and systemd. Letters and digits are never escaped, so `C:\x64` is a path.
+	[
+		/(?:\\x(?:[0-28-9a-f][\da-f]|3[a-f]|5[b-f]|7[b-f]))+/gi,
+		(run) => Buffer.from(run.replace(/\\x/gi, ''), 'hex').toString(),
+	],
+	// rsyslog's tab and line breaks.
+	[/#01[125]/g, ' '],
+	// CEF's line breaks, then its separators.
+	[
+		/\b(?:CEF|LEEF):\d.*/g,
+		(line) => line.replace(/(\\\\)|\\[nr]/g, (_, kept?: string) => kept ?? ' '),
+	],
+	[/\\([=|])/g, '$1'],
+];
+
+const JSON_TEXT = /["']: ?\\?["'[{]|^\s*\[\s*"/;
+/** A Windows path with single backslashes is no part of the JSON, so its `\t` is not a tab. */
+const JSON_ESCAPE = /\b[A-Z]:\\(?![\\"/])[^\s"]*|(\\(?:u[\da-fA-F]{4}|[\\/"nrt]))/g;
+
+export function holdsJson(text: string): boolean {
+	return JSON_TEXT.test(text);
+}
+
+/** Undoes the escapes of logs, JSON and HTML. `inJson` tells of the text that this is a chunk of. */
+export function unescaped(chunk: string, inJson: boolean): string {
+	let text = /[\\#]/.test(chunk) ? rewrite(chunk, LOGS) : chunk;
+	if (text.includes('\\') && (inJson || holdsJson(text))) {
+		text = text.replace(JSON_ESCAPE, (path, escape?: string) =>
+			escape ? (JSON.parse(`"${escape}"`) as string) : path,
+		);
+	}
+	return withoutReferences(/<|xmlns/.test(text) ? rewrite(text, HTML) : text);
+}

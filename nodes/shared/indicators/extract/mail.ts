@@ -1,0 +1,149 @@
+import { createHash } from 'node:crypto';
+// eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- the MIME parser is a dependency
+import type PostalMime from 'postal-mime';
+
+import { excerpt, Failure } from '../../failure';
+import { formatBytes } from '../../limits';
+import { forEachInTurns, nextTurn, turnIsOver } from '../../turns';
+import { classifyObserved, type Indicator } from '../parse/classify';
+import { headerStart, notAMail } from './mailFile';
+import { scanInTurns, type Collector } from './scanInTurns';
+import { Sightings, type Extraction } from './sightings';
+
+export const MAX_MAIL_BYTES = 50 * 1024 * 1024;
+const MAX_MAIL_DEPTH = 10;
+const HASH_STEP_BYTES = 1024 * 1024;
+
+const SENDER_HEADERS = ['from', 'sender', 'reply-to', 'return-path'];
+const MAIL_TYPES = ['message/rfc822', 'message/global', 'text/rfc822-headers'];
+const ENCODED_WORDS =
+	/=\?[\w*-]{1,40}\?[bq]\?[^\s?]*\?=(?:\s*=\?[\w*-]{1,40}\?[bq]\?[^\s?]*\?=)*/gi;
+
+let library: typeof PostalMime | undefined;
+
+/** Loaded on first use, so that n8n's start does not wait for it. */
+function postalMime(): typeof PostalMime {
+	// eslint-disable-next-line @typescript-eslint/no-require-imports, @n8n/community-nodes/no-restricted-imports -- the MIME parser is a dependency
+	return (library ??= require('postal-mime') as typeof PostalMime);
+}
+
+interface LineReader {
+	processLine(...line: unknown[]): Promise<void>;
+}
+
+/**
+ * postal-mime never lets the event loop turn, and reads even a stream to its end first. It does
+ * await `processLine` for each line. That method is internal, so a test checks that this works.
+ */
+async function parse(content: Buffer | string): Promise<PostalMime.Email> {
+	const parser = new (postalMime())({ forceRfc822Attachments: true });
+	const reader = parser as unknown as LineReader;
+	const processLine = reader.processLine.bind(parser);
+	reader.processLine = (...line) =>
+		turnIsOver() ? nextTurn().then(() => processLine(...line)) : processLine(...line);
+	return await parser.parse(content).catch((error: Error) => {
+		throw new Failure('input', 'The mail is too complex to read', `${excerpt(error.message)}.`);
+	});
+}
+
+function addressesIn(addresses: PostalMime.Address[]): string[] {
+	return addresses.flatMap((entry) => entry.group ?? entry).map(({ address = '' }) => address);
+}
+
+/** Bounce addresses can be too long or too odd to be an indicator. Their domain still is one. */
+function senderIndicator(address: string): Indicator | undefined {
+	const email = classifyObserved(address);
+	if (email?.type === 'email') return email;
+	return address.includes('@')
+		? classifyObserved(address.slice(address.lastIndexOf('@') + 1))
+		: undefined;
+}
+
+async function sha256Of(content: Buffer): Promise<Indicator> {
+	const hash = createHash('sha256');
+	for (let start = 0; start < content.length; start += HASH_STEP_BYTES) {
+		if (turnIsOver()) await nextTurn();
+		hash.update(content.subarray(start, start + HASH_STEP_BYTES));
+	}
+	return { type: 'sha256', value: hash.digest('hex') };
+}
+
+/** Gives the collector for one part of a mail, by the name of that part. */
+type CollectorFor = (place: string) => Collector;
+
+async function scanAttachment(
+	attachment: PostalMime.Attachment,
+	collectorFor: CollectorFor,
+	depth: number,
+): Promise<void> {
+	const content = Buffer.from(attachment.content as ArrayBuffer);
+	if (content.length === 0) return;
+	const isMail =
+		MAIL_TYPES.includes(attachment.mimeType) || /\.eml$/i.test(attachment.filename ?? '');
+	const start = isMail ? headerStart(content) : undefined;
+	const name = excerpt(attachment.filename || (isMail ? 'attached mail' : 'attachment'));
+	if (start === undefined) return void collectorFor(name)(await sha256Of(content));
+	if (depth === MAX_MAIL_DEPTH) {
+		const fault = `The mail has mails attached more than ${MAX_MAIL_DEPTH} deep`;
+		throw new Failure('input', fault, 'Save the innermost mail as an .eml file, and check that.');
+	}
+	const inner = await parse(content.subarray(start));
+	await scanMail(inner, (place) => collectorFor(`${name} > ${place}`), depth + 1);
+}
+
+async function scanMail(
+	mail: PostalMime.Email,
+	collectorFor: CollectorFor,
+	depth: number,
+): Promise<void> {
+	for (const name of SENDER_HEADERS) {
+		const headers = mail.headers.filter(({ key }) => key === name);
+		const addresses = addressesIn(
+			headers.flatMap(({ value }) => postalMime().addressParser(value)),
+		);
+		await forEachInTurns(addresses, (address) => {
+			const sender = senderIndicator(address);
+			return !sender || collectorFor(name)(sender);
+		});
+	}
+	// A phish greets its victim by address, and a footer repeats it.
+	const recipients = new Set(
+		addressesIn([mail.to ?? [], mail.cc ?? [], mail.bcc ?? []].flat()).map((to) =>
+			to.toLowerCase(),
+		),
+	);
+	for (const part of ['subject', 'text', 'html'] as const) {
+		const collect = collectorFor(part);
+		await scanInTurns(mail[part] ?? '', (found) => recipients.has(found.value) || collect(found));
+	}
+	for (const attachment of mail.attachments) await scanAttachment(attachment, collectorFor, depth);
+}
+
+/** The senders of an .eml file, the indicators in its texts, and the hashes of its attachments. */
+export async function extractFromMail(content: Buffer, limit: number): Promise<Extraction> {
+	if (content.length > MAX_MAIL_BYTES) {
+		const fault = `The mail is larger than the limit of ${formatBytes(MAX_MAIL_BYTES)}`;
+		throw new Failure('input', fault, 'Check its text and its attachments separately.');
+	}
+	const start = headerStart(content);
+	if (start === undefined) throw notAMail(content);
+	const sightings = new Sightings(limit);
+	const collectorFor: CollectorFor = (place) => (indicator) => {
+		sightings.add(indicator, place);
+		return !sightings.isFull;
+	};
+	await scanMail(await parse(content.subarray(start)), collectorFor, 0);
+	return sightings.toExtraction();
+}
+
+/** Scans one encoded part of a pasted mail. Tells whether `collect` wants more. */
+export async function scanMailPart(part: string, collect: Collector): Promise<boolean> {
+	let wantsMore = true;
+	await scanMail(await parse(part), () => (indicator) => (wantsMore &&= collect(indicator)), 0);
+	return wantsMore;
+}
+
+/** Decodes each `=?UTF-8?B?…?=`, as in the subject of a pasted mail or in a mail server's log. */
+export function decodeEncodedWords(text: string): string {
+	return text.replace(ENCODED_WORDS, (words) => postalMime().decodeWords(words));
+}

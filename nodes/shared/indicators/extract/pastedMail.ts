@@ -1,0 +1,70 @@
+/** A stretch of a text. An encoded one is a part of a mail, with the headers that say how. */
+export interface Segment {
+	text: string;
+	isEncoded: boolean;
+}
+
+/** A boundary that is declared, a line that may be one, or the header of an encoded part. */
+const MARKER =
+	/\bboundary="?([^\s";]{1,200})|^--(\S{1,200}?)(?:--)?[ \t]*$|^Content-Transfer-Encoding:[ \t]*(quoted-printable|base64)[ \t]*$/gim;
+const PART_HEADER = /^Content-(?:Type|Disposition):.*(?:\r?\n[ \t].*)*/gim;
+const BLANK_LINE = /\r?\n[ \t]*\r?\n/g;
+const END_OF_BASE64 = /^(?=\r?\n|[A-Za-z\d+/=]*[^A-Za-z\d+/=\s]|\S+[ \t]+\S)(?<!\r)/m;
+/** How far the headers of one part reach on either side of the one that names its encoding. */
+const HEADER_REACH = 16 * 1024;
+
+interface Part {
+	/** Just the headers that decoding needs. */
+	headers: string;
+	bodyStart: number;
+	isBase64: boolean;
+}
+
+function partAt(text: string, index: number, encoding: string, floor: number): Part | undefined {
+	const after = text.slice(index, index + HEADER_REACH);
+	const [blank] = after.matchAll(BLANK_LINE);
+	if (!blank) return undefined;
+	const before = text
+		.slice(Math.max(floor, index - HEADER_REACH), index)
+		.split(BLANK_LINE)
+		.at(-1);
+	const headers = `${before}${after.slice(0, blank.index)}`.match(PART_HEADER) ?? [];
+	return {
+		headers: [...headers, `Content-Transfer-Encoding: ${encoding}`, '\n'].join('\n'),
+		bodyStart: index + blank.index + blank[0].length,
+		isBase64: encoding.toLowerCase() === 'base64',
+	};
+}
+
+/**
+ * Splits a text at the encoded parts of the mails in it. It is not parsed as one mail, since a
+ * paste may be a fragment, or have a note before or after it, and none of that may be lost.
+ */
+export function* segmentsOf(text: string): Generator<Segment> {
+	const boundaries = new Set<string>();
+	let part: Part | undefined;
+	let done = 0;
+	function* upTo(limit: number): Generator<Segment> {
+		if (!part) return;
+		const rest = text.slice(part.bodyStart, limit);
+		const body = part.isBase64 ? rest.slice(0, END_OF_BASE64.exec(rest)?.index) : rest;
+		yield { text: text.slice(done, part.bodyStart), isEncoded: false };
+		// The line break before a boundary belongs to the boundary.
+		yield { text: part.headers + body.replace(/\r?\n$/, ''), isEncoded: true };
+		done = part.bodyStart + body.length;
+		part = undefined;
+	}
+	let skipTo = 0;
+	for (const { index, 1: declared, 2: boundary, 3: encoding } of text.matchAll(MARKER)) {
+		if (declared) boundaries.add(declared);
+		if (index < skipTo) continue;
+		if (boundaries.has(boundary)) yield* upTo(index);
+		if (!encoding) continue;
+		const next = partAt(text, index, encoding, skipTo);
+		yield* upTo(index);
+		part = next;
+		skipTo = next?.bodyStart ?? index + HEADER_REACH;
+	}
+	yield* upTo(text.length);
+	yield { text: text.slice(done), isEncoded: false };
+}

@@ -1,0 +1,108 @@
+import { classify, classifyObserved, type Indicator } from '../parse/classify';
+import { FILE_EXTENSIONS } from '../parse/domain';
+import { plain, plausibleIndicator } from './candidate';
+import { percentDecoded } from './linkSchemes';
+import { isLookalike } from './lookalikes';
+import {
+	AUTHORITY,
+	CANDIDATE,
+	DEFANGED_DOT,
+	DOTTED_PORT,
+	HASH_OR_IPV4,
+	SCHEME_BEFORE,
+} from './patterns';
+import { linkFrom } from './rewrittenLinks';
+import { normalized } from './textNotations';
+import { endOfUrl, withoutClosingPunctuation } from './urlEnd';
+
+/** What was read at one place, and where the search goes on. */
+interface Reading {
+	found: Array<Indicator | undefined>;
+	end: number;
+}
+
+const SAMPLE_FILE = new RegExp(`^[\\da-f]{32,}\\.(?:${FILE_EXTENSIONS.join('|')})$`, 'i');
+
+function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+	pattern.lastIndex = index;
+	return pattern.exec(text);
+}
+
+function readUrl(text: string, start: number, from: number): Reading {
+	const end = endOfUrl(text, start, from);
+	const written = withoutClosingPunctuation(plain(text.slice(start, end)));
+	const url = classifyObserved(written);
+	if (url) return { found: [url], end };
+	// A broken URL, such as `http://bad.example,443` in a log, may still start with a whole one.
+	return { found: [classify(/^\w+:\/\/[\w.-]+(:\d+)?(?![\w.:-])/.exec(written)?.[0] ?? '')], end };
+}
+
+function readAtSlashes(text: string, start: number, end: number): Reading {
+	const [, listed, glued] = matchAt(SCHEME_BEFORE, text, start) ?? [];
+	const scheme = listed ?? glued;
+	if (scheme) return readUrl(text, start - scheme.length, end);
+	const [authority = '', host = ''] = matchAt(AUTHORITY, text, end) ?? [];
+	const found = plausibleIndicator(host);
+	const isHost = found?.host && !isLookalike(found, text, end + authority.length - host.length);
+	return { found: isHost ? [found] : [], end: end + authority.length };
+}
+
+/** After an address, a bare number is a prefix length or a port. */
+function pathFollows({ type }: Indicator, after: string): boolean {
+	return /^\/[^\s/]/.test(after) && (type === 'domain' || !/^\/\d+(?![\w/]|\.\w)/.test(after));
+}
+
+/** What a run holds when it is no name: `<hash>.exe`, `root@192.0.2.1`, `see...bad.example`. */
+function insideRun(run: string): Reading['found'] {
+	const found = run.includes('..') ? run.split(/\.{2,}/).map(plausibleIndicator) : [];
+	const [name, afterColon] = run.split(':');
+	if (afterColon) found.push(plausibleIndicator(name));
+	const text = plain(run).replace(DOTTED_PORT, '$1:$2');
+	for (const written of text.match(HASH_OR_IPV4) ?? []) found.push(classify(written));
+	return found;
+}
+
+function readWord(text: string, start: number, end: number, isName: boolean): Reading {
+	const word = text.slice(start, end);
+	const found = plausibleIndicator(word);
+	if (!found) return { found: insideRun(word), end };
+	if (!word.includes(DEFANGED_DOT) && (SAMPLE_FILE.test(word) || isLookalike(found, text, start))) {
+		return {
+			found: found.type === 'domain' ? insideRun(word).filter((hash) => !hash?.host) : [],
+			end,
+		};
+	}
+	if (!isName || !pathFollows(found, text.slice(end, end + 8))) return { found: [found], end };
+	const url = readUrl(text, start, end);
+	// `"app.kubernetes.io/name":` is a key.
+	if (text[start - 1] === '"' && text.startsWith('":', url.end)) return { found: [], end: url.end };
+	return { found: [url.found[0] ?? found], end: url.end };
+}
+
+function readCandidate(text: string, match: RegExpExecArray): Reading {
+	const { slashes, encoded, ipv6, name } = match.groups ?? {};
+	const [start, end] = [match.index, match.index + match[0].length];
+	if (slashes) return readAtSlashes(text, start, end);
+	if (encoded)
+		return { found: [linkFrom(withoutClosingPunctuation(percentDecoded(encoded)))], end };
+	if (ipv6) {
+		// Leaves out `::` and the `a::b` of source code.
+		const address = /\d/.test(ipv6) ? classify(ipv6) : undefined;
+		return { found: address && !isLookalike(address, text, start) ? [address] : [], end };
+	}
+	// In `%20bad.example`, the first two characters belong to the escape.
+	const skipped = text[start - 1] === '%' && /^[\da-f]{2}/i.test(name ?? '') ? 2 : 0;
+	return readWord(text, start + skipped, end, name !== undefined);
+}
+
+/** The indicators in one chunk of text, in order and with repeats. */
+export function scan(chunk: string, inJson: boolean): Indicator[] {
+	const text = normalized(chunk, inJson);
+	const indicators: Indicator[] = [];
+	for (let match = matchAt(CANDIDATE, text, 0); match;) {
+		const { found, end } = readCandidate(text, match);
+		for (const indicator of found) if (indicator) indicators.push(indicator);
+		match = matchAt(CANDIDATE, text, end);
+	}
+	return indicators;
+}

@@ -1,0 +1,116 @@
+import { plausibleIndicator } from './candidate';
+import { NEXT_CELL } from './patterns';
+
+/** Space, quotes, markup, CJK text and Markdown's `](` end a URL. The signs in the group may. */
+const URL_BREAK = /[\s\p{Cc}<>"`\\‘’“”«»\u2E80-\uD7FF\uF900-\uFFFD]|\]\(|([,;'|^()[\]{}?=]|&&)|$/gu;
+
+const OPENING: Partial<Record<string, string>> = { ')': '(', ']': '[', '}': '{' };
+const CONTEXT_LENGTH = 200;
+
+const COMMANDS =
+	'(?:ba|z|da)?sh|busybox|cat|cd|chmod|cmd|curl|echo|iex|iwr|nohup|perl|php|powershell|python[23]?|rm|sudo|tar|tee|tftp|wget|(?:start|invoke)-\\w+';
+/** A known command, a program by its path, or a word with something like an argument after it. */
+const COMMAND = new RegExp(
+	`^(?:(?:${COMMANDS})(?![\\w=./-])|\\.?/(?:bin|tmp|usr)/|\\./|\\$\\w|[a-z]{2,8} [-+./\\d$])`,
+	'i',
+);
+const KEY = /^[a-z][\w.-]{0,30}=/i;
+/** `Payload URL: `, as in the logs of endpoint products. */
+const LABEL = /^[A-Za-z][\w-]{1,20}(?: [\w-]{1,20}){0,3}:(?:\s|\[|$)/;
+
+/** A sign inside what may be a URL, with what is known about its surroundings. */
+interface Position {
+	sign: string;
+	/** The line up to the URL. */
+	before: string;
+	/** The text after the sign. */
+	after: string;
+	inQuery: boolean;
+	/** Whether the URL has a `=` of its own so far. */
+	hasPairs: boolean;
+}
+
+function indicatorFollows({ after }: Position): boolean {
+	NEXT_CELL.lastIndex = 0;
+	const { scheme, cell = '' } = NEXT_CELL.exec(after)?.groups ?? {};
+	// Most cells are short words, which need not be parsed.
+	return scheme !== undefined || (/[.:\uE000]|\w{32}/.test(cell) && !!plausibleIndicator(cell));
+}
+
+/** `a=1,url=http://bad.example/a,b=2`: the URL is a value, and the next key follows. */
+function keyFollows({ sign, before, after, hasPairs }: Position): boolean {
+	if (!before.endsWith('=') || !KEY.test(after) || /^jsessionid/i.test(after)) return false;
+	return !hasPairs || /(\W)[\w.-]+=$/.exec(before)?.[1] === sign;
+}
+
+function isTableRow({ before, after, inQuery }: Position): boolean {
+	if (/[="']$/.test(before)) return false;
+	return (
+		before.replace(/:\/\/\S*\s/g, '').includes('|') ||
+		(!inQuery && /^.*\|/.test(after.replace(/\s\S*:\/\/.*/, '')))
+	);
+}
+
+const opensIt = ({ sign, before }: Position): boolean => before.endsWith(OPENING[sign] ?? sign);
+const commandFollows = ({ after }: Position): boolean => COMMAND.test(after);
+const labelFollows = ({ after }: Position): boolean => LABEL.test(after);
+const separatorFollows = ({ after }: Position): boolean => /^(?:[,;|]|[)\]}]?['"[(])/.test(after);
+/** Slack's `<url|text>` and a wiki's `[url|text]`. */
+const hasLinkText = ({ before }: Position): boolean => /[<[]$/.test(before);
+
+/** Each of these signs can be part of a URL. It ends one when one of its tests holds. */
+const ENDS_URL: Partial<Record<string, Array<(position: Position) => boolean>>> = {
+	"'": [opensIt],
+	',': [opensIt, labelFollows, keyFollows, indicatorFollows],
+	';': [opensIt, commandFollows, labelFollows, keyFollows, indicatorFollows],
+	'|': [hasLinkText, commandFollows, labelFollows, keyFollows, isTableRow, indicatorFollows],
+	'^': [opensIt, ({ after }) => KEY.test(after)],
+	'&&': [commandFollows],
+	')': [opensIt, separatorFollows],
+	']': [opensIt, separatorFollows],
+	'}': [() => true],
+};
+
+/** Where the URL ends that starts at `start`. The search begins at `from`. */
+export function endOfUrl(text: string, start: number, from: number): number {
+	const unclosed: Partial<Record<string, number>> = {};
+	let before: string | undefined;
+	let [inQuery, hasPairs] = [false, false];
+	for (URL_BREAK.lastIndex = from; ;) {
+		const match = URL_BREAK.exec(text);
+		const [index, sign] = [match?.index ?? text.length, match?.[1]];
+		if (!sign) return index;
+		const opening = OPENING[sign] ?? '';
+		const tests = ENDS_URL[sign];
+		if (sign === '?') inQuery = true;
+		else if (sign === '=') hasPairs = true;
+		else if (!tests) unclosed[sign] = (unclosed[sign] ?? 0) + 1;
+		else if (unclosed[opening]) unclosed[opening]--;
+		else {
+			before ??= lastLineOf(text.slice(Math.max(0, start - CONTEXT_LENGTH), start));
+			const after = text.slice(index + sign.length, index + CONTEXT_LENGTH);
+			const position = { sign, before, after, inQuery, hasPairs };
+			if (tests.some((test) => test(position))) return index;
+		}
+	}
+}
+
+function lastLineOf(text: string): string {
+	return text.slice(Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1);
+}
+
+/** Drops the sentence's punctuation, and closing brackets that the URL did not open. */
+export function withoutClosingPunctuation(url: string): string {
+	const unopened = new Map<string, number>();
+	let end = url.length;
+	for (; end > 0; end--) {
+		const last = url[end - 1];
+		const opening = OPENING[last];
+		if (opening) {
+			const surplus = unopened.get(last) ?? url.split(last).length - url.split(opening).length;
+			if (surplus <= 0) break;
+			unopened.set(last, surplus - 1);
+		} else if (!".,;:!?'*|…".includes(last)) break;
+	}
+	return url.slice(0, end);
+}

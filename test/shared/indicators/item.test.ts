@@ -1,0 +1,103 @@
+import { extractFromItem } from '../../../nodes/shared/indicators/extract/item';
+import { MAX_TEXT_BYTES } from '../../../nodes/shared/limits';
+import { fc } from '../../support/seeded';
+import { noise } from './arbitraries';
+import { HEX32, MD5, placesOf, SHA256, valuesOf } from './extraction';
+import { wrapped, WRAPPERS } from './mails';
+
+const BAD = 'https://bad.example/a';
+const places = async (item: unknown) => placesOf(await extractFromItem(item, Infinity));
+
+test.each<[unknown, Record<string, string[]>]>([
+	[
+		{
+			alert: { urls: [BAD, `see ${BAD} and ${BAD}`], count: 7, seen: null },
+			rows: [[{ 'dst.ip': '192.0.2.7' }]],
+		},
+		{ [BAD]: ['alert.urls[0]', 'alert.urls[1]'], '192.0.2.7': ['rows[0][0].dst.ip'] },
+	],
+	[{ 'process.name': 'x', 'site.id': '7', 'app.kubernetes.io/name': 'y', 'k8s.io:80': 1 }, {}],
+	[
+		{ hits: { '192.0.2.7': 3, [MD5]: {} }, [BAD]: true },
+		{ '192.0.2.7': ['hits.192.0.2.7'], [MD5]: [`hits.${MD5}`], [BAD]: [BAD] },
+	],
+	[{ user: 'j.green', cmd: '$wc.download($u)' }, {}],
+	[
+		{
+			user: { name: 'j.green', email: 'j@corp.example' },
+			TargetUserName: 'j.green',
+			users: ['a.green', { name: 'b.green' }],
+		},
+		{ 'j@corp.example': ['user.email'] },
+	],
+	[
+		{
+			imphash: HEX32,
+			tls: { ja3: { hash: HEX32 }, ja3s: HEX32 },
+			aid: HEX32,
+			id: SHA256,
+			md5: '0'.repeat(32),
+		},
+		{ [SHA256]: ['id'] },
+	],
+	[
+		{ file: { name: 'invoice.zip' }, host: { name: 'bad.example' }, agent: { version: '8.1.2.3' } },
+		{ 'bad.example': ['host.name'] },
+	],
+	[
+		{
+			messageId: '<abc@mx.corp.example>',
+			references: ['<a@b.example>', BAD],
+			$schema: 'https://schema.example/a',
+		},
+		{ [BAD]: ['references[1]'] },
+	],
+	[
+		{ url: { full: 'https://bad.example/my file.exe' } },
+		{ 'https://bad.example/my%20file.exe': ['url.full'] },
+	],
+	[{ url: `${BAD} was blocked` }, { [BAD]: ['url'] }],
+	[{ query: '(3)bad(7)example(0)' }, { 'bad.example': ['query'] }],
+	[{ link: WRAPPERS.cisco(BAD) }, { [WRAPPERS.cisco(BAD)]: ['link'], [BAD]: ['link'] }],
+	[
+		{ _files: { data: 'a.example' }, inner: { _files: 'b.example' } },
+		{ 'b.example': ['inner._files'] },
+	],
+	['bad.example', { 'bad.example': [] }],
+	[null, {}],
+])('%j', async (item, expected) => expect(await places(item)).toEqual(expected));
+
+test('the first 20 places are kept', async () => {
+	const { sightings } = await extractFromItem({ a: Array(30).fill(BAD) }, Infinity);
+	expect(sightings[0].foundIn).toEqual(Array.from({ length: 20 }, (_, at) => `a[${at}]`));
+});
+
+test('any depth is read, and a cycle once', async () => {
+	const innermost: Record<string, unknown> = { host: 'bad.example' };
+	let item: unknown = innermost;
+	for (let depth = 0; depth < 30_000; depth++) item = depth % 2 ? [item] : { a: item };
+	innermost.top = item;
+	expect(valuesOf(await extractFromItem(item, Infinity))).toEqual(['bad.example']);
+});
+
+test('it stops at the limit, and reports a link wrapped too deep', async () => {
+	const extraction = await extractFromItem([wrapped(BAD, 11), 'a.example', 'b.example'], 1);
+	expect([valuesOf(extraction), extraction.failures.length]).toEqual([['a.example'], 1]);
+});
+
+test('too much text is refused by its limit', async () => {
+	const half = 'é'.repeat(MAX_TEXT_BYTES / 4);
+	await expect(extractFromItem([half, half, 'x'], 1)).rejects.toMatchObject({
+		kind: 'input',
+		message: expect.stringContaining('10 MB'),
+	});
+});
+
+test('no item makes it throw', async () => {
+	await fc.assert(
+		fc.asyncProperty(fc.dictionary(noise, fc.oneof(noise, fc.jsonValue())), async (item) => {
+			const values = valuesOf(await extractFromItem(item, Infinity));
+			expect(values).toEqual([...new Set(values)]);
+		}),
+	);
+});

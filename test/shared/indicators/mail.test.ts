@@ -1,0 +1,210 @@
+import { createHash } from 'node:crypto';
+
+import { Failure } from '../../../nodes/shared/failure';
+import { extractFromMail, MAX_MAIL_BYTES } from '../../../nodes/shared/indicators/extract/mail';
+import * as turns from '../../../nodes/shared/turns';
+import { fc } from '../../support/seeded';
+import { noise, webLink } from './arbitraries';
+import { extract, placesOf, valuesOf } from './extraction';
+import {
+	attachedMail,
+	attachment,
+	encodedWord,
+	htmlPart,
+	mail,
+	multipart,
+	part,
+	textPart,
+	WRAPPERS,
+} from './mails';
+
+const BAD = 'https://bad.example/a';
+const SENDER = 'sender@mail.example';
+const sha256 = (content: string | Buffer) => createHash('sha256').update(content).digest('hex');
+const places = async (content: Buffer) => placesOf(await extractFromMail(content, Infinity));
+const nested = (depth: number): Buffer =>
+	mail(depth === 0 ? textPart(BAD) : multipart([attachedMail(nested(depth - 1))]));
+
+const phish = mail(
+	multipart([htmlPart(`<a href="${BAD}">Pay</a>`, 'base64'), attachment('invoice.doc', 'macro')]),
+	{ From: 'a@bad.example' },
+);
+const inPhish = (name: string) => ({
+	'a@bad.example': [`${name} > from`],
+	[BAD]: [`${name} > html`],
+	[sha256('macro')]: [`${name} > invoice.doc`],
+});
+
+describe.each<[string, Buffer, Record<string, string[]>]>([
+	[
+		'a soft break in a host',
+		mail(
+			'Content-Transfer-Encoding: quoted-printable\r\n\r\nSee https://bad.exa=\r\nmple/a?x=3D1\r\n',
+		),
+		{ [`${BAD}?x=1`]: ['text'] },
+	],
+	['base64 HTML alone', mail(htmlPart(`<a href="${BAD}">x</a>`, 'base64')), { [BAD]: ['html'] }],
+	[
+		'an encoded subject',
+		mail(textPart('Hi'), { Subject: encodedWord('Über bad.example') }),
+		{ 'bad.example': ['subject'] },
+	],
+	[
+		'a name split over encoded words',
+		mail(textPart('Hi'), { Subject: `${encodedWord('bad.exa')}\r\n ${encodedWord('mple', 'Q')}` }),
+		{ 'bad.example': ['subject'] },
+	],
+	[
+		'a link that shows another',
+		mail(
+			htmlPart(
+				`<html xmlns="http://w3.example/x"><a href="${BAD}">https://bank.example/login</a>`,
+				'base64',
+			),
+		),
+		{ [BAD]: ['html'], 'https://bank.example/login': ['html'] },
+	],
+	[
+		'alternatives with a rewritten link',
+		mail(
+			multipart(
+				[
+					textPart(BAD, 'base64'),
+					htmlPart(
+						`<a href="${WRAPPERS.safeLinks(BAD).replaceAll('&', '&amp;')}">`,
+						'quoted-printable',
+					),
+				],
+				'alternative',
+			),
+		),
+		{ [BAD]: ['text', 'html'], [WRAPPERS.safeLinks(BAD)]: ['html'] },
+	],
+	[
+		'UTF-16',
+		mail(part('text/plain; charset=utf-16le', Buffer.from(BAD, 'utf16le'), 'base64')),
+		{ [BAD]: ['text'] },
+	],
+	[
+		'a reported mail',
+		mail(multipart([textPart('Is this real?'), attachedMail(phish, 'report.eml')])),
+		inPhish('report.eml'),
+	],
+	[
+		'a reported mail without a name',
+		mail(multipart([attachedMail(phish)])),
+		inPhish('attached mail'),
+	],
+	[
+		'a mail attached as a file',
+		mail(multipart([attachment('Report.EML', phish)])),
+		inPhish('Report.EML'),
+	],
+	[
+		'files, one empty and one no mail',
+		mail(
+			multipart([
+				attachment('a.zip', 'zip'),
+				attachment('empty.txt', ''),
+				attachment('b.eml', 'MZ'),
+			]),
+		),
+		{ [sha256('zip')]: ['a.zip'], [sha256('MZ')]: ['b.eml'] },
+	],
+])('%s', (_, content, expected) => {
+	test('as a file', async () =>
+		expect(await places(content)).toEqual({ [SENDER]: ['from'], ...expected }));
+
+	test.each(['\r\n', '\n'])('pasted between notes, with %j', async (lineEnd) => {
+		const text = `From first.example:\n\n${String(content).replaceAll('\r\n', lineEnd)}\n\nSee last.example`;
+		const others = ['first.example', SENDER, 'victim@corp.example', 'last.example'];
+		expect((await extract(text)).sort()).toEqual([...others, ...Object.keys(expected)].sort());
+	});
+});
+
+test('senders are read, and recipients nowhere', async () => {
+	const content = mail(textPart('Dear Victim@corp.example, write to c@bad.example'), {
+		From: '"boss@corp.example" <A@Bad.example>',
+		'Reply-To': 'Team: b@bad.example, a@bad.example;',
+		'Return-Path': `<${'x'.repeat(70)}@bounce.example>`,
+		Cc: 'other@corp.example',
+		Received: 'from mx.corp.example (192.0.2.1)',
+	});
+	expect(await places(content)).toEqual({
+		'a@bad.example': ['from', 'reply-to'],
+		'b@bad.example': ['reply-to'],
+		'bounce.example': ['return-path'],
+		'c@bad.example': ['text'],
+	});
+});
+
+test.each(['\uFEFF', '\r\n\r\n', 'From a@mbox.example Mon Jan  5 10:00:00 2026\n'])(
+	'a mail may open with %j',
+	async (opening) =>
+		expect(await places(Buffer.from(opening + phish))).toEqual(await places(phish)),
+);
+
+test('it stops at the limit', async () =>
+	expect(valuesOf(await extractFromMail(phish, 2))).toEqual(['a@bad.example', BAD]));
+
+test('mails are read ten deep', async () => expect(await places(nested(10))).toHaveProperty([BAD]));
+
+test.each<[string, () => Buffer]>([
+	['limit of 50 MB', () => Buffer.alloc(MAX_MAIL_BYTES + 1)],
+	['more than 10 deep', () => nested(11)],
+	['Outlook .msg', () => Buffer.from('d0cf11e0a1b11ae10000', 'hex')],
+	['not a mail', () => Buffer.from('%PDF-1.7\nFrom: a@bad.example')],
+	['not a mail', () => Buffer.from('url: https://bad.example/a')],
+	['not a mail', () => Buffer.alloc(0)],
+	['too complex', () => mail(multipart(Array(10_001).fill('')))],
+])('refused: %s', async (words, content) => {
+	await expect(extractFromMail(content(), Infinity)).rejects.toMatchObject({
+		kind: 'input',
+		message: expect.stringContaining(words),
+	});
+});
+
+test('the MIME parser can give up its turn at every line', async () => {
+	jest.spyOn(turns, 'turnIsOver').mockReturnValue(true);
+	const nextTurn = jest.spyOn(turns, 'nextTurn').mockResolvedValue();
+	await extractFromMail(mail(attachment('a.bin', Buffer.alloc(57 * 500))), Infinity);
+	const count = nextTurn.mock.calls.length;
+	jest.restoreAllMocks();
+	expect(count).toBeGreaterThan(500);
+});
+
+test('a link in any encoding comes back, from a file and from a paste', async () => {
+	const encoding = fc.constantFrom('8bit', 'quoted-printable', 'base64');
+	await fc.assert(
+		fc.asyncProperty(
+			webLink,
+			encoding,
+			fc.nat(80),
+			fc.constantFrom('B', 'Q'),
+			async (url, transfer, indent, word) => {
+				const body = textPart(`${'é'.repeat(indent)} ${url}`, transfer);
+				const content = mail(body, { To: undefined, Subject: encodedWord(`${url}2`, word) });
+				const expected = [SENDER, `${url}2`, url];
+				expect(valuesOf(await extractFromMail(content, Infinity))).toEqual(expected);
+				expect(await extract(String(content))).toEqual(expected);
+			},
+		),
+		{ numRuns: 150 },
+	);
+});
+
+test('no damage makes it throw anything but an input failure', async () => {
+	const source = String(mail(multipart([attachedMail(phish)])));
+	await fc.assert(
+		fc.asyncProperty(fc.nat(source.length), fc.nat(60), noise, async (at, length, text) => {
+			const damaged = source.slice(0, at) + text + source.slice(at + length);
+			const outcome = await extractFromMail(Buffer.from(damaged), Infinity).catch(
+				(error: unknown) => error,
+			);
+			expect(outcome).toMatchObject(
+				outcome instanceof Failure ? { kind: 'input' } : { failures: [] },
+			);
+			expect(await extract(`first.example\n${damaged}`)).toContain('first.example');
+		}),
+	);
+});
