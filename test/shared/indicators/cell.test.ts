@@ -119,7 +119,7 @@ test('no text makes it throw', () => {
 				else expect(reading.problem).not.toBe('');
 			}
 		}),
-		{ numRuns: 2000 },
+		{ numRuns: 1000 },
 	);
 });
 

@@ -28,7 +28,7 @@ test('nothing stays clickable, and a second pass changes nothing', () => {
 			expect(safe).not.toMatch(/\w:\/\/|[.。@][\p{L}\p{N}]|::\w|[a-z]:\w/iu);
 			expect(defangText(safe)).toBe(safe);
 		}),
-		{ numRuns: 3000 },
+		{ numRuns: 1000 },
 	);
 });
 

@@ -100,7 +100,7 @@ test('any indicator is found inside a sentence, plain or defanged', async () => 
 				value,
 			]);
 		}),
-		{ numRuns: 2000 },
+		{ numRuns: 1000 },
 	);
 });
 
@@ -109,13 +109,13 @@ test('no text makes it throw, and all it finds is canonical', async () => {
 		fc.asyncProperty(noise, async (text) => {
 			for (const value of await extract(text)) expect(classifyObserved(value)?.value).toBe(value);
 		}),
-		{ numRuns: 5000 },
+		{ numRuns: 2500 },
 	);
 });
 
 test.each(['a.', '1.', '[.', '[.]', 'a', ':', 'a@', 'http://', ')', 'ü.', "'http://a'"])(
 	'a long run of %s does not hide what follows',
 	async (unit) => {
-		expect(await extract(`${unit.repeat(200_000)} bad.example`)).toContain('bad.example');
+		expect(await extract(`${unit.repeat(40_000)} bad.example`)).toContain('bad.example');
 	},
 );

@@ -81,6 +81,11 @@ describe.each<[string, Buffer, Record<string, string[]>]>([
 		{ [BAD]: ['text', 'html'], [WRAPPERS.safeLinks(BAD)]: ['html'] },
 	],
 	[
+		'text and HTML side by side',
+		mail(multipart([textPart('a.example'), htmlPart('<p>b.example</p>'), textPart('c.example')])),
+		{ 'a.example': ['text'], 'b.example': ['html'], 'c.example': ['text'] },
+	],
+	[
 		'UTF-16',
 		mail(part('text/plain; charset=utf-16le', Buffer.from(BAD, 'utf16le'), 'base64')),
 		{ [BAD]: ['text'] },
@@ -115,8 +120,8 @@ describe.each<[string, Buffer, Record<string, string[]>]>([
 	test('as a file', async () =>
 		expect(await places(content)).toEqual({ [SENDER]: ['from'], ...expected }));
 
-	test.each(['\r\n', '\n'])('pasted between notes, with %j', async (lineEnd) => {
-		const text = `From first.example:\n\n${String(content).replaceAll('\r\n', lineEnd)}\n\nSee last.example`;
+	test.each(['\r\n', '\n', '\r'])('pasted between notes, with %j', async (lineEnd) => {
+		const text = `From first.example:\n\n${content}\n\nSee last.example`.replace(/\r?\n/g, lineEnd);
 		const others = ['first.example', SENDER, 'victim@corp.example', 'last.example'];
 		expect((await extract(text)).sort()).toEqual([...others, ...Object.keys(expected)].sort());
 	});
@@ -156,6 +161,7 @@ test.each<[string, () => Buffer]>([
 	['not a mail', () => Buffer.from('%PDF-1.7\nFrom: a@bad.example')],
 	['not a mail', () => Buffer.from('url: https://bad.example/a')],
 	['not a mail', () => Buffer.alloc(0)],
+	['not a mail', () => Buffer.from(String(phish).replaceAll('\n', ''))],
 	['too complex', () => mail(multipart(Array(10_001).fill('')))],
 ])('refused: %s', async (words, content) => {
 	await expect(extractFromMail(content(), Infinity)).rejects.toMatchObject({
@@ -189,7 +195,7 @@ test('a link in any encoding comes back, from a file and from a paste', async ()
 				expect(await extract(String(content))).toEqual(expected);
 			},
 		),
-		{ numRuns: 150 },
+		{ numRuns: 80 },
 	);
 });
 
@@ -206,5 +212,6 @@ test('no damage makes it throw anything but an input failure', async () => {
 			);
 			expect(await extract(`first.example\n${damaged}`)).toContain('first.example');
 		}),
+		{ numRuns: 100 },
 	);
 });

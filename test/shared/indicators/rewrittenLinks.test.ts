@@ -59,6 +59,14 @@ test.each([
 	['https://google.com.br/amp/bad.example/a', ['http://bad.example/a']],
 	['https://www.google.com/amp/s/bad.example%2Fa', [BAD]],
 	['https://www.google.de/url?q=&url=https://bad.example/a&usg=x', [BAD]],
+	[
+		'https://urldefense.com/v3/__https://bad.example/a,b.example__;!!x!y$',
+		['https://bad.example/a,b.example'],
+	],
+	[
+		'https://nam02.safelinks.protection.outlook.com/?url=https://bad.example/a&data=05|01|victim@corp.example|0&reserved=0',
+		[BAD],
+	],
 	['https://cdn.ampproject.org/c/s/bad.example/a', [BAD]],
 	['https://www.bing.com/ck/a?p=1&u=a1aHR0cHM6Ly9iYWQuZXhhbXBsZS9h', [BAD]],
 	['https://eu-west-1.protection.sophos.com/?d=bad.example&u=aHR0cHM6Ly9iYWQuZXhhbXBsZS9h', [BAD]],

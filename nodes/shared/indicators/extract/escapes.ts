@@ -1,4 +1,4 @@
-import { rewrite, type Rewrite } from '../parse/hostNotations';
+import { substitute, type Substitution } from '../parse/substitution';
 
 /** The named references that occur in or next to an indicator. */
 const NAMED: Partial<Record<string, string>> = {
@@ -61,7 +61,7 @@ function asBrowsersRead(_: string, opening: string, quoted: string): string {
 	return `${opening}"${escaped.replaceAll('&', '&amp;')}"`;
 }
 
-const HTML: Rewrite[] = [
+const HTML: Substitution[] = [
 	// Names of standards, which no client fetches.
 	[
 		/\bxmlns(?::[\w-]{1,40})?\s{0,9}=\s{0,9}(?:"[^"<>]{0,300}"|'[^'<>]{0,300}'|[^\s<>]{1,300})/gi,
@@ -75,12 +75,12 @@ const HTML: Rewrite[] = [
 	],
 	[/<wbr ?\/?>/gi, ''],
 	[
-		/(\b(?:href|src|action)\s{0,9}=\s{0,9})("[^"<>]*"|'[^'<>]*')(?<=<[a-z][^<>]{0,9000})/gi,
+		/(\b(?:href|src|action)\s{0,9}=\s{0,9})(?<=<[a-z][^<>]{0,2000})("[^"<>]*"|'[^'<>]*')/gi,
 		asBrowsersRead,
 	],
 ];
 
-const LOGS: Rewrite[] = [
+const LOGS: Substitution[] = [
 	// nginx, Zeek and systemd. Letters and digits are never escaped, so `C:\x64` is a path.
 	[
 		/(?:\\x(?:[0-28-9a-f][\da-f]|3[a-f]|5[b-f]|7[b-f]))+/gi,
@@ -88,12 +88,13 @@ const LOGS: Rewrite[] = [
 	],
 	// rsyslog's tab and line breaks.
 	[/#01[125]/g, ' '],
-	// CEF's line breaks, then its separators.
+	// The line breaks of CEF and of a quoted message, then escaped separators.
 	[
-		/\b(?:CEF|LEEF):\d.*/g,
-		(line) => line.replace(/(\\\\)|\\[nr]/g, (_, kept?: string) => kept ?? ' '),
+		/\b(?:CEF|LEEF):\d.*|\b(?:msg|message)="[^"\n]*/g,
+		(line) =>
+			line.replace(/(\\\\|\b[A-Z]:\\\S*)|\\[nr]|\\t(?=\d)/g, (_, kept?: string) => kept ?? ' '),
 	],
-	[/\\([=|])/g, '$1'],
+	[/\\{1,3}([=|/])/g, '$1'],
 ];
 
 const JSON_TEXT = /["']: ?\\?["'[{]|^\s*\[\s*"/;
@@ -106,11 +107,11 @@ export function holdsJson(text: string): boolean {
 
 /** Undoes the escapes of logs, JSON and HTML. `inJson` tells of the text that this is a chunk of. */
 export function unescaped(chunk: string, inJson: boolean): string {
-	let text = /[\\#]/.test(chunk) ? rewrite(chunk, LOGS) : chunk;
+	let text = /[\\#]/.test(chunk) ? substitute(chunk, LOGS) : chunk;
 	if (text.includes('\\') && (inJson || holdsJson(text))) {
 		text = text.replace(JSON_ESCAPE, (path, escape?: string) =>
 			escape ? (JSON.parse(`"${escape}"`) as string) : path,
 		);
 	}
-	return withoutReferences(/<|xmlns/.test(text) ? rewrite(text, HTML) : text);
+	return withoutReferences(/<|xmlns/.test(text) ? substitute(text, HTML) : text);
 }

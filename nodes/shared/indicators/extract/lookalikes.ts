@@ -8,10 +8,10 @@ const ACCOUNT_KEYS =
 const FILE_KEYS =
 	'(?:file|process|proc|image|attachment|module|script)[ ._-]?(?:name|path)|fname|\\bcomm|\\bexe|dataset|logger|namespace|package';
 const FINGERPRINT_KEYS =
-	'(?:imp|imports?|authenti|rich(?:[._-]?pe)?(?:[._-]?header)?|pe|v)[ ._-]?hash|(?:ja3s?|hassh(?:[._-]?server)?|jarm|thumbprint|fingerprint)(?:[ ._-]?(?:hash|md5|sha1|sha256|digest|fingerprint))?|serial(?:[ ._-]?number)?|token|secret|password|(?:api|auth|access|private)[ ._-]?key|nonce|boundary|commit|(?:container|trace|session)[ ._-]?id';
+	'(?:imp|imports?|authenti|rich(?:[._-]?pe)?(?:[._-]?header)?)[ ._-]?hash|\\b(?:pe|v)hash|(?:ja3s?|hassh(?:[._-]?server)?|jarm|thumbprint|fingerprint)(?:[ ._-]?(?:hash|md5|sha1|sha256|digest|fingerprint))?|serial(?:[ ._-]?number)?|token|secret|password|(?:api|auth|access|private)[ ._-]?key|nonce|boundary|commit|(?:container|trace|session)[ ._-]?id';
 /** An identifier of 32 digits is a UUID. A longer one may be a file's hash, as at VirusTotal. */
 const UUID_KEYS =
-	'(?:\\b|[_acu]|gu|uu)id|(?:agent|alert|correlation|customer|detection|device|event|host|incident|machine|message|request|sensor|sess|tenant|user)id|etag';
+	'(?<!(?:file|sample|hash|ioc)[ ._-]?)(?:\\b|[_acu]|gu|uu)id|(?:agent|alert|correlation|customer|detection|device|event|host|incident|machine|message|request|sensor|sess|tenant|user)id|etag';
 const VERSION_KEYS = 'version|(?:\\b|_)ver|\\brv|\\bbuild';
 const MESSAGE_KEYS = '(?:message|msg|content)[ ._-]?id|in[._-]?reply[._-]?to|references|\\bcid';
 
@@ -39,9 +39,10 @@ const AFTER_KEY = byType((keys) => new RegExp(`(?<=(?:${keys})${INNER_KEY}${ASSI
 
 /** The rest of a name, for the rules that look past it. */
 const NAME = String.raw`[\w.-]+`;
-const FILE = String.raw`${NAME}\.(?:${FILE_EXTENSIONS.join('|')})(?![\w-]|\.\w)`;
+const NAME_END = String.raw`(?![\w-]|\.\w)`;
+const FILE = String.raw`${NAME}\.(?:${FILE_EXTENSIONS.join('|')})${NAME_END}`;
 /** A name with one of these endings is taken for a domain even where code might stand. */
-const NO_CLASSIC_ENDING = String.raw`(?!${NAME}\.(?:com|net|org|info|example|test|invalid)(?![\w-]|\.\w))`;
+const NO_CLASSIC_ENDING = String.raw`(?!${NAME}\.(?:com|net|org|info|example|test|invalid)${NAME_END})`;
 
 const anyOf = (flags: string, ...rules: string[]): RegExp => new RegExp(rules.join('|'), flags);
 
@@ -54,18 +55,25 @@ const SURROUNDINGS: Partial<Record<IndicatorType, RegExp[]>> = {
 			String.raw`(?<=(?<![/\\])[/\\]|\b(?:sh|bash|python[23]?|perl|unzip) | (?:\+x|[67][057]{2}|-o) |;\s{1,9}name="?|\bfile="?)${FILE}`,
 			// Part of a Windows path or of `CORP\j.green`, but not the host of `\\share.example`.
 			String.raw`(?<=[\w:%$)]\\{1,2}|/(?:home|Users)/)${NO_CLASSIC_ENDING}`,
-			// The account in the logs of sshd and of web servers.
-			String.raw`(?<=\b(?:user|(?:password|publickey) for) ['"]?)${NO_CLASSIC_ENDING}|(?<=\d - )${NAME} \[\d\d/`,
+			// The account in the logs of sshd, web servers and Squid.
+			String.raw`(?<=\b(?:user|(?:password|publickey) for) ['"]?)${NO_CLASSIC_ENDING}|(?<=\d - )${NAME} \[\d\d/|${NAME} HIER_`,
 			// A key.
 			String.raw`${NAME}=|(?<=["'])${NAME}\\?["'] ?:|${NAME}\.(?:name|id): `,
-			// A variable, a call, a rule of a style sheet, a class or a package.
-			String.raw`(?<=\$)|${NO_CLASSIC_ENDING}(?:${NAME}(?:\((?!\d{1,3}[.)\d])| ?\{)|(?:this|self|window|document|com|org)\.)`,
-			String.raw`(?:(?:system|java|asp|ado|vb|microsoft)\.(?:net|io)|wscript\.(?:shell|network)|adodb\.stream)(?![\w-]|\.\w)`,
+			// The name of a field, as a value.
+			String.raw`(?:${NAME}\.)?(?:agent|data|device|event|file|host|parent|process|rule|service|target|user)\.(?:data|email|id|name)${NAME_END}`,
+			// A call. A remark or an address in brackets may follow a domain too.
+			String.raw`${NAME}\(["'$)]|${NO_CLASSIC_ENDING}${NAME}\.[a-z]{3,}\((?!\d)`,
+			// A frame of a stack trace, a library, and an antivirus product's name for a threat.
+			String.raw`${NAME}\.(?:java|py|rs):\d|(?<=\bFile ")${FILE}|lib${NAME}\.so${NAME_END}`,
+			String.raw`[a-z-]{1,30}\.(?:win32|win64|msil|androidos)\.|(?:trojan|backdoor|exploit|worm)\.(?:linux|script|js|vbs)\.|(?<=\b(?:w(?:in)?(?:32|64)|msil)/)`,
+			// A variable, a rule of a style sheet, a class or a package.
+			String.raw`(?<=\$)|${NO_CLASSIC_ENDING}(?:${NAME} ?\{|(?:this|self|window|document|com|org)\.)`,
+			String.raw`(?:(?:system|java|asp|ado|vb|microsoft)\.(?:net|io)|wscript\.(?:shell|network)|adodb\.stream)${NAME_END}`,
 		),
 		// A capital opens a member, as in `Process.Run`, or a sentence after a missing space.
 		anyOf(
 			'y',
-			String.raw`${NAME}\.(?!Com\b|Net\b|Org\b|Info\b|Example\b)(?:[A-Z][a-z]{2,}|A[mst]|B[ey]|Do|I[dnst]|M[ey]|No|[ST]o)(?![\w-]|\.\w)`,
+			String.raw`${NAME}\.(?!Com\b|Net\b|Org\b|Info\b|Example\b)(?:[A-Z][a-z]{2,}|A[mst]|B[ey]|Do|I[dnst]|M[ey]|No|[ST]o)${NAME_END}`,
 		),
 	],
 	ip: [
@@ -73,7 +81,7 @@ const SURROUNDINGS: Partial<Record<IndicatorType, RegExp[]>> = {
 			'iy',
 			// A version: of a product, in a CEF or LEEF header, or of an Exchange server.
 			String.raw`(?<=[a-z]/)[\d.]+\.0\b(?!\.\d)`,
-			String.raw`(?<=\b(?:(?:chrome|edge?|firefox|safari|opr|opera|yabrowser|version|java|php|openresty)/|version |(?:CEF|LEEF):[\d.]+\|[^|]{0,99}\|[^|]{0,99}\|)|\) id )`,
+			String.raw`(?<=\b(?:(?:chrome|edge?|firefox|safari|opr|opera|yabrowser|version|curl|wget|nginx|java|php|openresty)/|version |(?:CEF|LEEF):[\d.]+\|[^|]{0,99}\|[^|]{0,99}\|)|\) id )`,
 			// A World Wide Name or an EUI-64.
 			String.raw`(?:[\da-f]{2}:){7}[\da-f]{2}\b`,
 		),

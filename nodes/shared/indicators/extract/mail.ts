@@ -27,20 +27,28 @@ function postalMime(): typeof PostalMime {
 	return (library ??= require('postal-mime') as typeof PostalMime);
 }
 
-interface LineReader {
+/** The members of the parser that are not public. Tests fail if an update changes them. */
+interface ParserInternals {
 	processLine(...line: unknown[]): Promise<void>;
+	renderTextContent(): void;
+	textMap: Map<unknown, Partial<Record<string, Array<{ value: string }>>>>;
+	textContent: Record<string, string>;
 }
 
-/**
- * postal-mime never lets the event loop turn, and reads even a stream to its end first. It does
- * await `processLine` for each line. That method is internal, so a test checks that this works.
- */
 async function parse(content: Buffer | string): Promise<PostalMime.Email> {
 	const parser = new (postalMime())({ forceRfc822Attachments: true });
-	const reader = parser as unknown as LineReader;
-	const processLine = reader.processLine.bind(parser);
-	reader.processLine = (...line) =>
+	const internals = parser as unknown as ParserInternals;
+	// It never lets the event loop turn, even for a stream, but it does await each line.
+	const processLine = internals.processLine.bind(parser);
+	internals.processLine = (...line) =>
 		turnIsOver() ? nextTurn().then(() => processLine(...line)) : processLine(...line);
+	// It would also convert HTML parts to text and back, in one long step and only to repeat them.
+	internals.renderTextContent = () => {
+		for (const type of ['plain', 'html']) {
+			const parts = [...internals.textMap.values()].flatMap((entry) => entry[type] ?? []);
+			internals.textContent[type] = parts.map(({ value }) => value).join('\n');
+		}
+	};
 	return await parser.parse(content).catch((error: Error) => {
 		throw new Failure('input', 'The mail is too complex to read', `${excerpt(error.message)}.`);
 	});

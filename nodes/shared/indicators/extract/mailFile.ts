@@ -3,7 +3,8 @@ import { Failure } from '../../failure';
 const HEADER_REACH = 256 * 1024;
 /** A byte order mark, blank lines, and the line that opens a mail in an mbox file. */
 const PREAMBLE = /^(?:\xEF\xBB\xBF)?\s*(?:From [^:\s].*\r?\n)?/;
-const FIRST_HEADER = /^[\w-]+[ \t]*:/;
+/** A lone CR ends no line of a mail, so such a file would read as one long header. */
+const FIRST_HEADER = /^[\w-]+[ \t]*:[^\r\n]*\r*(?:\n|$)/;
 /** Any text may open with a word and a colon, but only a mail has one of these. */
 const MAIL_HEADER = /^(?:from|received|return-path|message-id|mime-version|subject)[ \t]*:/im;
 /** Opens an Outlook message, and also an old Office document. */
@@ -28,6 +29,6 @@ export function notAMail(content: Buffer): Failure {
 	return new Failure(
 		'input',
 		'The file is not a mail',
-		'It must be an .eml file: the source of a mail, which opens with headers such as From or Received.',
+		'It must be an .eml file: the source of a mail, which opens with headers such as From or Received and ends its lines with CRLF or LF.',
 	);
 }

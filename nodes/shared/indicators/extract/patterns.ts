@@ -22,19 +22,21 @@ const ENCODED_URL = 'https?%3a%2f%2f[\\w%.~-]+';
 /** A name may also start right after the port of another: `192.0.2.1:80-192.0.2.2:443`. */
 const NAME_START = `(?:(?<![${LABEL}])|(?<=:\\d{1,5}-))`;
 
+/** Saves trying every pattern at each letter of a plain word, which is most of any text. */
+const NO_PLAIN_WORD = '(?![a-z\\d]{0,24}[\\s",=(){}<>])';
+
 /** A match without any group is an e-mail address, a bracketed address or a hash. */
-export const CANDIDATE = new RegExp(
-	[
-		'(?<slashes>://)',
-		`(?<encoded>${ENCODED_URL})`,
-		EMAIL,
-		BRACKETED_IPV6,
-		`(?<ipv6>${IPV6})`,
-		`${NAME_START}(?<name>${NAME}${PORT})`,
-		HASH,
-	].join('|'),
-	'gi',
-);
+const KINDS = [
+	'(?<slashes>://)',
+	`(?<encoded>${ENCODED_URL})`,
+	EMAIL,
+	BRACKETED_IPV6,
+	`(?<ipv6>${IPV6})`,
+	`${NAME_START}(?<name>${NAME}${PORT})`,
+	HASH,
+];
+
+export const CANDIDATE = new RegExp(`${NO_PLAIN_WORD}(?:${KINDS.join('|')})`, 'gi');
 
 export const HASH_OR_IPV4 = new RegExp(`${HASH}|${IPV4}`, 'gi');
 

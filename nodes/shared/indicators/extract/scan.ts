@@ -11,7 +11,6 @@ import {
 	HASH_OR_IPV4,
 	SCHEME_BEFORE,
 } from './patterns';
-import { linkFrom } from './rewrittenLinks';
 import { normalized } from './textNotations';
 import { endOfUrl, withoutClosingPunctuation } from './urlEnd';
 
@@ -19,6 +18,8 @@ import { endOfUrl, withoutClosingPunctuation } from './urlEnd';
 interface Reading {
 	found: Array<Indicator | undefined>;
 	end: number;
+	/** The same word can give nothing more, unless a path follows it. */
+	isSettled?: boolean;
 }
 
 const SAMPLE_FILE = new RegExp(`^[\\da-f]{32,}\\.(?:${FILE_EXTENSIONS.join('|')})$`, 'i');
@@ -65,14 +66,15 @@ function insideRun(run: string): Reading['found'] {
 function readWord(text: string, start: number, end: number, isName: boolean): Reading {
 	const word = text.slice(start, end);
 	const found = plausibleIndicator(word);
-	if (!found) return { found: insideRun(word), end };
+	if (!found) return { found: insideRun(word), end, isSettled: true };
 	if (!word.includes(DEFANGED_DOT) && (SAMPLE_FILE.test(word) || isLookalike(found, text, start))) {
 		return {
 			found: found.type === 'domain' ? insideRun(word).filter((hash) => !hash?.host) : [],
 			end,
 		};
 	}
-	if (!isName || !pathFollows(found, text.slice(end, end + 8))) return { found: [found], end };
+	if (!isName || !pathFollows(found, text.slice(end, end + 8)))
+		return { found: [found], end, isSettled: true };
 	const url = readUrl(text, start, end);
 	// `"app.kubernetes.io/name":` is a key.
 	if (text[start - 1] === '"' && text.startsWith('":', url.end)) return { found: [], end: url.end };
@@ -83,8 +85,7 @@ function readCandidate(text: string, match: RegExpExecArray): Reading {
 	const { slashes, encoded, ipv6, name } = match.groups ?? {};
 	const [start, end] = [match.index, match.index + match[0].length];
 	if (slashes) return readAtSlashes(text, start, end);
-	if (encoded)
-		return { found: [linkFrom(withoutClosingPunctuation(percentDecoded(encoded)))], end };
+	if (encoded) return { found: readUrl(percentDecoded(encoded), 0, 0).found, end };
 	if (ipv6) {
 		// Leaves out `::` and the `a::b` of source code.
 		const address = /\d/.test(ipv6) ? classify(ipv6) : undefined;
@@ -92,17 +93,24 @@ function readCandidate(text: string, match: RegExpExecArray): Reading {
 	}
 	// In `%20bad.example`, the first two characters belong to the escape.
 	const skipped = text[start - 1] === '%' && /^[\da-f]{2}/i.test(name ?? '') ? 2 : 0;
-	return readWord(text, start + skipped, end, name !== undefined);
+	const reading = readWord(text, start + skipped, end, name !== undefined);
+	return skipped ? { ...reading, isSettled: false } : reading;
 }
 
-/** The indicators in one chunk of text, in order and with repeats. */
+/** The indicators in one chunk of text, in order. Some may be repeats. */
 export function scan(chunk: string, inJson: boolean): Indicator[] {
 	const text = normalized(chunk, inJson);
 	const indicators: Indicator[] = [];
-	for (let match = matchAt(CANDIDATE, text, 0); match;) {
-		const { found, end } = readCandidate(text, match);
+	// Logs repeat the same few words, and judging one costs more than finding it.
+	const settled = new Set<string>();
+	let position = 0;
+	for (let match; (match = matchAt(CANDIDATE, text, position));) {
+		position = match.index + match[0].length;
+		if (settled.has(match[0]) && text[position] !== '/' && text[match.index - 1] !== '%') continue;
+		const { found, end, isSettled } = readCandidate(text, match);
+		if (isSettled) settled.add(match[0]);
 		for (const indicator of found) if (indicator) indicators.push(indicator);
-		match = matchAt(CANDIDATE, text, end);
+		position = end;
 	}
 	return indicators;
 }

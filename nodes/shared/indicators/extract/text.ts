@@ -8,7 +8,7 @@ export async function scanText(text: string, collect: Collector): Promise<boolea
 	if (!/Content-Transfer-Encoding:/i.test(text)) {
 		return await scanInTurns(text, collect, decodeEncodedWords);
 	}
-	for (const segment of segmentsOf(text)) {
+	for (const segment of segmentsOf(text.includes('\n') ? text : text.replaceAll('\r', '\n'))) {
 		const wantsMore = segment.isEncoded
 			? await scanMailPart(segment.text, collect)
 			: await scanInTurns(segment.text, collect, decodeEncodedWords);

@@ -1,6 +1,7 @@
 import { canonicalAddress } from '../parse/address';
 import { canonicalName, hasKnownEnding } from '../parse/domain';
-import { HOST_NOTATIONS, rewrite, type Rewrite } from '../parse/hostNotations';
+import { HOST_NOTATIONS } from '../parse/hostNotations';
+import { substitute, type Substitution } from '../parse/substitution';
 import { refang } from '../parse/refang';
 import { plain } from './candidate';
 import { unescaped } from './escapes';
@@ -24,7 +25,7 @@ function withAsciiHost(written: string): string {
 	return written;
 }
 
-const CJK_HOSTS: Rewrite[] = [
+const CJK_HOSTS: Substitution[] = [
 	[
 		new RegExp(String.raw`(?<=:\/\/)[\w.${DEFANGED_DOT}${CJK}${WIDE}-]{1,100}`, 'g'),
 		(host) => (/^[\w.\uE000-]+$/.test(host) ? host : withAsciiHost(host)),
@@ -40,7 +41,7 @@ const CJK_HOSTS: Rewrite[] = [
 ];
 const HAS_CJK = new RegExp(`[${CJK}${WIDE}]`);
 
-const NOTATIONS: Rewrite[] = [
+const NOTATIONS: Substitution[] = [
 	...HOST_NOTATIONS,
 	// A reverse lookup is about the address. As a name, a private one would be sent.
 	[/\b(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.in-addr\.arpa\b/gi, '$4.$3.$2.$1'],
@@ -57,5 +58,5 @@ export function normalized(chunk: string, inJson: boolean): string {
 		`[${DEFANGED_DOT}]`,
 		DEFANGED_DOT,
 	);
-	return rewrite(HAS_CJK.test(text) ? rewrite(text, CJK_HOSTS) : text, NOTATIONS);
+	return substitute(HAS_CJK.test(text) ? substitute(text, CJK_HOSTS) : text, NOTATIONS);
 }

@@ -4,6 +4,10 @@ import { NEXT_CELL } from './patterns';
 /** Space, quotes, markup, CJK text and Markdown's `](` end a URL. The signs in the group may. */
 const URL_BREAK = /[\s\p{Cc}<>"`\\‘’“”«»\u2E80-\uD7FF\uF900-\uFFFD]|\]\(|([,;'|^()[\]{}?=]|&&)|$/gu;
 
+/** The stretch of a rewritten link in which its gateway leaves separators unescaped. */
+const GATEWAY_FIELDS =
+	/https:\/\/(?:urldefense\.[a-z.]+\/v3\/__[^\s"<>]{1,4000}?__;|\w+\.safelinks\.[^\s"<>]{1,4000}?&data=[^\s"<>&]{0,999}&)/iy;
+
 const OPENING: Partial<Record<string, string>> = { ')': '(', ']': '[', '}': '{' };
 const CONTEXT_LENGTH = 200;
 
@@ -76,7 +80,9 @@ export function endOfUrl(text: string, start: number, from: number): number {
 	const unclosed: Partial<Record<string, number>> = {};
 	let before: string | undefined;
 	let [inQuery, hasPairs] = [false, false];
-	for (URL_BREAK.lastIndex = from; ;) {
+	GATEWAY_FIELDS.lastIndex = start;
+	URL_BREAK.lastIndex = GATEWAY_FIELDS.test(text) ? GATEWAY_FIELDS.lastIndex : from;
+	for (;;) {
 		const match = URL_BREAK.exec(text);
 		const [index, sign] = [match?.index ?? text.length, match?.[1]];
 		if (!sign) return index;

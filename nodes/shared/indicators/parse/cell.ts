@@ -6,7 +6,7 @@ import {
 	urlWithSpacedPath,
 	urlWithSpaces,
 } from './fieldNotations';
-import { rewrite } from './hostNotations';
+import { substitute } from './substitution';
 import { isReadable, plainText, readWith, type Unreadable } from './typed';
 import { linesOf, splitLine, wholeIndicator } from './typedList';
 
@@ -23,19 +23,21 @@ const NON_VALUES: Array<[written: RegExp, problem: string]> = [
 	],
 ];
 
+const LONGEST_NON_VALUE = 100;
+
 function refuseZeroHash(indicator: Indicator, typed: string): Reading {
 	if (!isZeroHash(indicator.value)) return indicator;
 	return { typed, problem: 'is all zeros, which stands for a missing hash' };
 }
 
 function classifyEntry(text: string): Indicator | undefined {
-	return classifyObserved(text) ?? classifyObserved(rewrite(text, ENTRY_NOTATIONS).trim());
+	return classifyObserved(text) ?? classifyObserved(substitute(text, ENTRY_NOTATIONS).trim());
 }
 
 function readEntry(typed: string): Reading {
 	const reading = readWith(classifyEntry, typed);
 	if (isReadable(reading)) return refuseZeroHash(reading, typed);
-	const text = plainText(typed);
+	const text = typed.length > LONGEST_NON_VALUE ? '' : plainText(typed);
 	return {
 		typed,
 		problem: NON_VALUES.find(([written]) => written.test(text))?.[1] ?? reading.problem,
@@ -48,7 +50,7 @@ function* readLine(line: string): Generator<Reading> {
 		yield url;
 		return;
 	}
-	for (const entry of splitLine(rewrite(line, LINE_NOTATIONS))) {
+	for (const entry of splitLine(substitute(line, LINE_NOTATIONS))) {
 		const reading = readEntry(entry);
 		// What was left whole as a phrase may be several values, all in the notations of logs.
 		const words = !isReadable(reading) && /\s/.test(entry) ? entry.split(/\s+/).map(readEntry) : [];
@@ -59,7 +61,9 @@ function* readLine(line: string): Generator<Reading> {
 
 /** Reads a typed list, in the notations of logs too. Lazy, so that the caller can take turns. */
 export function* readList(text: string): Iterable<Reading> {
-	for (const line of linesOf(text)) for (const chunk of chunksOf(line)) yield* readLine(chunk);
+	for (const line of linesOf(text)) {
+		for (const chunk of chunksOf(line)) if (/[^\s,;|]/.test(chunk)) yield* readLine(chunk);
+	}
 }
 
 /** Reads the text of one field. That is data, not typing: when it is one URL, nothing splits it. */

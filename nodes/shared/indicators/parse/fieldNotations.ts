@@ -1,6 +1,7 @@
 import type { Indicator } from './classify';
 import { endingOf, FILE_EXTENSIONS } from './domain';
-import { DNS_LABELS, HOST_NOTATIONS, type Rewrite } from './hostNotations';
+import { DNS_LABELS, HOST_NOTATIONS } from './hostNotations';
+import type { Substitution } from './substitution';
 import { isReadable, plainText, readIndicator } from './typed';
 import { wholeIndicator } from './typedList';
 
@@ -14,7 +15,7 @@ function withoutDisplayName(written: string, name: string, address: string): str
 }
 
 /** Notations that hold separators or spaces, and so are undone before a line is split. */
-export const LINE_NOTATIONS: Rewrite[] = [
+export const LINE_NOTATIONS: Substitution[] = [
 	DNS_LABELS,
 	// Sysmon's Hashes. On its own, an IMPHASH stays, to be refused by name.
 	[/[,;] ?IMPHASH=[\da-f]{32}\b|^IMPHASH=[\da-f]{32}[,;](?=.)/gi, ''],
@@ -31,7 +32,7 @@ export const LINE_NOTATIONS: Rewrite[] = [
 ];
 
 /** Notations of one value. They are tried only on an entry that is no indicator as it stands. */
-export const ENTRY_NOTATIONS: Rewrite[] = [
+export const ENTRY_NOTATIONS: Substitution[] = [
 	[new RegExp(`^${FILE_HASH_LABEL}[:=]`, 'i'), ''],
 	// Certificates, cookies and block rules, for a domain with its subdomains.
 	[/^(\w+:\/\/)?\*?\./, '$1'],

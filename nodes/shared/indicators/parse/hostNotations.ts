@@ -1,14 +1,4 @@
-/** A pattern, and what to write in its place. The function gets the match and its groups. */
-export type Rewrite = [written: RegExp, plain: string | ((...match: string[]) => string)];
-
-export function rewrite(text: string, rewrites: readonly Rewrite[]): string {
-	let result = text;
-	for (const [written, plain] of rewrites) {
-		// `replace` is typed for a text or for a function, but not for either.
-		result = result.replace(written, plain as string);
-	}
-	return result;
-}
+import type { Substitution } from './substitution';
 
 /** `(3)bad(7)example(0)`: each label after its length. `[C00C]` is a pointer within the packet. */
 function fromDnsLabels(written: string): string {
@@ -17,31 +7,29 @@ function fromDnsLabels(written: string): string {
 	return ` ${labels.map(([, , label]) => label).join('.')} `;
 }
 
-/** `1.000.000.000` is a number. */
+/** `1.000.000.000` is a number, and `01.02.003.4` a version. */
 function withoutPadding(written: string): string {
-	if (/^\d{1,2}(?:\.\d{3}){3}$|\.000\.000$/.test(written)) return written;
+	if (/^\d{1,2}(?:\.\d{3}){3}$|\.000\.000$|\b0\d\b/.test(written)) return written;
 	return written.split('.').map(Number).join('.');
 }
 
 /** As Windows DNS writes a name in its debug log. */
-export const DNS_LABELS: Rewrite = [
+export const DNS_LABELS: Substitution = [
 	/(?:\(\d{1,2}\)[\w-]{1,63}(?:\[C[\dA-F]{3}\])?){1,20}\(0\)/g,
 	fromDnsLabels,
 ];
 
-const PADDED_OCTET = String.raw`(?:\d{3}|[1-9]?\d)`;
-
 /** How logs write names and addresses, in a text and in a field alike. */
-export const HOST_NOTATIONS: Rewrite[] = [
+export const HOST_NOTATIONS: Substitution[] = [
 	DNS_LABELS,
 	// Eight groups and a port. With fewer groups, a port cannot be told from a group.
-	[/(?<!\w|\b[\da-f]{1,4}:)([\da-f]{4}(?::[\da-f]{1,4}){7}):(\d{1,5})(?![\w:]|\.\d)/gi, '[$1]:$2'],
+	[
+		/([\da-f]{4}:(?<!(?:\w|\b[\da-f]{1,4}:).{5})(?:[\da-f]{1,4}:){6}[\da-f]{1,4}):(\d{1,5})(?![\w:]|\.\d)/gi,
+		'[$1]:$2',
+	],
 	// Padded to three digits, as mainframes and printers do. In a URL the zeros mean octal.
 	[
-		new RegExp(
-			String.raw`\b(?=(?:\d{1,3}\.){0,3}0\d\d)(?<!\.|:\/\/(?:[^\s/]{1,99}@)?)(?:${PADDED_OCTET}\.){3}${PADDED_OCTET}(?!\w|\.\w)`,
-			'g',
-		),
+		/\d(?<![\w.]\d)\d{0,2}(?:\.\d{1,3}){3}(?!\w|\.\w)(?<=\b0\d\d[\d.]*)(?<!:\/\/(?:[^\s/]{1,99}@)?[\d.]+)/g,
 		withoutPadding,
 	],
 ];

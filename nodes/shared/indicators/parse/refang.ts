@@ -1,3 +1,5 @@
+import { substitute, type Substitution } from './substitution';
+
 /** A sign or word in one pair of brackets, with a space after it only if there is one before. */
 const BRACKETED =
 	/ ?(?:\[ ?([.:@/]|:\/\/|dot|at) ?\]|\( ?([.:@]|:\/\/|dot|at) ?\)|\{ ?([.:@]|:\/\/|dot|at) ?\})(?:(?<= [[({][^[({]{1,5}) )?/gi;
@@ -12,7 +14,7 @@ const SLASHES = String.raw`(?::\/\/|(?:\/\/|:\/|:\\\\| :\/\/)(?=\w)(?<!\/\S{6,20
  * In order. The dots here also occur by accident, so they come back as plain dots, and the name
  * still needs a known ending.
  */
-const REPAIRS: Array<[written: RegExp, plain: string]> = [
+const REPAIRS: Substitution[] = [
 	// Only before the slashes, so the letters stay as they are in a path.
 	[new RegExp(String.raw`(?<![a-z\d])(?!https?:\/\/)${HTTP}${SLASHES}`, 'gi'), 'http://'],
 	[
@@ -21,7 +23,7 @@ const REPAIRS: Array<[written: RegExp, plain: string]> = [
 	],
 	[/(?<![a-z\d])(s|t|)fxp(s?):\/\//gi, '$1ftp$2://'],
 	// A space between the scheme and a host.
-	[/:\/\/ (?<=(?<![\w/])(?:http|ftp)s?:\/\/ )(?=[\w-]{1,63}(?:[.\uE000]|\[\.\])\w)/gi, '://'],
+	[/:\/\/ (?<=(?<![\w/])(?:http|ftp)s?:\/\/ )(?=[\w-]{1,63}(?:\uE000|[[\\]?\.\]?)\w)/gi, '://'],
 	// A scheme in front of a URL that had one.
 	[/(?:https?:\/\/){1,8}(https?:\/\/)/gi, '$1'],
 	// Half a pair of brackets.
@@ -48,7 +50,7 @@ export function refang(text: string, dot = '.'): string {
 			if (sign === '.' || sign === 'dot') return dot;
 			return sign === 'at' ? '@' : sign;
 		});
-	return REPAIRS.reduce((rest, [written, plain]) => rest.replace(written, plain), unbracketed);
+	return substitute(unbracketed, REPAIRS);
 }
 
 /** Makes a canonical indicator safe to paste: nothing in it becomes a link. */

@@ -5,6 +5,7 @@ import { isReadable, plainText, readIndicator, unquoted } from './typed';
 
 const SEPARATOR = /([,;|\t])/;
 const QUOTED_CELL = /(?<![^,;|\s])("[^"]*"|'[^']*')(?![^,;|\s])/;
+const FILLED_LINE = /^(?![^\S\r\n\u2028\u2029]*(?:#|```|$)).+/gm;
 const LONGEST_PHRASE = 200;
 
 function isIndicator(text: string): boolean {
@@ -68,7 +69,7 @@ export function splitEntry(text: string): Iterable<string> {
 /** The lines of a typed list, without # comments, code fences and the brackets of a JSON array. */
 export function* linesOf(text: string): Generator<string> {
 	const inner = /^\s*\[\s*"/.test(text) ? text.trim().replace(/^\[|\]$/g, '') : text;
-	for (const [line] of inner.matchAll(/.+/g)) if (!/^\s*(#|```)/.test(line)) yield line;
+	for (const [line] of inner.matchAll(FILLED_LINE)) yield line;
 }
 
 export function* splitLine(line: string): Generator<string> {
