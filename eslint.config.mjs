@@ -2,25 +2,82 @@ import js from '@eslint/js';
 import { n8nCommunityNodesPlugin as n8n } from '@n8n/eslint-plugin-community-nodes';
 import tseslint from 'typescript-eslint';
 
-const NODES = ['ThreatFox', 'Yaraify', 'AbuseChHunting', 'AbuseChTrigger'];
 const SHIPPED = ['nodes/**/*.ts', 'credentials/**/*.ts'];
 
-const ENGINE = { regex: '^n8n-core', message: 'Only tests import n8n-core.' };
-const ZIP = { regex: '^@zip\\.js/', message: 'Only shared/archive.ts imports zip.js.' };
-const TESTS = { regex: '/test/', message: 'Shipped code imports no test code.' };
+/** Each action node, and the folder of its service. */
+const SERVICE_OF = {
+	ThreatFox: 'threatFox',
+	Yaraify: 'yaraify',
+	AbuseChHunting: 'hunting',
+	Urlhaus: 'urlhaus',
+	MalwareBazaar: 'malwareBazaar',
+};
+
+/** The folders under nodes/shared, and those that each may import. */
+const LAYERS = {
+	services: ['verdict', 'runtime', 'fields', 'api', 'transport', 'formats', 'indicators'],
+	verdict: ['fields', 'api', 'formats', 'indicators'],
+	runtime: ['fields', 'api', 'transport'],
+	fields: ['formats', 'indicators'],
+	api: ['transport'],
+	transport: [],
+	formats: ['indicators'],
+	indicators: [],
+};
+
+/** Each library, and its only importer. */
+const IMPORTERS = {
+	'@zip.js/zip.js': 'nodes/shared/archive.ts',
+	tldts: 'nodes/shared/indicators/parse/publicSuffix.ts',
+	'postal-mime': 'nodes/shared/indicators/extract/mail.ts',
+};
+
 const folders = (names, message) => ({
 	regex: `^(\\.\\.?/)+(.*/)?(${names.join('|')})/`,
 	message,
 	caseSensitive: true,
 });
-const NO_NODE = folders(NODES, 'No node imports another, and shared/ imports none.');
-const upwards = (...names) => folders(names, 'Imports go node -> operation -> api -> transport.');
+
+const notBelow = (layer) =>
+	folders(
+		Object.keys(LAYERS).filter((name) => name !== layer && !LAYERS[layer]?.includes(name)),
+		'Imports go one way: see LAYERS in eslint.config.mjs.',
+	);
+
+/** Any service may check its records against Hunting's false-positive list. */
+const otherServices = (own) =>
+	folders(
+		Object.values(SERVICE_OF).filter((name) => name !== own && name !== 'hunting'),
+		'Only its node, the trigger and services/registry.ts name a service.',
+	);
 
 const forbid = (files, ...patterns) => ({
 	files,
 	rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
-const shipped = (files, ...patterns) => forbid(files, ENGINE, ZIP, TESTS, NO_NODE, ...patterns);
+
+const shipped = (files, ...patterns) =>
+	forbid(
+		files,
+		{ regex: '^n8n-core', message: 'Only tests import n8n-core.' },
+		{ regex: '/test/', message: 'Shipped code imports no test code.' },
+		folders(
+			[...Object.keys(SERVICE_OF), 'AbuseChTrigger'],
+			'No node imports another, and shared/ imports none.',
+		),
+		...Object.entries(IMPORTERS)
+			.filter(([, importer]) => !files.includes(importer))
+			.map(([library, importer]) => ({
+				group: [library],
+				message: `Only ${importer} imports it.`,
+			})),
+		...patterns,
+	);
+
+const PARSE_IMPORTS = [
+	notBelow('indicators'),
+	folders(['extract', 'match'], 'parse/ reads one value.'),
+];
 
 export default tseslint.config(
 	{ ignores: ['dist', 'coverage'] },
@@ -44,7 +101,7 @@ export default tseslint.config(
 		extends: [n8n.configs.recommended],
 		languageOptions: { parser: tseslint.parser, parserOptions: { extraFileExtensions: ['.json'] } },
 		rules: {
-			// n8n Cloud's verification allows neither. The package needs zod and zip.js, and `prepare`
+			// n8n Cloud's verification allows neither. The package needs its four libraries, and `prepare`
 			// is what builds it when it is installed from a git URL.
 			'@n8n/community-nodes/no-runtime-dependencies': 'off',
 			'@n8n/community-nodes/no-forbidden-lifecycle-scripts': 'off',
@@ -54,23 +111,20 @@ export default tseslint.config(
 	},
 
 	shipped(SHIPPED),
-	shipped(['nodes/shared/api/**'], upwards('operation')),
-	shipped(
-		['nodes/shared/transport/**'],
-		upwards('operation', 'api', 'indicators', 'formats', 'yara'),
+	shipped(['nodes/shared/*.ts'], notBelow()),
+	...Object.keys(LAYERS)
+		.filter((layer) => layer !== 'services')
+		.map((layer) => shipped([`nodes/shared/${layer}/**/*.ts`], notBelow(layer))),
+	shipped(['nodes/shared/indicators/parse/*.ts'], ...PARSE_IMPORTS),
+	...Object.entries(SERVICE_OF).map(([node, service]) =>
+		shipped(
+			[`nodes/${node}/**/*.ts`, `nodes/shared/services/${service}/**/*.ts`],
+			otherServices(service),
+		),
 	),
-	shipped(
-		['nodes/shared/{indicators,formats,yara}/**/*.ts'],
-		upwards('operation', 'api', 'transport'),
-	),
-	shipped(['nodes/shared/*.ts'], upwards('operation', 'api', 'transport')),
-	forbid(
-		['nodes/shared/archive.ts'],
-		ENGINE,
-		TESTS,
-		NO_NODE,
-		upwards('operation', 'api', 'transport'),
-	),
+	shipped([IMPORTERS['@zip.js/zip.js']], notBelow()),
+	shipped([IMPORTERS.tldts], ...PARSE_IMPORTS),
+	shipped([IMPORTERS['postal-mime']], notBelow('indicators')),
 	forbid(
 		['test/support/sandbox/**/*.ts'],
 		folders(['nodes', 'credentials'], 'The sandbox must be free to disagree with the nodes.'),

@@ -1,9 +1,13 @@
+const { availableParallelism } = require('node:os');
+
 // A zone with daylight saving, so that a time read as local shows up as a wrong result.
 process.env.TZ = 'America/New_York';
 
 module.exports = {
 	roots: ['<rootDir>/test', '<rootDir>/nodes', '<rootDir>/credentials'],
 	testMatch: ['**/*.test.ts'],
+	// `npm run test:soak` takes these.
+	testPathIgnorePatterns: ['/test/soak/'],
 	transform: {
 		'\\.ts$': [
 			'ts-jest',
@@ -12,5 +16,7 @@ module.exports = {
 	},
 	setupFiles: ['<rootDir>/test/support/loopbackOnly.ts'],
 	testTimeout: 60_000,
+	// Jest would leave one core idle, which on two cores doubles the time.
+	maxWorkers: Math.min(4, availableParallelism()),
 	workerIdleMemoryLimit: '1500MB',
 };

@@ -1,5 +1,6 @@
 import type {
 	IAuthenticate,
+	IAuthenticateRuleResponseCode,
 	IAuthenticateRuleResponseSuccessBody,
 	Icon,
 	ICredentialTestRequest,
@@ -7,19 +8,15 @@ import type {
 	INodeProperties,
 } from 'n8n-workflow';
 
-import {
-	ADDRESSES,
-	API_PATH,
-	credentialSchema,
-	withoutApiPath,
-	type AddressField,
-} from '../nodes/shared/api/credential';
-import { ACCOUNT_STATUSES } from '../nodes/shared/api/statuses';
-import { THREAT_FOX } from '../nodes/shared/services/threatFox/queries';
+import { Credential, withoutApiPath } from '../nodes/shared/api/credential';
+import type { Meaning, Service } from '../nodes/shared/api/service';
+import { ACCOUNT_STATUSES, HTTP_STATUSES } from '../nodes/shared/api/statuses';
+import { SERVICES } from '../nodes/shared/services/registry';
+import { THREAT_FOX } from '../nodes/shared/services/threatFox/service';
 
-function addressProperty(name: AddressField, description: string): INodeProperties {
-	const { label, default: address } = ADDRESSES[name];
-	return { displayName: label, name, type: 'string', default: address, description };
+function addressProperty({ address }: Service): INodeProperties {
+	const { label, field, description = 'Change only for a gateway' } = address;
+	return { displayName: label, name: field, type: 'string', default: address.default, description };
 }
 
 function failsOn(
@@ -33,11 +30,20 @@ function failsOn(
 }
 
 /** n8n's test passes any HTTP 200 that no rule names, and most refusals come as one. */
-const refusals = Object.entries({ ...ACCOUNT_STATUSES, ...THREAT_FOX.statuses }).flatMap(
+const refusals = Object.entries<Meaning>({ ...ACCOUNT_STATUSES, ...THREAT_FOX.statuses }).flatMap(
 	([status, meaning]) =>
 		typeof meaning === 'object'
 			? [failsOn(status, `ThreatFox answered ${status}. ${meaning.advice}`)]
 			: [],
+);
+const httpRefusals = Object.entries(HTTP_STATUSES).map(
+	([status, { advice }]): IAuthenticateRuleResponseCode => ({
+		type: 'responseCode',
+		properties: {
+			value: Number(status),
+			message: `The request was refused with HTTP ${status}. ${advice}`,
+		},
+	}),
 );
 const NOT_THREAT_FOX = 'The answer is not from ThreatFox. Check the ThreatFox Base URL.';
 
@@ -58,7 +64,7 @@ export class AbuseChApi implements ICredentialType {
 			typeOptions: { password: true },
 			default: '',
 			required: true,
-			description: 'One free key from auth.abuse.ch serves YARAify, ThreatFox and Hunting',
+			description: 'One free key from auth.abuse.ch serves all five services',
 		},
 		{
 			displayName: 'Malpedia Token',
@@ -69,10 +75,7 @@ export class AbuseChApi implements ICredentialType {
 			description:
 				"Optional. Unmasks matches of Malpedia's non-public YARA rules. It is sent to YARAify only when results are read.",
 		},
-		addressProperty('scanBaseUrl', 'Change only for a gateway'),
-		addressProperty('iocBaseUrl', 'Change only for a gateway'),
-		addressProperty('huntingBaseUrl', 'Change only for a gateway'),
-		addressProperty('rulesArchiveUrl', 'The zip of all public YARA rules. It gets neither secret.'),
+		...SERVICES.map(addressProperty),
 		{
 			displayName: 'Wire Names',
 			name: 'wireNames',
@@ -95,8 +98,10 @@ export class AbuseChApi implements ICredentialType {
 		Promise.resolve({
 			...options,
 			...(options.baseURL &&
-				options.url === API_PATH && { baseURL: withoutApiPath(options.baseURL) }),
-			headers: { ...options.headers, 'Auth-Key': credentialSchema.parse(credentials).authKey },
+				options.url === THREAT_FOX.api.path && {
+					baseURL: withoutApiPath(options.baseURL, THREAT_FOX),
+				}),
+			headers: { ...options.headers, 'Auth-Key': new Credential(credentials).authKey },
 			// A redirect would hand the key to whatever it points at.
 			disableFollowRedirect: true,
 			// The same, as n8n's HTTP Request node spells it.
@@ -108,9 +113,15 @@ export class AbuseChApi implements ICredentialType {
 		request: {
 			method: 'POST',
 			baseURL: '={{ $credentials.iocBaseUrl }}',
-			url: API_PATH,
+			url: THREAT_FOX.api.path,
 			body: { query: 'types' },
 		},
-		rules: [...refusals, failsOn('error', NOT_THREAT_FOX), failsOn(undefined, NOT_THREAT_FOX)],
+		// n8n's type allows rules of one kind only, but its test reads both.
+		rules: [
+			...httpRefusals,
+			...refusals,
+			failsOn('error', NOT_THREAT_FOX),
+			failsOn(undefined, NOT_THREAT_FOX),
+		] as ICredentialTestRequest['rules'],
 	};
 }

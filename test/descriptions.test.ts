@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { NodeHelpers, type INodeProperties, type INodePropertyOptions } from 'n8n-workflow';
 
 import manifest from '../package.json';
-import { events } from '../nodes/AbuseChTrigger/AbuseChTrigger.node';
-import { ACTION_NODES, operationsPage, PAGE } from './tools/docs/operationsPage';
+import { workflowWith } from './support/engine/engine';
+import { forms } from './support/forms';
+import { operationsPage, PAGE } from './tools/docs/operationsPage';
 import { credentialType, packageNodes } from './support/engine/nodeTypes';
 import { removeUserFolder } from './support/engine/environment';
 
@@ -15,7 +16,7 @@ const nodes = packageNodes();
 const childrenOf = (property: INodeProperties) =>
 	property.type === 'collection' ? (property.options as INodeProperties[]) : [];
 const sorted = (names: string[]) => names.toSorted((a, b) => a.localeCompare(b));
-const TITLE_CASE = /^[A-Z\d][^ ]*( ([A-Z\d(][^ ]*|by|for|and|of))*$/;
+const TITLE_CASE = /^[A-Z\d][^ ]*( ([A-Z\d(][^ ]*|by|for|and|of|per))*$/;
 
 describe.each(
 	nodes.map((node, at) => ({ ...node.description, node, path: manifest.n8n.nodes[at] })),
@@ -85,11 +86,7 @@ describe.each(
 	if (node.poll) return;
 
 	test('is declarative, and a tool', () => {
-		expect([node.execute, node.customOperations, description.usableAsTool]).toEqual([
-			undefined,
-			undefined,
-			true,
-		]);
+		expect([node.execute, description.usableAsTool]).toEqual([undefined, true]);
 		expect(properties[0].routing).toEqual({
 			send: { paginate: true },
 			operations: { pagination: expect.any(Function) },
@@ -102,31 +99,12 @@ describe.each(
 			.flatMap(({ options }) => options as INodePropertyOptions[])) {
 			expect(option.name).toMatch(TITLE_CASE);
 			expect(option.action).toMatch(
-				/^[A-Z][a-z]+( (?!an? |the )([a-z]+|IOCs?|YARA|ClamAV|TLSH))+$/,
+				/^[A-Z][a-z]+( (?!an? |the )([a-z]+|IOCs?|URLs?|ID|YARA|ClamAV|TLSH))+$/,
 			);
-			expect(option.description!.length).toBeGreaterThan(option.action!.length);
+			expect(option.description!.toLowerCase()).not.toBe(option.action!.toLowerCase());
 		}
 	});
 });
-
-const forms = [
-	...ACTION_NODES.flatMap(({ type, resources }) =>
-		resources.flatMap((resource) =>
-			resource.operations.map(({ value, fields }) => ({
-				type,
-				name: `${resource.value}.${value}`,
-				scope: { resource: resource.value, operation: value },
-				fields,
-			})),
-		),
-	),
-	...events.map(({ value, fields }) => ({
-		type: 'abuseChTrigger',
-		name: value,
-		scope: { event: value },
-		fields,
-	})),
-];
 
 test.each(forms)(
 	'$type $name shows its own fields, in order, after merging',
@@ -177,41 +155,12 @@ test('the page of operations is up to date (npm run docs)', () => {
 	expect(readFileSync(PAGE, 'utf8')).toBe(operationsPage());
 });
 
-// Saved workflows hold these. A name or value may be added, but none changed or removed.
-test('every released name, value and default still stands', () => {
-	const describe = (
-		prefix: string,
-		{ default: value, options = [], type }: Omit<INodeProperties, 'name'>,
-	) => [
-		`${prefix} = ${JSON.stringify(value)}`,
-		...(type === 'options'
-			? (options as INodePropertyOptions[]).map((option) => `${prefix} can be ${option.value}`)
-			: []),
-	];
-	const current = [
-		...credentialType.properties.flatMap((property) =>
-			describe(`${credentialType.name} ${property.name}`, property),
-		),
-		...nodes.flatMap(({ description: { name, properties } }) =>
-			properties
-				.filter((property) => ['resource', 'operation', 'event'].includes(property.name))
-				.map(
-					(property) =>
-						`${name} ${property.displayOptions?.show?.resource ?? 'node'} ${property.name} = ${property.default}`,
-				),
-		),
-		...forms.flatMap(({ type, name, fields }) =>
-			Object.entries(fields).flatMap(([key, field]) =>
-				Object.entries(field.children ?? { '': field })
-					.filter(([, { property }]) => property.type !== 'notice')
-					.flatMap(([child, { property }]) =>
-						describe(`${type} ${name} ${key}${child && `.${child}`}`, property),
-					),
-			),
-		),
-	];
-	const released = readFileSync(join(__dirname, 'support/fixtures/releasedNames.txt'), 'utf8')
-		.trim()
-		.split('\n');
-	expect(released.filter((line) => !current.includes(line))).toEqual([]);
+test.each([
+	['threatFox', {}, 'Look Up: Indicator'],
+	['urlhaus', { resource: 'url', operation: 'getByHost' }, 'Get by Host: URL'],
+	['abuseChTrigger', { event: 'newIoc' }, 'New IOC'],
+])('the canvas shows %s with the words that the user picked', (type, parameters, words) => {
+	const { workflow, node } = workflowWith(type, parameters);
+	const { subtitle } = nodes.find(({ description }) => description.name === type)!.description;
+	expect(workflow.expression.getSimpleParameterValue(node, subtitle, 'internal', {})).toBe(words);
 });

@@ -10,18 +10,32 @@ Promise.all(JSON.parse(process.argv[1]).map(([filePath, from]) => eslint.lintTex
 
 test('lint holds the import directions', async () => {
 	const allowed = [
-		['nodes/ThreatFox/ioc/a.ts', '../../shared/api/yaraify/scans'],
+		['nodes/ThreatFox/ioc/a.ts', '../../shared/services/threatFox/queries'],
+		['nodes/AbuseChTrigger/events/a.ts', '../../shared/services/urlhaus/queries'],
+		['nodes/shared/services/urlhaus/a.ts', '../../verdict/evidence'],
+		['nodes/shared/services/threatFox/a.ts', '../hunting/queries'],
+		['nodes/shared/runtime/a.ts', '../fields/field'],
 		['nodes/shared/api/a.ts', '../transport/session'],
 		['nodes/shared/archive.ts', '@zip.js/zip.js'],
+		['nodes/shared/indicators/parse/publicSuffix.ts', 'tldts'],
 	];
 	const forbidden = [
-		['nodes/ThreatFox/ioc/a.ts', '../../Yaraify/binary'],
+		['nodes/ThreatFox/ioc/a.ts', '../../Yaraify/dropdowns'],
+		['nodes/ThreatFox/ioc/a.ts', '../../shared/services/urlhaus/queries'],
 		['nodes/ThreatFox/ioc/a.ts', 'n8n-core'],
 		['nodes/Yaraify/a.ts', '@zip.js/zip.js'],
-		['nodes/shared/operation/a.ts', '../../ThreatFox/dropdowns'],
-		['nodes/shared/api/a.ts', '../operation/field'],
+		['nodes/shared/formats/a.ts', 'tldts'],
+		['nodes/shared/indicators/extract/a.ts', 'postal-mime'],
+		['nodes/shared/services/urlhaus/a.ts', '../../../Urlhaus/url/list'],
+		['nodes/shared/services/urlhaus/a.ts', '../threatFox/queries'],
+		['nodes/shared/verdict/a.ts', '../services/registry'],
+		['nodes/shared/runtime/a.ts', '../services/hunting/queries'],
+		['nodes/shared/fields/a.ts', '../runtime/operation'],
+		['nodes/shared/api/a.ts', '../fields/field'],
 		['nodes/shared/transport/a.ts', '../api/client'],
-		['nodes/shared/indicators/a.ts', '../transport/session'],
+		['nodes/shared/formats/a.ts', '../transport/session'],
+		['nodes/shared/indicators/parse/a.ts', '../match/hostSet'],
+		['nodes/shared/a.ts', './transport/session'],
 		['test/support/sandbox/a.ts', '../../../nodes/shared/time'],
 	];
 	const { stdout } = await promisify(execFile)(process.execPath, [

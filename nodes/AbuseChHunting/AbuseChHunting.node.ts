@@ -1,6 +1,6 @@
 import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
 
-import { declarativeNode, SUBTITLE } from '../shared/runtime/actionNode';
+import { declarativeNode, subtitleOf } from '../shared/runtime/actionNode';
 import type { Resource } from '../shared/runtime/operation';
 import { create } from './collection/create';
 import { getAll } from './falsePositive/getAll';
@@ -17,7 +17,7 @@ export class AbuseChHunting implements INodeType {
 		version: 1,
 		description: "Get abuse.ch's false-positive list and create collections",
 		icon: { light: 'file:../../icons/hunting.svg', dark: 'file:../../icons/hunting.dark.svg' },
-		subtitle: SUBTITLE,
+		subtitle: subtitleOf(resources),
 		defaults: { name: 'abuse.ch Hunting' },
 		usableAsTool: true,
 		...declarativeNode(resources),

@@ -12,19 +12,30 @@ import { toNodeError } from '../shared/runtime/errors';
 import { choiceField, notice } from '../shared/fields/field';
 import { ParameterReader } from '../shared/fields/parameters';
 import { toProperties } from '../shared/fields/properties';
+import { subtitleFrom } from '../shared/fields/subtitle';
 import { SECOND_MS } from '../shared/time';
 import { Session } from '../shared/transport/session';
 import { newFalsePositive } from './events/newFalsePositive';
 import { newFileMatch } from './events/newFileMatch';
 import { newIoc } from './events/newIoc';
 import { newRule } from './events/newRule';
+import { newSample } from './events/newSample';
+import { newUrl } from './events/newUrl';
 import { taskProcessed } from './events/taskProcessed';
 import { newItems, sampleItems } from './poll';
 
 /** n8n's durable poller abandons a poll at 45 s. */
 const POLL_BUDGET_MS = 30 * SECOND_MS;
 
-export const events = [newFalsePositive, newFileMatch, newIoc, newRule, taskProcessed];
+export const events = [
+	newFalsePositive,
+	newFileMatch,
+	newIoc,
+	newRule,
+	newSample,
+	newUrl,
+	taskProcessed,
+];
 
 const eventField = choiceField(
 	{ displayName: 'Event', default: newIoc.value, noDataExpression: true },
@@ -40,9 +51,12 @@ export class AbuseChTrigger implements INodeType {
 		name: 'abuseChTrigger',
 		version: 1,
 		description:
-			'Starts the workflow on new ThreatFox IOCs, false positives, and YARAify results, matches or rules',
+			'Starts the workflow on news from ThreatFox, URLhaus, MalwareBazaar or YARAify, or on a false positive',
 		icon: { light: 'file:../../icons/shield.svg', dark: 'file:../../icons/shield.dark.svg' },
-		subtitle: '={{ $parameter.event }}',
+		subtitle: subtitleFrom(
+			['event'],
+			events.map(({ value, name }) => [[value], name]),
+		),
 		defaults: { name: 'abuse.ch Trigger' },
 		group: ['trigger'],
 		polling: true,
@@ -62,13 +76,10 @@ export class AbuseChTrigger implements INodeType {
 			const chosen = eventField.read(node.parameters.event, 'event');
 			const [event] = events.filter(({ value }) => value === chosen);
 			const watch = event.watch(new ParameterReader(node.parameters).read(event.fields, this));
-			const client = await Client.open(
-				this,
-				new Session({ deadline: Date.now() + POLL_BUDGET_MS }),
-			);
+			const client = await Client.open(this, new Session({ budgetMs: POLL_BUDGET_MS }));
 			const items =
 				this.getMode() === 'manual'
-					? await sampleItems(this, client, watch)
+					? await sampleItems(client, watch)
 					: await newItems(this, client, chosen, watch);
 			return items.length > 0 ? [items.map((json) => ({ json, pairedItem: { item: 0 } }))] : null;
 		} catch (error) {

@@ -5,6 +5,8 @@ export interface IdCodec<Key extends string | number = string | number> {
 	/** What is remembered of an id. */
 	keyOf(id: string): Key;
 	pack(keys: Key[]): string;
+	/** How many ids it holds, without unpacking them. Infinite when `pack` cannot have written it. */
+	count(packed: string): number;
 	unpack(packed: string): Key[];
 }
 
@@ -21,6 +23,8 @@ function fromLetters(letters: string): number {
 	return [...letters].reduce((number, letter) => number * 26 + parseInt(letter, 36) - 10, 0);
 }
 
+const RANGE = /([a-z]{0,11}[A-Z])([a-z]{0,11}[A-Z])/gy;
+
 /** Ranges, each as its distance from the one before and its length: about two bytes a range. */
 export const NUMERIC_IDS: IdCodec<number> = {
 	keyOf: Number,
@@ -36,10 +40,19 @@ export const NUMERIC_IDS: IdCodec<number> = {
 		}
 		return packed;
 	},
+	count(packed) {
+		let [read, end, count] = [0, 0, 0];
+		for (const [range, distance, length] of packed.matchAll(RANGE)) {
+			read += range.length;
+			count += fromLetters(length);
+			end += fromLetters(distance) + fromLetters(length);
+		}
+		return read === packed.length && Number.isSafeInteger(end) ? count : Infinity;
+	},
 	unpack(packed) {
 		const ids: number[] = [];
 		let next = 0;
-		for (const [, distance, length] of packed.matchAll(/([a-z]*[A-Z])([a-z]*[A-Z])/g)) {
+		for (const [, distance, length] of packed.matchAll(RANGE)) {
 			next += fromLetters(distance);
 			for (const end = next + fromLetters(length); next < end; next++) ids.push(next);
 		}
@@ -53,5 +66,9 @@ const PREFIX_LENGTH = 8;
 export const TEXT_IDS: IdCodec<string> = {
 	keyOf: (id) => sha256(id, 'base64url').slice(0, PREFIX_LENGTH),
 	pack: (keys) => keys.join(''),
+	count: (packed) =>
+		packed.length % PREFIX_LENGTH === 0 && !/[^\w-]/.test(packed)
+			? packed.length / PREFIX_LENGTH
+			: Infinity,
 	unpack: (packed) => packed.match(new RegExp(`.{${PREFIX_LENGTH}}`, 'g')) ?? [],
 };

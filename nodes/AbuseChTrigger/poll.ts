@@ -2,44 +2,77 @@ import type { IDataObject, IPollFunctions } from 'n8n-workflow';
 
 import type { Client } from '../shared/api/client';
 import { sha256 } from '../shared/digest';
-import type { Prepared, Watch } from './event';
+import { emptySince, hasBaseline, sinceBaseline, withBaselines } from './baselines';
+import type { Batch, Prepared, Watch } from './event';
 import { SeenSet } from './seen';
 import { loadState, saveState, type State } from './state';
 
 const SAMPLE_SIZE = 5;
 
-/** A manual test: a few recent items, and the state is left alone. */
-export async function sampleItems<R>(
-	host: IPollFunctions,
-	client: Client,
-	watch: Watch<R>,
-): Promise<IDataObject[]> {
-	const records = await watch.fetch(client, Infinity);
-	const sample =
-		(await watch.sample?.(client, records, SAMPLE_SIZE)) ?? records.slice(-SAMPLE_SIZE);
-	return sample.length === 0
-		? []
-		: itemsOf(await watch.prepare(client, sample, host.logger), sample);
+function distinct<R>(watch: Watch<R>, records: R[]): R[] {
+	return [...new Map(records.map((record) => [watch.idOf(record), record])).values()];
 }
 
-function itemsOf<R>(prepared: Prepared<R>, records: R[]): IDataObject[] {
+async function itemsOf<R>(prepared: Prepared<R>, records: R[]): Promise<IDataObject[]> {
 	const ready = records.filter((record) => !prepared.postponed?.has(record));
-	return ready.length === 0 ? [] : prepared.toItems(ready);
+	return ready.length === 0 ? [] : await prepared.toItems(ready);
+}
+
+/** A manual test: a few recent items, and the state is left alone. */
+export async function sampleItems<R>(client: Client, watch: Watch<R>): Promise<IDataObject[]> {
+	const batches = await watch.fetch(client, { sinceMs: Infinity });
+	const records = distinct(
+		watch,
+		batches.flatMap((batch) => batch.records),
+	);
+	const sample =
+		(await watch.sample?.(client, records, SAMPLE_SIZE)) ?? records.slice(-SAMPLE_SIZE);
+	if (sample.length === 0) return [];
+	return await itemsOf(await watch.prepare(client, sample, { unreadable: [] }), sample);
+}
+
+/** The saved state as it is at one moment. Overlapping polls change it whenever this one waits. */
+class Memory<R> {
+	readonly state: State | undefined;
+	readonly seen: SeenSet;
+	/** A saved time in the future counts as unknown. */
+	readonly lastGoodPoll: number | undefined;
+
+	constructor(
+		staticData: IDataObject,
+		scope: string,
+		private readonly watch: Watch<R>,
+	) {
+		this.state = loadState(staticData, scope, watch.retention.codec);
+		this.seen = new SeenSet(this.state?.buckets ?? [], watch.retention);
+		const time = this.state?.lastGoodPoll ?? Infinity;
+		this.lastGoodPoll = time <= Date.now() ? time : undefined;
+	}
+
+	readonly isSeen = (record: R): boolean => this.seen.has(this.watch.idOf(record));
+
+	unseen(records: R[]): R[] {
+		return records.filter((record) => !this.isSeen(record));
+	}
 }
 
 function gapReason<R>(
 	watch: Watch<R>,
-	state: State,
-	now: number,
-	listed: number,
-	unseen: number,
+	memory: Memory<R>,
+	batches: Array<Batch<R>>,
 ): string | undefined {
-	if (now - state.lastGoodPoll > (watch.windowMs ?? Infinity)) {
-		return `the last good poll, at ${new Date(state.lastGoodPoll).toISOString()}, is further back than the service reaches`;
-	}
-	const allNewAndFull = listed >= (watch.cap ?? Infinity) && unseen === listed;
-	return allNewAndFull
-		? `the answer is at the service's maximum of ${watch.cap} and all of it is new`
+	const { state, lastGoodPoll, isSeen } = memory;
+	const { windowMs = Infinity, cap = Infinity } = watch;
+	if (lastGoodPoll !== undefined && Date.now() - lastGoodPoll > windowMs)
+		return `the last good poll, at ${new Date(lastGoodPoll).toISOString()}, is further back than the service reaches`;
+	const allNew = batches.filter(
+		(batch) => hasBaseline(state, batch) && !batch.records.some(isSeen),
+	);
+	if (allNew.some(({ records, unreadable }) => records.length + unreadable.length >= cap))
+		return `the answer is at the service's maximum of ${cap} and all of it is new`;
+	const lostTrack = lastGoodPoll === undefined && allNew.length > 0 && windowMs < Infinity;
+	return lostTrack
+		? 'the clock was set back, and nothing in the answer was seen before'
 		: undefined;
 }
 
@@ -54,40 +87,61 @@ export async function newItems<R>(
 	watch: Watch<R>,
 ): Promise<IDataObject[]> {
 	const started = Date.now();
+	const name = `The trigger "${host.getNode().name}" (${event})`;
 	const scope = sha256(`${event} ${watch.subject ?? ''}`).slice(0, 16);
-	const load = (): State | undefined => loadState(host.getWorkflowStaticData('node'), scope);
-	const seenIn = (state: State | undefined): SeenSet =>
-		new SeenSet(state?.buckets ?? [], watch.retention);
+	const recall = (): Memory<R> => new Memory(host.getWorkflowStaticData('node'), scope, watch);
 
-	const answer = await watch.fetch(client, started - (load()?.lastGoodPoll ?? -Infinity));
-	if (answer.length === 0 && watch.neverEmpty) return [];
-	const records = [...new Map(answer.map((record) => [watch.idOf(record), record])).values()];
-
-	let state = load();
-	let seen = seenIn(state);
-	const unseenOf = (some: R[]): R[] => some.filter((record) => !seen.has(watch.idOf(record)));
-	const fresh = state ? unseenOf(records) : (watch.backfill?.(records, started) ?? []);
-	const gap = state && gapReason(watch, state, started, records.length, fresh.length);
-
-	let items: IDataObject[] = [];
-	let postponed: Set<R> | undefined;
-	if (fresh.length > 0) {
-		const prepared = await watch.prepare(client, fresh, host.logger);
-		state = load();
-		seen = seenIn(state);
-		items = itemsOf(prepared, unseenOf(fresh));
-		postponed = prepared.postponed;
+	let memory = recall();
+	const fetched = await watch.fetch(client, {
+		sinceMs: started - (memory.lastGoodPoll ?? -Infinity),
+		isSeen: memory.state && memory.isSeen,
+	});
+	const batches = fetched.filter(({ failed }) => !failed);
+	const records = batches.flatMap((batch) => batch.records);
+	if (records.length === 0 && watch.neverEmpty) {
+		client.warn(`${name} got an empty answer, which proves nothing. The next poll asks again.`);
+		return [];
 	}
 
-	const handled = records
-		.filter((record) => !postponed?.has(record))
-		.map((record) => watch.idOf(record));
+	memory = recall();
+	const { state } = memory;
+	const gap = gapReason(watch, memory, batches);
+	const candidates = state
+		? batches.flatMap((batch) => sinceBaseline(state, batch, watch))
+		: (watch.backfill?.(records, started) ?? []);
+	let fresh = distinct(watch, memory.unseen(candidates));
+
+	let items: IDataObject[] = [];
+	let postponed = new Set<string>();
+	if (fresh.length > 0) {
+		const prepared = await watch.prepare(client, fresh, {
+			unreadable: batches.flatMap((batch) => batch.unreadable),
+			emptySince: emptySince(state, batches[0]),
+		});
+		postponed = new Set([...(prepared.postponed ?? [])].map((record) => watch.idOf(record)));
+		for (let built = -1; built !== fresh.length; fresh = memory.unseen(fresh)) {
+			items = await itemsOf(prepared, fresh);
+			built = fresh.length;
+			memory = recall();
+		}
+	}
+
+	const starting = batches.filter((batch) => !hasBaseline(memory.state, batch));
+	if (starting.length > 0) {
+		const count = starting.reduce((sum, batch) => sum + batch.records.length, 0);
+		host.logger.info(
+			`${name} took a baseline of ${count} records, and emits what comes after them`,
+		);
+	}
+	const handled = records.map((record) => watch.idOf(record)).filter((id) => !postponed.has(id));
 	saveState(host.getWorkflowStaticData('node'), {
 		scope,
-		lastGoodPoll: Math.max(started, state?.lastGoodPoll ?? 0),
-		buckets: seen.with(handled, started),
+		lastGoodPoll: Math.max(started, memory.lastGoodPoll ?? 0),
+		// A search that failed will list its records again.
+		buckets: memory.seen.with(handled, started, { keepAll: batches.length < fetched.length }),
+		baselines: withBaselines(memory.state, batches, started),
 	});
 	if (!gap) return items;
-	host.logger.warn(`abuse.ch Trigger (${event}) may have missed something: ${gap}`);
+	client.warn(`${name} may have missed something: ${gap}`);
 	return items.map((item) => ({ ...item, possible_gap: true }));
 }

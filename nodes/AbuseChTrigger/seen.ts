@@ -35,23 +35,28 @@ export class SeenSet {
 	}
 
 	/** The next state, with `ids` seen at `now`. This set stays as it is. */
-	with(ids: string[], now: number): Buckets {
+	with(ids: string[], now: number, { keepAll = false } = {}): Buckets {
 		const { codec, days, maxIds = Infinity } = this.retention;
-		// Never earlier than the newest bucket, in case the clock steps back.
-		const today =
-			days === undefined ? 0 : Math.max(Math.floor(now / DAY_MS), this.buckets.at(0)?.day ?? 0);
+		const today = days === undefined ? 0 : Math.floor(now / DAY_MS);
+		// One poll ages the ids by a day at most, and a step back undoes that. So a clock that jumps
+		// can neither make them expire early nor keep them for ever.
+		const lastDay = this.buckets.at(0)?.day ?? today;
+		const elapsed = Math.sign(today - lastDay);
 		const current = new Set(ids.map((id) => codec.keyOf(id)));
 		const byDay = new Map([[today, [...current]]]);
 		for (const { day, keys } of this.buckets) {
-			if (today - day > (days ?? 0)) continue;
+			const age = days === undefined ? 0 : Math.max(0, lastDay - day + elapsed);
+			if (age > (days ?? 0)) continue;
 			const others = [...keys].filter((key) => !current.has(key));
-			byDay.set(day, (byDay.get(day) ?? []).concat(others));
+			byDay.set(today - age, (byDay.get(today - age) ?? []).concat(others));
 		}
 
 		const next: Buckets = [];
-		let room = Math.max(maxIds, current.size);
+		let room = keepAll ? Infinity : Math.max(maxIds, current.size);
 		for (const [day, keys] of byDay) {
-			if (keys.length > 0 && room > 0) next.push({ day, ids: codec.pack(keys.slice(0, room)) });
+			// Today's is there even when empty, since the next poll counts from it.
+			if (day === today || (keys.length > 0 && room > 0))
+				next.push({ day, ids: codec.pack(keys.slice(0, room)) });
 			room -= keys.length;
 		}
 		return next;

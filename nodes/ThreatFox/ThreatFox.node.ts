@@ -1,11 +1,13 @@
 import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
 
-import { declarativeNode, SUBTITLE } from '../shared/runtime/actionNode';
+import { declarativeNode, subtitleOf } from '../shared/runtime/actionNode';
+import { batchOperations } from '../shared/runtime/batch';
 import type { Resource } from '../shared/runtime/operation';
 import { getIocTypes, getThreatTypes, searchMalware, searchTags } from './dropdowns';
 import { extract } from './indicator/extract';
 import { lookUp } from './indicator/lookUp';
 import { get } from './ioc/get';
+import { getAll as getAllIocs } from './ioc/getAll';
 import { getByMalware } from './ioc/getByMalware';
 import { getByTag } from './ioc/getByTag';
 import { getRecent } from './ioc/getRecent';
@@ -22,7 +24,7 @@ export const resources: Resource[] = [
 	{
 		value: 'ioc',
 		name: 'IOC',
-		operations: [getRecent, get, search, searchByHash, getByTag, getByMalware, submit],
+		operations: [getRecent, getAllIocs, get, search, searchByHash, getByTag, getByMalware, submit],
 	},
 	{ value: 'malware', name: 'Malware Family', operations: [getAllFamilies, getLabel] },
 	{ value: 'iocType', name: 'IOC Type', operations: [getAllIocTypes] },
@@ -37,11 +39,13 @@ export class ThreatFox implements INodeType {
 		description:
 			"Look up, list and share indicators of compromise (IOCs) with abuse.ch's ThreatFox",
 		icon: { light: 'file:../../icons/threatFox.svg', dark: 'file:../../icons/threatFox.dark.svg' },
-		subtitle: SUBTITLE,
+		subtitle: subtitleOf(resources),
 		defaults: { name: 'ThreatFox' },
 		usableAsTool: true,
 		...declarativeNode(resources),
 	};
+
+	customOperations = batchOperations(resources);
 
 	methods = {
 		listSearch: { searchMalware, searchTags },

@@ -23,9 +23,7 @@ export const searchMalware = searchableList(async (client) =>
 );
 
 export const searchTags = searchableList(async (client) =>
-	(await allTags(client)).flatMap(({ fields: { tag } }) =>
-		tag ? [{ name: tag, value: tag }] : [],
-	),
+	(await allTags(client)).map(({ fields: { tag } }) => ({ name: tag, value: tag })),
 );
 
 function optionsOf(values: string[]): INodePropertyOptions[] {

@@ -1,6 +1,6 @@
 import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
 
-import { declarativeNode, SUBTITLE } from '../shared/runtime/actionNode';
+import { declarativeNode, subtitleOf } from '../shared/runtime/actionNode';
 import type { Resource } from '../shared/runtime/operation';
 import { searchOwnRules } from './dropdowns';
 import { download, downloadUnpacked } from './file/download';
@@ -41,7 +41,7 @@ export class Yaraify implements INodeType {
 		description:
 			"Scan files with YARA and ClamAV, find samples and manage rules on abuse.ch's YARAify",
 		icon: { light: 'file:../../icons/yaraify.svg', dark: 'file:../../icons/yaraify.dark.svg' },
-		subtitle: SUBTITLE,
+		subtitle: subtitleOf(resources),
 		defaults: { name: 'YARAify' },
 		usableAsTool: true,
 		...declarativeNode(resources),

@@ -14,7 +14,7 @@ export const ruleField = locatorField(
 );
 
 export const searchOwnRules = searchableList(async (client) =>
-	(await ownRules(client)).map(({ fields }) => ({
+	(await ownRules(client)).records.map(({ fields }) => ({
 		name: fields.rule_name ?? fields.yarahub_uuid,
 		value: fields.yarahub_uuid,
 		description: fields.description ?? '',

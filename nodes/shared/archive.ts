@@ -1,9 +1,10 @@
-/* eslint-disable @n8n/community-nodes/no-restricted-imports -- YARAify's samples are AES zips, which only a dependency can open */
+/* eslint-disable @n8n/community-nodes/no-restricted-imports -- samples come as AES zips, which only a dependency can open */
 import { ERR_ENCRYPTED, ERR_INVALID_PASSWORD, Uint8ArrayReader, ZipReader } from '@zip.js/zip.js';
 import type { FileEntry } from '@zip.js/zip.js';
 
 import { Failure } from './failure';
 import { formatBytes, formatCount, MAX_ARCHIVE_ENTRIES, MAX_UNZIPPED_BYTES } from './limits';
+import { nextTurn, turnIsOver } from './turns';
 
 export interface ArchivedFile {
 	name: string;
@@ -22,6 +23,7 @@ function overLimit(limit: string): Failure {
 		'refused',
 		`The archive holds more than the limit of ${limit}`,
 		'Switch Extract off to get the zip as it is.',
+		{ code: 'over_limit' },
 	);
 }
 
@@ -29,7 +31,7 @@ function unreadable(error: unknown): Failure {
 	if (error instanceof Failure) return error;
 	const { message } = error as Error;
 	if (message === ERR_INVALID_PASSWORD || message === ERR_ENCRYPTED) {
-		const advice = 'Check Archive Password. YARAify uses "infected".';
+		const advice = 'Check Archive Password. abuse.ch uses "infected".';
 		return new Failure('input', 'The password does not open the archive', advice);
 	}
 	const advice = `${message}. Download it again.`;
@@ -54,7 +56,8 @@ async function inflateAll(entries: FileEntry[]): Promise<ArchivedFile[]> {
 	let inflated = 0;
 	for (const entry of entries) {
 		const chunks: Uint8Array[] = [];
-		const write = (chunk: Uint8Array): void => {
+		const write = async (chunk: Uint8Array): Promise<void> => {
+			if (turnIsOver()) await nextTurn();
 			inflated += chunk.length;
 			if (inflated > MAX_UNZIPPED_BYTES) throw overLimit(formatBytes(MAX_UNZIPPED_BYTES));
 			chunks.push(chunk);
@@ -69,7 +72,13 @@ async function inflateAll(entries: FileEntry[]): Promise<ArchivedFile[]> {
 export async function unzip(archive: Buffer, password?: string): Promise<ArchivedFile[]> {
 	// A plain view: zip.js expects `slice` to copy, and a Buffer's does not.
 	const bytes = new Uint8Array(archive.buffer, archive.byteOffset, archive.length);
-	const options = { password, checkSignature: true, useWebWorkers: false };
+	// An entry's name is only ever text here, never a path, so an odd one need not cost the archive.
+	const options = {
+		password,
+		checkCrc32: true,
+		useWebWorkers: false,
+		filenameValidation: 'tolerant',
+	} as const;
 	try {
 		return await inflateAll(await listFiles(new ZipReader(new Uint8ArrayReader(bytes), options)));
 	} catch (error) {

@@ -1,17 +1,17 @@
 /**
  * - `input`: the user's parameters or data are wrong; nothing was sent.
- * - `refused`: the service said no, or something we cannot read. Asking again would not help.
+ * - `refused`: the service said no. Asking again would not help.
+ * - `unreadable`: the answer says neither yes nor no.
  * - `key`: the Auth-Key was refused.
+ * - `banned`: the account is blocked.
  * - `throttled`: the service turned the request away unprocessed.
  * - `transient`: a network fault or a server error; the request may have been processed.
  * - `stopped`: the run had already stopped, for another request's reason.
  */
-export type FailureKind = 'input' | 'refused' | 'key' | 'throttled' | 'transient' | 'stopped';
+export type FailureKind =
+	'input' | 'refused' | 'unreadable' | 'key' | 'banned' | 'throttled' | 'transient' | 'stopped';
 
 export type FailureDetails = Record<string, string | number>;
-
-/** The `code` of an answer that says neither yes nor no. */
-export const UNREADABLE_ANSWER = 'unexpected_answer';
 
 /**
  * Everything that can go wrong below the node. `message` says what happened in our own words only,
@@ -53,4 +53,21 @@ const EXCERPT_LENGTH = 200;
 
 export function excerpt(text: string): string {
 	return text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH)}…` : text;
+}
+
+const ENTRIES_SHOWN = 20;
+
+/** For a description: the first entries, each on a line of its own. */
+export function bulletList(entries: string[]): string {
+	const more = entries.length - ENTRIES_SHOWN;
+	const lines = [...entries.slice(0, ENTRIES_SHOWN), ...(more > 0 ? [`And ${more} more.`] : [])];
+	return lines.map((line) => `\n- ${line}`).join('');
+}
+
+/** Any key besides these two would send an item to the success output. */
+export function toErrorJson({ message, description, details }: Failure): {
+	error: string;
+	details: FailureDetails;
+} {
+	return { error: message, details: { description, ...details } };
 }

@@ -14,82 +14,83 @@ export interface View<T extends IDataObject = IDataObject> {
 	more: ReadonlyArray<keyof T & string>;
 }
 
+/** The readable records of an answer, and as text those that were left out. */
+export interface RecordList<T> {
+	records: T[];
+	unreadable: string[];
+	/** The service has, or may have, more than it gave. */
+	truncated?: boolean;
+}
+
 export type Schema<T> = z.ZodType<T, z.ZodTypeDef, unknown>;
 
-/** Checks the keys in `required`, and passes the record on untouched. */
-export function rawRecord<S extends z.ZodRawShape>(
-	required: S,
-): Schema<IDataObject & z.input<z.ZodObject<S>>> {
-	const schema = z.object(required);
-	return z.custom<IDataObject & z.input<z.ZodObject<S>>>(
-		(value) => schema.safeParse(value).success,
-		{
-			message: `Expected a record with ${Object.keys(required).join(', ') || 'named fields'}`,
-		},
-	);
+/** Gives `undefined` for what is not such a record. */
+export type RecordReader<T> = (value: unknown) => T | undefined;
+
+export function isRecord(value: unknown): value is IDataObject {
+	return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function shaping<T extends IDataObject>(schema: Schema<T>): (raw: IDataObject) => Shaped<T> {
-	return (raw) => ({ raw, fields: schema.parse(raw) });
+export function shapedBy<T extends IDataObject>(schema: Schema<T>): RecordReader<Shaped<T>> {
+	return (raw) => {
+		const fields = schema.safeParse(raw).data;
+		return fields && { raw: raw as IDataObject, fields };
+	};
 }
 
-/** An object of records, each given its key as `keyName`. PHP writes an empty one as `[]`. */
-export function keyedRecords(
-	keyName: string,
-	key: z.ZodString,
-	record: Schema<IDataObject>,
-): Schema<IDataObject[]> {
-	return z
-		.preprocess(
-			(value) => (Array.isArray(value) && value.length === 0 ? {} : value),
-			z.record(key, record),
-		)
-		.transform((records) =>
-			Object.entries(records).map(([name, entry]) => ({ [keyName]: name, ...entry })),
-		);
+export function pick(record: IDataObject, keys: readonly string[]): IDataObject {
+	const picked: IDataObject = {};
+	for (const key of keys) if (key in record) picked[key] = record[key];
+	return picked;
 }
 
-export const numericText = z.string().regex(/^\d{1,15}$/);
-export const numericId = z.union([numericText, z.number().int().nonnegative().safe()]);
+export function simplify<T extends IDataObject>(record: T, view: View<T>): IDataObject {
+	return pick(record, view.simplified);
+}
+
+export function isNumericId(value: unknown): value is string | number {
+	return (typeof value === 'string' || typeof value === 'number') && /^\d{1,15}$/.test(`${value}`);
+}
+
+// The readers below never fail: one odd field must not cost a record. They are plain functions
+// because zod takes ten times as long, which counts in a list of 100,000.
+
+export function asText(value: unknown): string | null {
+	return typeof value === 'string' && value !== '' ? value : null;
+}
+
+export function asCount(value: unknown): number | null {
+	return typeof value === 'number' || isNumericId(value) ? Number(value) : null;
+}
+
+export function asFlag(value: unknown): boolean {
+	return typeof value === 'string' ? /^(true|1)$/i.test(value) : value === true || value === 1;
+}
+
+/** An array, or text with commas. PHP sends a tag such as 2024 as a number. */
+export function asTextList(value: unknown): string[] {
+	const entries: unknown =
+		typeof value === 'string' ? value.split(',').map((part) => part.trim()) : value;
+	if (!Array.isArray(entries)) return [];
+	return entries.filter((entry) => asText(entry) ?? typeof entry === 'number').map(String);
+}
+
+/** As ISO 8601. The services' times are UTC whether or not they say so, and some are bare dates. */
+export function asTime(value: unknown): string | null {
+	const form = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d:\d\d)(?: UTC|Z)?)?$/;
+	const [, date, clock = '00:00:00'] = form.exec(asText(value) ?? '') ?? [];
+	const iso = `${date}T${clock}.000Z`;
+	return date && !Number.isNaN(Date.parse(iso)) ? iso : null;
+}
+
+export const text = z.unknown().transform(asText);
+export const count = z.unknown().transform(asCount);
+export const flag = z.unknown().transform(asFlag);
+export const textList = z.unknown().transform(asTextList);
+export const time = z.unknown().transform(asTime);
 export const anyId = z.union([z.string().min(1), z.number()]).transform(String);
 
-// The values below never fail: one odd field must not cost a whole feed.
-
-export const text = z
-	.string()
-	.nullish()
-	.transform((value) => value || null)
-	.catch(null);
-
-export const count = z
-	.union([z.number(), numericText])
-	.nullish()
-	.transform((value) => (value === null || value === undefined ? null : Number(value)))
-	.catch(null);
-
-export const flag = z
-	.union([z.boolean(), z.number(), z.string()])
-	.nullish()
-	.transform((value) => /^(true|1)$/i.test(String(value)))
-	.catch(false);
-
-export const textList = z
-	.array(z.string().nullable())
-	.nullish()
-	.transform((values) => (values ?? []).filter((value): value is string => Boolean(value)))
-	.catch(() => []);
-
-export const commaList = z
-	.string()
-	.nullish()
-	.transform((value) => (value ? value.split(',').map((part) => part.trim()) : []))
-	.catch(() => []);
-
-/** The services' times are UTC whether or not they say so. */
-export const time = z
-	.string()
-	.regex(/^\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d( UTC|Z)?$/)
-	.nullish()
-	.transform((value) => (value ? new Date(`${value.slice(0, 10)}T${value.slice(11, 19)}Z`) : null))
-	.transform((date): string | null => date?.toJSON() ?? null)
-	.catch(null);
+/** An inner list, without the entries that are not records. */
+export function asRecords(value: unknown): IDataObject[] {
+	return Array.isArray(value) ? value.filter(isRecord) : [];
+}

@@ -83,3 +83,22 @@ test.each([
 	await expect(engine.json(CREATE, parameters)).rejects.toThrow(message);
 	expect(sandbox.requests).toEqual([]);
 });
+
+test.each([
+	['stored', 1, 'unknown'],
+	['illegal_collection_name', 3, undefined],
+])(
+	'under Retry On Fail, a collection answered with "%s" is sent %i time(s)',
+	async (status, count, outcome) => {
+		sandbox.alwaysAnswer(says(status));
+		const { json } = await engine.run(
+			'abuseChHunting.collection.create',
+			{ collectionName: 'a' },
+			{ onError: 'continueRegularOutput', retryOnFail: true, waitBetweenTries: 1 },
+		);
+		expect([sandbox.requests.length, pluck(pluck(json, 'details'), 'outcome')]).toEqual([
+			count,
+			[outcome],
+		]);
+	},
+);

@@ -8,6 +8,7 @@ import {
 } from '../support/engine/testBed';
 import { DAY, HOUR, ruleSource, SIMILARITY, stamp, uuidOf } from '../support/sandbox/records';
 import { html, ok, says, tooManyRequests } from '../support/sandbox/replies';
+import { started } from './started';
 
 const identifier = 'my-private-identifier';
 const addTask = (name: string) =>
@@ -29,6 +30,17 @@ const EVENTS = [
 		add: (n: number) => addTask(`${n}`).file.record.sha256_hash,
 	},
 	{
+		event: 'newUrl',
+		key: 'id',
+		add: (n: number) => sandbox.urlhaus.add(`http://${n}.example/a`).id,
+	},
+	{
+		event: 'newSample',
+		searchTerm: 'exe',
+		key: 'sha256_hash',
+		add: (n: number) => sandbox.bazaar.add(`${n}`).sha256_hash,
+	},
+	{
 		event: 'newRule',
 		key: 'rule_name',
 		add: (n: number) => (
@@ -37,12 +49,6 @@ const EVENTS = [
 		),
 	},
 ];
-
-async function started(parameters: object) {
-	const trigger = engine.trigger(parameters);
-	expect(await trigger.poll()).toBeNull();
-	return trigger;
-}
 
 describe.each(EVENTS)('$event', ({ key, add, ...parameters }) => {
 	test('takes a baseline, then emits what is new once, oldest first, across a restart', async () => {

@@ -43,16 +43,16 @@ test('late ids, empty answers, failures, outages under 7 days and rollbacks lose
 			let memory: IDataObject = {};
 			const host = {
 				getWorkflowStaticData: () => memory,
-				logger: { warn: jest.fn() },
+				getNode: () => ({ name: 'Trigger' }),
+				logger: { info: jest.fn() },
 			} as unknown as IPollFunctions;
 			const poll = (outcome: string) => {
 				const read = async (_: unknown, { days }: { days: number }) => {
 					if (outcome === 'failed') throw new Error('failed');
-					return outcome === 'empty'
-						? []
-						: listed.filter(({ firstSeen }) => firstSeen >= now - days * DAY);
+					const records = listed.filter(({ firstSeen }) => firstSeen >= now - days * DAY);
+					return { records: outcome === 'empty' ? [] : records, unreadable: [] };
 				};
-				return newItems(host, { read } as unknown as Client, 'newIoc', watch);
+				return newItems(host, { read, warn: jest.fn() } as unknown as Client, 'newIoc', watch);
 			};
 
 			await poll('good');
@@ -105,11 +105,26 @@ test('numeric ids come back from their packed form', () => {
 	);
 });
 
-test('an id is kept for its days after it was last seen, whatever later answers hold', () => {
+describe('expiry', () => {
 	const retention = { codec: NUMERIC_IDS, days: 8 };
-	const first = new SeenSet(new SeenSet([], retention).with(['1'], DAY), retention);
-	const on = (day: number) => new SeenSet(first.with([], day * DAY), retention).has('1');
-	expect([on(0), on(9), on(10)]).toEqual([true, true, false]);
+	const survives = (days: number[]) =>
+		days
+			.reduce(
+				(seen, day) => new SeenSet(seen.with([], day * DAY), retention),
+				new SeenSet(new SeenSet([], retention).with(['1'], 100 * DAY), retention),
+			)
+			.has('1');
+	const upTo = (last: number) =>
+		Array.from({ length: last - 99 }, (_, at) => [100 + at, 100 + at]).flat();
+
+	test('an id is kept for its days after it was last seen, whatever later answers hold', () => {
+		expect([survives(upTo(108)), survives(upTo(109))]).toEqual([true, false]);
+	});
+
+	test('a clock that jumps neither drops an id nor keeps it for ever', () => {
+		expect(survives(Array(20).fill([465, 100, 3, 100]).flat())).toBe(true);
+		expect(survives([465, ...upTo(110)])).toBe(false);
+	});
 });
 
 function stateAfter(days: number, retention: Retention, idsOn: (day: number) => string[]) {
@@ -119,7 +134,7 @@ function stateAfter(days: number, retention: Retention, idsOn: (day: number) => 
 	return { seen: new SeenSet(buckets, retention), size: JSON.stringify(buckets).length };
 }
 
-test('10,000 IOCs a day, with one id in twenty missing, stay under 20 KB', () => {
+test('10,000 IOCs a day, with one id in twenty missing, stay under 12 KB', () => {
 	const random = seededRandom(1);
 	let id = 1_900_000;
 	const { size } = stateAfter(15, { codec: NUMERIC_IDS, days: 8 }, () =>

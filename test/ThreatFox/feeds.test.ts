@@ -1,6 +1,6 @@
-import { engine, locator, pluck, sandbox, warnings } from '../support/engine/testBed';
+import { engine, itemsOf, locator, pluck, sandbox, warnings } from '../support/engine/testBed';
 import { SAMPLE_SHA256, TIN_MOTH } from '../support/sandbox/records';
-import { html } from '../support/sandbox/replies';
+import { html, json, says } from '../support/sandbox/replies';
 
 const recent = (parameters: object) => engine.json('threatFox.ioc.getRecent', parameters);
 
@@ -26,12 +26,12 @@ test('the allowlist covers a malformed IOC too', async () => {
 });
 
 test('filters come before Limit, so the service is asked for its maximum', async () => {
-	const json = await engine.json('threatFox.ioc.getByTag', {
+	const items = await engine.json('threatFox.ioc.getByTag', {
 		tag: locator('c2'),
 		limit: 1,
 		filters: { iocTypes: ['ip:port'] },
 	});
-	expect(pluck(json, 'id')).toEqual(['101']);
+	expect(pluck(items, 'id')).toEqual(['101']);
 	expect(sandbox.bodies[0].limit).toBe(1000);
 });
 
@@ -86,12 +86,12 @@ describe('exports', () => {
 		['getByTag', { tag: locator('c2') }],
 		['getByMalware', { malware: locator('win.paperkite') }],
 	])('%s takes filters and exports too', async (operation, parameters) => {
-		const json = await engine.json(`threatFox.ioc.${operation}`, {
+		const items = await engine.json(`threatFox.ioc.${operation}`, {
 			...parameters,
 			output: 'blocklist',
 			filters: { iocTypes: ['ip:port'] },
 		});
-		expect(json).toMatchObject([{ ips: ['192.0.2.1'], domains: [] }]);
+		expect(items).toMatchObject([{ ips: ['192.0.2.1'], domains: [] }]);
 	});
 
 	test.each([
@@ -108,11 +108,158 @@ describe('exports', () => {
 		['misp', 'The list is truncated'],
 	])("%s says when the service's cap was reached", async (output, sign) => {
 		for (let at = 0; at < 1000; at++) sandbox.threatFox.add(`host-${at}.example`, TIN_MOTH);
-		const json = await engine.json('threatFox.ioc.getByMalware', {
+		const items = await engine.json('threatFox.ioc.getByMalware', {
 			malware: locator('elf.tinmoth'),
 			output,
 		});
-		expect(JSON.stringify(json).includes(sign)).toBe(true);
+		expect(JSON.stringify(items).includes(sign)).toBe(true);
 		expect(warnings()).toEqual([expect.stringContaining('maximum of 1,000')]);
 	});
+});
+
+describe('a filter that would be silently off, or keep nothing', () => {
+	test.each(['malware', 'tags', 'iocTypes', 'threatTypes', 'watchlist'])(
+		'%s by an expression that finds nothing is an error',
+		async (name) => {
+			for (const expression of [
+				'={{ $json.missing }}',
+				'={{ [] }}',
+				'={{ $json.a }},{{ $json.b }}',
+			])
+				await expect(recent({ filters: { [name]: expression } })).rejects.toThrow('lacks a value');
+			expect(sandbox.requests).toEqual([]);
+		},
+	);
+
+	test('so is an allowlist made of missing fields, but not an empty array', async () => {
+		await expect(
+			recent({ filters: { allowlist: '={{ $json.a }},{{ $json.b }}' } }),
+		).rejects.toThrow('lacks a value');
+		expect(await recent({ filters: { allowlist: '={{ [] }}' } })).toHaveLength(6);
+	});
+
+	test('an agent may leave a filter empty', async () => {
+		const filters = { tags: "={{ $fromAI('value') }}" };
+		const [{ answer }] = await engine.json(
+			'threatFox.ioc.getRecent',
+			{ filters },
+			{ asTool: true, items: itemsOf(['']) },
+		);
+		expect(answer).toHaveLength(6);
+	});
+
+	test('only misspelt families are an error, and a quiet family is not', async () => {
+		await expect(recent({ filters: { malware: 'Cobalt Strik' } })).rejects.toThrow(
+			'names no family',
+		);
+		await expect(engine.trigger({ filters: { malware: 'Cobalt Strik' } }).poll()).rejects.toThrow(
+			'names no family',
+		);
+		expect(await recent({ filters: { malware: 'Cobalt Strik, Unknown Malware' } })).toEqual([]);
+		expect(sandbox.queries.filter((query) => query === 'malware_list')).toHaveLength(1);
+	});
+});
+
+test.each(['blocklist', 'list', 'stix', 'misp'])(
+	'an empty recent feed as %s is an error',
+	async (output) => {
+		sandbox.alwaysAnswer(says('no_result'));
+		await expect(recent({ output })).rejects.toThrow('came back empty');
+	},
+);
+
+describe('a family', () => {
+	const byFamily = (name: string, parameters = {}) =>
+		engine.json('threatFox.ioc.getByMalware', {
+			malware: locator(name),
+			returnAll: true,
+			...parameters,
+		});
+	const addMany = (count: number) => {
+		for (let at = 0; at < count; at++) sandbox.threatFox.add(`host-${at}.example`, TIN_MOTH);
+	};
+
+	test('over the cap says so on its items, filtered or not', async () => {
+		addMany(1200);
+		expect(pluck(await byFamily('elf.tinmoth'), 'truncated')).toEqual(Array(1000).fill(true));
+		expect(
+			await byFamily('elf.tinmoth', { filters: { watchlist: 'host-999.example' } }),
+		).toMatchObject([{ truncated: true }]);
+		expect(await byFamily('elf.tinmoth', { filters: { watchlist: 'host-1.example' } })).toEqual([]);
+		expect(warnings()).toHaveLength(3);
+		expect(
+			pluck(await byFamily('elf.tinmoth', { returnAll: false, limit: 1 }), 'truncated'),
+		).toEqual([undefined]);
+	});
+
+	test('is truncated when query_info gives a lower maximum', async () => {
+		const data = sandbox.threatFox.iocs.slice(0, 2);
+		sandbox.alwaysAnswer(
+			json({ query_status: 'ok', query_info: { result_count: 2, result_max: '2' }, data }),
+		);
+		expect(pluck(await byFamily('elf.tinmoth'), 'truncated')).toEqual([true, true]);
+	});
+
+	test.each([
+		[1, 0],
+		[37, 0],
+		[999, 0],
+		[600, 5],
+	])(
+		'of %i IOCs comes whole when a higher limit gets a 502 (a stray one at request %i)',
+		async (count, stray) => {
+			sandbox.threatFox.iocs = [];
+			addMany(count);
+			sandbox.fault = ({ body }) =>
+				Number(body.limit) > count || sandbox.requests.length === stray ? html(502) : undefined;
+			expect(
+				await byFamily('elf.tinmoth', { output: 'list', listFormat: 'domains' }),
+			).toMatchObject([{ count, truncated: false }]);
+			expect(sandbox.requests.length).toBeLessThan(stray ? 30 : 15);
+		},
+	);
+
+	test.each(['TinMoth', ' ELF.TinMoth ', 'tinm'])('is found by the name "%s"', async (name) => {
+		expect(pluck(await byFamily(name), 'id')).toEqual(['106', '102']);
+	});
+
+	test('by an ambiguous or unknown name is an error that says so', async () => {
+		await expect(byFamily('t')).rejects.toThrow(/several families.*win\.paperkite.*elf\.tinmoth/);
+		await expect(byFamily('Nobody')).rejects.toThrow('not a family that ThreatFox knows');
+		expect(sandbox.queries).toEqual(['get_label', 'get_label']);
+	});
+});
+
+test('tags stay what they are', async () => {
+	sandbox.threatFox.add('a.example', {
+		tags: ['c2', 2024, '__proto__', 'av_scan', 'sample_repo_url', ''],
+	});
+	const odd = ['2024', '__proto__', 'av_scan', 'sample_repo_url'];
+	expect((await recent({ limit: 1 }))[0].tags).toEqual(['c2', ...odd]);
+	expect(pluck(await engine.json('threatFox.tag.getAll'), 'tag')?.sort()).toEqual(
+		[...odd, 'Paper Kite', 'c2', 'elf'].sort(),
+	);
+});
+
+test('a removal on another platform cancels nothing here', async () => {
+	sandbox.hunting.remove('https://files.example/u/a.exe', { platform: 'URLhaus' });
+	sandbox.hunting.remove('c2.example', { platform: 'threatfox' });
+	const filters = { excludeFalsePositives: true, iocTypes: ['url', 'domain'] };
+	expect(pluck(await recent({ filters }), 'id')).toEqual(['105', '104']);
+});
+
+test('Selected Fields that were picked for another record are ignored', async () => {
+	expect(await recent({ output: 'fields', fields: ['color', 'ioc'], limit: 1 })).toEqual([
+		{ id: '106', ioc: 'ab'.repeat(32) },
+	]);
+});
+
+test('the watchlist keeps only IOCs on our own domains and ranges, in lists and in the trigger', async () => {
+	const filters = { watchlist: 'Files[.]Example\r\n192.0.2.0/29' };
+	expect(pluck(await recent({ filters }), 'id')).toEqual(['104', '101']);
+	const trigger = engine.trigger({ filters });
+	await trigger.poll();
+	for (const value of ['shop.files.example', 'other.example', '192.0.2.3:22', 'cd'.repeat(16)])
+		sandbox.threatFox.add(value);
+	expect(pluck(await trigger.poll(), 'ioc')).toEqual(['shop.files.example', '192.0.2.3:22']);
 });

@@ -50,7 +50,7 @@ test.each([
 	expect(sandbox.bodies).toEqual([body]);
 	expect(sandbox.requests[0]).toMatchObject({
 		method: 'POST',
-		path: '/threatfox/api/v1/',
+		route: '/api/v1/',
 		headers: { 'auth-key': AUTH_KEY, 'content-type': 'application/json' },
 	});
 });
@@ -195,7 +195,7 @@ test('a 502 for a family says what it may mean', async () => {
 	const { error } = await engine.run('threatFox.ioc.getByMalware', {
 		malware: locator('win.nothing'),
 	});
-	expect(error?.description).toContain('a family it does not know');
+	expect(error?.description).toContain('a family that it does not know');
 });
 
 describe('reference lists', () => {
@@ -232,7 +232,7 @@ describe('reference lists', () => {
 			'tag',
 			'tag_list',
 			{
-				tag: '',
+				tag: 'c2',
 				first_seen: '2026-03-08T02:30:00.000Z',
 				last_seen: '2026-04-01T10:00:00.000Z',
 				color: '#336699',

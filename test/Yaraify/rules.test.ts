@@ -11,6 +11,7 @@ import {
 import { archive } from '../support/fixtures/archives';
 import { CATALOG_TOKEN, ruleSource, uuidOf } from '../support/sandbox/records';
 import { bytes, html, says } from '../support/sandbox/replies';
+import { zipOf } from '../support/sandbox/zip';
 
 const run = (operation: string, parameters = {}) =>
 	engine.json(`yaraify.rule.${operation}`, parameters);
@@ -50,8 +51,10 @@ test('a rule is deployed, listed, picked, downloaded and deleted', async () => {
 	expect(await run('download', { rule })).toEqual([
 		{ found: true, yarahub_uuid: uuidOf(9), rule_text: source.trim() },
 	]);
-	expect(await run('delete', { rule })).toEqual([{ deleted: true }]);
-	expect(await run('download', { rule })).toEqual([{ found: false, yarahub_uuid: uuidOf(9) }]);
+	expect(await run('delete', { rule })).toEqual([{ deleted: true, yarahub_uuid: uuidOf(9) }]);
+	expect(await run('download', { rule })).toEqual([
+		{ found: false, yarahub_uuid: uuidOf(9), reason: expect.stringContaining('TLP:WHITE') },
+	]);
 	expect(sandbox.bodies.slice(2, 5)).toEqual([
 		{ query: 'show_deployed_yara_rules' },
 		{ query: 'get_yara_rule', uuid: uuidOf(9) },
@@ -140,4 +143,41 @@ describe('Download All', () => {
 		await run('downloadAll');
 		expect(sandbox.requests).toHaveLength(3);
 	});
+});
+
+test.each([
+	[
+		'meta:',
+		'meta:\n\t\tversion = 1.0',
+		/: version must be text in quotes, a whole number, true or false\.$/,
+	],
+	['strings:', 'date = "2026-01-16"\n\tstrings:', /: date is there 2 times/],
+	['date = ', 'date\u00A0= ', /Line 5 has a no-break/],
+])('a rule with %j changed to %j gets a message that names the cause', async (from, to, cause) => {
+	await expect(run('deploy', { ruleText: source.replace(from, to) })).rejects.toThrow(cause);
+	expect(sandbox.requests).toEqual([]);
+});
+
+test('several missing keys come as a list', async () => {
+	const { error } = await engine.run('yaraify.rule.deploy', {
+		ruleText: 'rule a { condition: true }',
+	});
+	expect(error?.description?.split('<br>- ')).toHaveLength(7);
+});
+
+test('a rule that the service cannot compile gets advice that fits', async () => {
+	sandbox.alwaysAnswer(says('error', 'line 12: undefined identifier "pe"'));
+	await expect(run('deploy', { ruleText: source })).rejects.toThrow(
+		/undefined identifier.*compiles with yara/,
+	);
+});
+
+test('a damaged archive is an error and is not kept, and an odd entry name costs nothing', async () => {
+	const zip = await zipOf([
+		['../odd\\name.yar', source],
+		['plain.yar', source],
+	]);
+	sandbox.failNext(bytes(Buffer.from(zip).fill(0, 70, 90)), bytes(zip));
+	await expect(run('downloadAll')).rejects.toThrow('damaged');
+	expect(await run('downloadAll', { extract: true })).toHaveLength(2);
 });

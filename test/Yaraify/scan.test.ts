@@ -43,6 +43,7 @@ test('one node gets from a file to its matches, without sharing it', async () =>
 			masked_match_count: 1,
 			clamav_matches: ['Win.Trojan.PaperKite-1'],
 			matched: true,
+			summary: expect.stringMatching(/^Matched in the scan of 20/),
 			unpacked_files: [],
 			scanned_at: expect.stringMatching(/^\d{4}-.*Z$/),
 		},
@@ -319,4 +320,79 @@ describe('Get Task', () => {
 			await expect(get(uuidOf(1))).rejects.toThrow('cannot be read');
 		},
 	);
+});
+
+test.each(['*', 'a.b', '_files["a.b"]'])(
+	'with binaryMode "combined", %s finds the file',
+	async (binaryPropertyName) => {
+		const items = [{ json: { _files: { 'a.b': await storedFile(SAMPLE, 'a.doc') } } }];
+		const { json } = await scan(
+			undefined,
+			{ binaryPropertyName },
+			{ items, workflowSettings: { binaryMode: 'combined' } },
+		);
+		expect(json).toMatchObject([{ file_name: 'a.doc', matched: true }]);
+	},
+);
+
+test('the binary field "constructor" is missing like any other', async () => {
+	expect((await scan(sample, { binaryPropertyName: 'constructor' })).error?.message).toContain(
+		'does not have',
+	);
+});
+
+test.each([
+	[{ clamav_scan: 0 }, {}, 1],
+	[{ clamav_scan: 0 }, { clamavScan: false }, 0],
+	[{}, { unpack: true }, 1],
+	[{ unpack: 1 }, { unpack: true }, 0],
+])(
+	'Look Up First after a scan with %j, asked for %j, uploads %i file',
+	async (earlier, options, count) => {
+		sandbox.yaraify.scan('packed-marker', 'a', earlier);
+		await scan({ data: inMemory('packed-marker') }, { options: { ...options, lookUpFirst: true } });
+		expect(uploads()).toHaveLength(count);
+	},
+);
+
+test('a 413 says that the file is too large', async () => {
+	sandbox.alwaysAnswer(html(413));
+	expect((await scan(sample)).error?.description).toMatch(/too large(?!.*credential)/);
+});
+
+test("a scan's settings are read under yaraify_parameters too", async () => {
+	sandbox.alwaysAnswer(
+		ok({ yaraify_parameters: { clamav_scan: 0 }, static_results: [], clamav_results: [] }),
+		'get_results',
+	);
+	expect((await scan(sample)).json).toMatchObject([{ matched: false, clamav_matches: null }]);
+});
+
+describe('the summary', () => {
+	const today = () => new Date(Date.now()).toISOString().slice(0, 10);
+	const matched = () =>
+		`Matched in the scan of ${today()}: YARA win_paperkite; 1 non-public YARA rule; ClamAV Win.Trojan.PaperKite-1.`;
+
+	test('names the matches, or what was not checked, or that the task is queued', async () => {
+		const results = [
+			await scan(sample),
+			await scan({ data: inMemory('nothing') }, { options: { clamavScan: false } }),
+			await scan(sample, { wait: false }),
+		];
+		expect(results.map(({ json }) => json[0].summary)).toEqual([
+			matched(),
+			`Nothing matched in the scan of ${today()}, which does not rule out a threat. ClamAV was not run.`,
+			'The scan is still queued, so nothing is known yet.',
+		]);
+	});
+
+	test('does not name a non-public rule that the token unmasks', async () => {
+		expect(
+			await engineWith({ catalogToken: CATALOG_TOKEN }).json('yaraify.file.lookUp', {
+				hash: SAMPLE_SHA256,
+			}),
+		).toMatchObject([
+			{ yara_matches: ['win_paperkite', 'win_paperkite_private'], summary: matched() },
+		]);
+	});
 });

@@ -1,25 +1,14 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-
 import type { IDataObject } from 'n8n-workflow';
 
 import { defang } from '../../nodes/shared/indicators/parse/refang';
 import { contentOf } from '../support/engine/engine';
 import { EACH, engine, itemsOf, locator, pluck, sandbox } from '../support/engine/testBed';
 import { SIMILARITY, stamp, uuidOf, type IocRecord } from '../support/sandbox/records';
-import { bytes, ok } from '../support/sandbox/replies';
+import { ok } from '../support/sandbox/replies';
+import { describeRecorded, fileOf, filesIn, iso, SCHEMAS, serve } from './files';
 import { mispErrors, stixErrors } from './schemas';
 
-// Real answers name real malicious hosts and belong to others, so they are not in this repository.
-const FOLDER = process.env.ABUSECH_RECORDED_DIR;
-const SCHEMAS = process.env.ABUSECH_SCHEMAS_DIR;
-if (!FOLDER || !SCHEMAS)
-	process.stderr.write('SKIPPED: tests that need ABUSECH_RECORDED_DIR or ABUSECH_SCHEMAS_DIR\n');
-
 const DAY_FILE = 'threatfox.get_iocs.days1-2026.json';
-const fileOf = (name: string) => readFileSync(join(FOLDER!, name));
-const serve = (name: string) =>
-	sandbox.alwaysAnswer(bytes(fileOf(name), Number(/\.http(\d{3})/.exec(name)?.[1] ?? 200)));
 
 const all = { returnAll: true };
 const submission = {
@@ -33,13 +22,13 @@ const search = (searchTerm: string) => ({ searchTerm, ...all });
 /** The operation for each `<service>.<query>` that a file's name opens with. */
 const OPERATIONS: Record<string, [string, object]> = {
 	'threatfox.any': ['threatFox.ioc.getRecent', all],
-	'malwarebazaar.any': ['threatFox.ioc.getRecent', all],
+	'malwarebazaar.any': ['malwareBazaar.sample.getRecent', all],
 	'threatfox.get_iocs': ['threatFox.ioc.getRecent', all],
 	'threatfox.ioc': ['threatFox.ioc.get', { iocId: '1' }],
 	'threatfox.search_ioc': ['threatFox.ioc.search', search('abc')],
 	'threatfox.search_hash': ['threatFox.ioc.searchByHash', { hash: 'a'.repeat(32) }],
 	'threatfox.taginfo': ['threatFox.ioc.getByTag', { tag: locator('a') }],
-	'threatfox.malwareinfo': ['threatFox.ioc.getByMalware', { malware: locator('a') }],
+	'threatfox.malwareinfo': ['threatFox.ioc.getByMalware', { malware: locator('win.a') }],
 	'threatfox.get_label': ['threatFox.malware.getLabel', { malwareName: 'a' }],
 	'threatfox.malware_list': ['threatFox.malware.getAll', all],
 	'threatfox.types': ['threatFox.iocType.getAll', all],
@@ -68,11 +57,6 @@ const ERRORS: Array<[RegExp, string]> = [
 	[/http402/, 'limiting your requests'],
 	[/illegal|unknown-query/, 'refused the request'],
 ];
-
-const iso = (time: unknown) =>
-	String(time)
-		.replace(' ', 'T')
-		.replace(/( UTC)?$/, '.000Z');
 
 /** What Simplified must hold for a record, worked out apart from the nodes. */
 function essentials(record: IDataObject) {
@@ -111,10 +95,12 @@ function expectation(name: string): { records: IDataObject[] } | { result: objec
 	}[query];
 	if (keyName)
 		return {
-			records: Object.entries(body.data ?? body).map(([key, entry]) => ({
-				[keyName]: key,
-				...(entry as object),
-			})),
+			records: Object.entries(body.data ?? body)
+				.filter(([key]) => key !== '')
+				.map(([key, entry]) => ({
+					[keyName]: key,
+					...(entry as object),
+				})),
 		};
 	switch (query) {
 		case 'ioc':
@@ -163,10 +149,8 @@ function expectation(name: string): { records: IDataObject[] } | { result: objec
 	}
 }
 
-(FOLDER ? describe : describe.skip)('recorded answers (ABUSECH_RECORDED_DIR)', () => {
-	test.each(
-		FOLDER ? readdirSync(FOLDER).filter((name) => /\.(json|csv)$/.test(name)) : ['each file'],
-	)('%s', async (name) => {
+describeRecorded('recorded answers', () => {
+	test.each(filesIn('.'))('%s', async (name) => {
 		serve(name);
 		const [operation, parameters] = OPERATIONS[name.split('.', 2).join('.')];
 		const items = [{ json: {}, binary: { data: { data: 'eA==', mimeType: 'text/plain' } } }];
@@ -208,7 +192,7 @@ function expectation(name: string): { records: IDataObject[] } | { result: objec
 			expect(emitted.sort()).toEqual(day.map(({ id }) => id).sort());
 		});
 
-		test.each(['service', 'recentFeed'])(
+		test.each(['service', 'recentFeed', 'fullExport'])(
 			'is listed by Look Up in %s, plain and defanged',
 			async (searchIn) => {
 				sandbox.threatFox.iocs = day.map((record) => ({

@@ -29,11 +29,12 @@ test('every limit is refused just over its size, without a retry, under a memory
 		typedList: refused('limit of 10 MB', 0),
 		indicatorsInText: refused('limit of 100,000 indicators', 0),
 		indicatorsInList: refused('limit of 100,000 indicators', 0),
+		mail: refused('limit of 50 MB', 0),
 		results: refused('limit of 100,000 results', 1),
 	});
 	// Either 4 GB bomb, or the endless answer, would go far beyond this.
 	expect(peakMb).toBeLessThan(1200);
-}, 180_000);
+});
 
 test('exactly 100,000 indicators in one item are all answered', async () => {
 	const items = itemsOf([
@@ -45,7 +46,7 @@ test('exactly 100,000 indicators in one item are all answered', async () => {
 		{ items },
 	);
 	expect([json.length, json[99_999].indicator]).toEqual([100_000, 'host-99999.example']);
-}, 180_000);
+});
 
 test('no more files are in memory than requests may be open', async () => {
 	const items = await Promise.all(

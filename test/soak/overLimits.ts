@@ -43,14 +43,24 @@ const unzip = (zip: Buffer): Case => ({
 	reply: bytes(zip),
 });
 
+async function withSparseFile(fileSize: number) {
+	const data = await storedFile('x');
+	const path = binaryData.getPath(data.id!);
+	truncateSync(path, fileSize);
+	writeFileSync(`${path}.metadata`, JSON.stringify({ fileSize }));
+	return [{ json: {}, binary: { data } }];
+}
+
 const CASES: Record<string, () => Case | Promise<Case>> = {
-	async upload() {
-		const data = await storedFile('x');
-		const path = binaryData.getPath(data.id!);
-		truncateSync(path, 100 * MB + 1);
-		writeFileSync(`${path}.metadata`, JSON.stringify({ fileSize: 100 * MB + 1 }));
-		return { operation: 'yaraify.file.scan', items: [{ json: {}, binary: { data } }] };
-	},
+	upload: async () => ({
+		operation: 'yaraify.file.scan',
+		items: await withSparseFile(100 * MB + 1),
+	}),
+	mail: async () => ({
+		operation: 'threatFox.indicator.lookUp',
+		parameters: { source: 'mail' },
+		items: await withSparseFile(50 * MB + 1),
+	}),
 	announcedAnswer: () =>
 		recent((response) => response.writeHead(200, { 'Content-Length': 256 * MB + 1 }).write('{')),
 	endlessAnswer: () => recent(endless),

@@ -1,8 +1,5 @@
 import { falsePositives, falsePositivesCsv } from '../../shared/services/hunting/queries';
-import {
-	FALSE_POSITIVE_VIEW,
-	shapeFalsePositive,
-} from '../../shared/services/hunting/falsePositive';
+import { FALSE_POSITIVE_VIEW } from '../../shared/services/hunting/falsePositive';
 import { choiceField, shownWhen } from '../../shared/fields/field';
 import { defineOperation } from '../../shared/runtime/operation';
 import { limitFields, listResults, outputFields } from '../../shared/fields/output';
@@ -33,16 +30,16 @@ export const getAll = defineOperation({
 		fields: shownWhen(AS_JSON, fields),
 		...limitFields(undefined, AS_JSON),
 	},
-	async run(input, { client, host }) {
+	async run(input, { client, helpers }) {
 		if (input.format === 'csv') {
-			const data = await host.helpers.prepareBinaryData(
+			const data = await helpers.prepareBinaryData(
 				await falsePositivesCsv(client),
 				FILE_NAME,
 				'text/csv',
 			);
 			return [{ json: { file_name: FILE_NAME }, binary: { data } }];
 		}
-		const newestFirst = (await falsePositives(client)).toReversed().slice(0, input.limit);
-		return listResults(newestFirst.map(shapeFalsePositive), FALSE_POSITIVE_VIEW, input);
+		const newestFirst = (await falsePositives(client)).records.toReversed();
+		return listResults(newestFirst, FALSE_POSITIVE_VIEW, input);
 	},
 });

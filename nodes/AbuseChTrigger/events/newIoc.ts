@@ -1,21 +1,31 @@
-import { shapeIoc, type RawIoc } from '../../shared/services/threatFox/ioc';
-import { MAX_DAYS, recentIocs } from '../../shared/services/threatFox/queries';
+import type { Client } from '../../shared/api/client';
+import { eventOutputFields } from '../../shared/fields/feedOutput';
 import { numberField, optionsField } from '../../shared/fields/field';
-import { filterIocs, filtersField } from '../../shared/services/threatFox/filters';
-import { iocOutputFields, presentIocs } from '../../shared/services/threatFox/output';
-import { DAY_MS, HOUR_MS } from '../../shared/time';
-import { defineEvent, type Watch } from '../event';
+import { asText, asTime } from '../../shared/records';
+import { IOC_FEED } from '../../shared/services/threatFox/feed';
+import { checkFamilies, filtersField, iocTest } from '../../shared/services/threatFox/filters';
+import type { RawIoc } from '../../shared/services/threatFox/ioc';
+import { recentIocs, type IocList } from '../../shared/services/threatFox/queries';
+import { daysToCover, MAX_DAYS } from '../../shared/services/threatFox/service';
+import { DAY_MS } from '../../shared/time';
+import { defineEvent, type Cursor, type Watch } from '../event';
+import { filteredFeed } from '../feedWatch';
 import { NUMERIC_IDS } from '../idCodec';
 
-/** An IOC can appear hours after its `first_seen`, which is what the window goes by. */
-const LATENESS_MS = 6 * HOUR_MS;
-
-function daysToAskFor(sinceMs: number): number {
-	return Math.max(1, Math.min(MAX_DAYS, Math.ceil((sinceMs + LATENESS_MS) / DAY_MS)));
+/** The older half, because a known IOC can be stamped anew. */
+function reachesKnownIocs({ records }: IocList, isSeen: (ioc: RawIoc) => boolean): boolean {
+	const timeOf = (ioc: RawIoc): string => asText(ioc.first_seen) ?? '';
+	const median = records.map(timeOf).sort()[records.length >> 1];
+	return records.some((ioc) => timeOf(ioc) <= median && isSeen(ioc));
 }
 
-function firstSeenAfter(time: number, ioc: RawIoc): boolean {
-	return Date.parse(shapeIoc(ioc).fields.first_seen ?? '') >= time;
+/** Our clock may have been wrong, then or now. So the answer itself must reach back to the last poll. */
+async function iocsSince(client: Client, { sinceMs, isSeen }: Cursor<RawIoc>): Promise<IocList> {
+	const days = daysToCover(sinceMs);
+	const list = await recentIocs(client, days);
+	const isEnough =
+		!isSeen || days === MAX_DAYS || list.records.length === 0 || reachesKnownIocs(list, isSeen);
+	return isEnough ? list : await recentIocs(client, MAX_DAYS);
 }
 
 export const newIoc = defineEvent({
@@ -24,7 +34,7 @@ export const newIoc = defineEvent({
 	action: 'On new IOC',
 	description: 'An IOC is added to ThreatFox',
 	fields: {
-		...iocOutputFields,
+		...eventOutputFields(IOC_FEED),
 		filters: filtersField,
 		options: optionsField({
 			backfillDays: numberField(
@@ -42,27 +52,18 @@ export const newIoc = defineEvent({
 		retention: { codec: NUMERIC_IDS, days: MAX_DAYS + 1 },
 		windowMs: MAX_DAYS * DAY_MS,
 		neverEmpty: true,
-		async fetch(client, sinceMs) {
-			const iocs = await recentIocs(client, daysToAskFor(sinceMs));
-			return iocs.toSorted((a, b) => Number(a.id) - Number(b.id));
+		async fetch(client, cursor) {
+			const list = await iocsSince(client, cursor);
+			await checkFamilies(client, filters, list.records);
+			return [{ ...list, records: list.records.toSorted((a, b) => Number(a.id) - Number(b.id)) }];
 		},
 		idOf: (ioc) => String(ioc.id),
 		backfill: (iocs, now) =>
 			backfillDays > 0
-				? iocs.filter((ioc) => firstSeenAfter(now - backfillDays * DAY_MS, ioc))
+				? iocs.filter(
+						(ioc) => Date.parse(asTime(ioc.first_seen) ?? '') >= now - backfillDays * DAY_MS,
+					)
 				: [],
-		sample: async (client, iocs, count) =>
-			(await filterIocs(client, iocs, filters)).slice(-count).map(({ raw }) => raw as RawIoc),
-		async prepare(client, iocs) {
-			const passed = new Map(
-				(await filterIocs(client, iocs, filters)).map((ioc) => [ioc.raw, ioc]),
-			);
-			return {
-				toItems(stillNew) {
-					const kept = stillNew.flatMap((ioc) => passed.get(ioc) ?? []);
-					return kept.length === 0 ? [] : presentIocs(kept, output);
-				},
-			};
-		},
+		...filteredFeed(IOC_FEED, (client) => iocTest(client, filters), output),
 	}),
 });

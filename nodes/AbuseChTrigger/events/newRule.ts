@@ -1,8 +1,8 @@
 import { RULE_VIEW, type Rule } from '../../shared/services/yaraify/records/rule';
 import { recentRules } from '../../shared/services/yaraify/queries/rules';
-import { simplify } from '../../shared/fields/output';
+import { simplify, type Shaped } from '../../shared/records';
 import { DAY_MS } from '../../shared/time';
-import { defineEvent, type Watch } from '../event';
+import { defineEvent, oldestFirst, type Watch } from '../event';
 import { TEXT_IDS } from '../idCodec';
 
 export const newRule = defineEvent({
@@ -11,12 +11,13 @@ export const newRule = defineEvent({
 	action: 'On new YARA rule',
 	description: 'A YARA rule is deployed on YARAify',
 	fields: {},
-	watch: (): Watch<Rule> => ({
+	watch: (): Watch<Shaped<Rule>> => ({
 		retention: { codec: TEXT_IDS, maxIds: 5000 },
 		// How far "recent" reaches is undocumented. After a week away, we say that we cannot tell.
 		windowMs: 7 * DAY_MS,
-		fetch: async (client) => (await recentRules(client)).map(({ fields }) => fields).reverse(),
-		idOf: (rule) => rule.yarahub_uuid,
-		prepare: () => ({ toItems: (rules) => rules.map((rule) => simplify(rule, RULE_VIEW)) }),
+		neverEmpty: true,
+		fetch: async (client) => oldestFirst(await recentRules(client)),
+		idOf: ({ fields }) => fields.yarahub_uuid,
+		prepare: () => ({ toItems: (rules) => rules.map(({ fields }) => simplify(fields, RULE_VIEW)) }),
 	}),
 });

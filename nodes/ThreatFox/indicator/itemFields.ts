@@ -19,22 +19,30 @@ function walk(value: unknown, steps: string[]): unknown {
 	return found.length > 0 || value.length === 0 ? found : undefined;
 }
 
-/** `a.b`, `a[0].b`, or `a.b` across every entry of the array `a`. */
+/** A key in quotes and brackets, as n8n writes one that is dragged in; an index; or a plain key. */
+const STEP = /\[(['"])(.*?)\1\]|\[(\d+)\]|\[\]|((?:[^.[]|\[(?!['"\]]|\d+\]))+)/g;
+
+/** `a.b`, `a[0].b`, `a['b-c']`, or `a.b` across every entry of the array `a`. */
 export function valueAt(json: IDataObject, path: string): unknown {
-	return walk(
-		json,
-		path
-			.replace(/\[(\d+)\]/g, '.$1')
-			.replaceAll('[]', '')
-			.split('.'),
+	if (Object.hasOwn(json, path)) return json[path];
+	const steps = [...path.matchAll(STEP)].flatMap(
+		([, , quoted, index, key]) => quoted ?? index ?? key ?? [],
 	);
+	return steps.length > 0 ? walk(json, steps) : undefined;
+}
+
+/** Names with commas between them, unless the item has a field that is called just that. */
+export function fieldNamesIn(json: IDataObject, typed: string): string[] {
+	if (!/[,;\n]/.test(typed) || valueAt(json, typed) !== undefined) return [typed];
+	const names = typed.match(/(?:\[(['"]).*?\1\]|[^,;\n])+/g) ?? [];
+	return [...new Set(names.map((name) => name.trim()).filter(Boolean))];
 }
 
 /** A copy with `value` at the dot path. The input item belongs to the node before, and stays as it is. */
 export function withValueAt(
 	json: IDataObject,
 	path: string,
-	value: IDataObject | IDataObject[],
+	value: IDataObject[string],
 ): IDataObject {
 	const [key, ...deeper] = path.split('.');
 	if (deeper.length === 0) return { ...json, [key]: value };

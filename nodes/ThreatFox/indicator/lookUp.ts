@@ -1,97 +1,75 @@
 import type { IDataObject, INodeExecutionData } from 'n8n-workflow';
 
-import { Failure, rethrowWith } from '../../shared/failure';
-import type { Indicator } from '../../shared/indicators/parse/classify';
-import { isPrivateHost } from '../../shared/indicators/match/hostSet';
-import { toErrorJson } from '../../shared/runtime/errors';
-import {
-	choiceField,
-	optionalTextField,
-	switchField,
-	type Values,
-} from '../../shared/fields/field';
-import { allowlistField } from '../../shared/fields/indicatorFields';
-import { defineOperation, type Context, type Result } from '../../shared/runtime/operation';
-import { gatherEvidence } from '../../shared/verdict/evidence';
+import { Failure, toErrorJson } from '../../shared/failure';
+import { switchField } from '../../shared/fields/field';
+import type { Result } from '../../shared/fields/output';
+import { defineOperation, type Outcome } from '../../shared/runtime/operation';
+import { mapConcurrently } from '../../shared/turns';
+import { summarize } from '../../shared/verdict/summary';
+import type { Report } from '../../shared/verdict/verdict';
+import { checkerFor } from './checker';
+import { throwFirstFailure } from './content';
 import { withValueAt } from './itemFields';
+import { lookUpOptions } from './lookUpOptions';
 import { candidatesOf, sourceFields } from './source';
-import { judgeIndicator } from '../../shared/verdict/verdict';
 
-const options = {
-	searchIn: choiceField(
-		{
-			displayName: 'Search In',
-			default: 'service',
-			description: 'Where to look for the indicators',
-		},
-		[
-			{
-				name: 'ThreatFox',
-				value: 'service',
-				description: 'The last 6 months, with a request for each distinct host or hash',
-			},
-			{
-				name: 'Recent Feed',
-				value: 'recentFeed',
-				description:
-					'One download, matched here, so no value is sent. Covers 7 days, not 6 months, and not IOCs tied to a sample.',
-			},
-		],
-	),
-	checkFalsePositives: switchField({
-		displayName: 'Check False Positives',
-		default: true,
-		description: "Whether to check against abuse.ch's false-positive list",
-	}),
-	includeYaraify: switchField({
-		displayName: 'Include YARAify',
-		description:
-			"Whether to add each hash's scan result. This sends the hashes to YARAify, also with Recent Feed.",
-	}),
-	allowlist: allowlistField(
-		'Domains (with their subdomains), addresses and CIDR ranges that are never sent. Their verdict is "private".',
-	),
-	onlyFound: switchField({
-		displayName: 'Only Found',
-		description: 'Whether to keep only listed indicators. Errors are always kept.',
-	}),
-	outputField: optionalTextField({
-		displayName: 'Output Field',
-		placeholder: 'e.g. threatfox',
-		description:
-			'Put the result into this field of the input item and keep the rest of it. A list or text gives an array.',
-	}),
-};
+const ARRAY_HINT =
+	'A field held several values, so its item got an array, which an IF node on "found" does not match. Switch on One Result per Item to give every item the same shape.';
 
-type Outcome = IDataObject | Failure;
+type Checked = Report | Failure;
 
-async function lookUpOne(
-	indicator: Indicator,
-	chosen: Values<typeof options>,
-	{ client, paced }: Context,
-): Promise<IDataObject> {
-	const { host, value } = indicator;
-	const keptBack = host !== undefined && (isPrivateHost(host) || chosen.allowlist.covers(host));
-	const evidence = keptBack
-		? undefined
-		: await gatherEvidence(client, indicator, chosen).catch(rethrowWith({ indicator: value }));
-	return await paced(() => judgeIndicator(indicator, evidence, chosen.includeYaraify));
+interface Delivery {
+	item: INodeExecutionData;
+	onlyFound: boolean;
+	outputField: string | undefined;
 }
 
+const isFailure = (checked: Checked): checked is Failure => checked instanceof Failure;
+
 function intoItem(
-	item: INodeExecutionData,
+	{ json, binary }: INodeExecutionData,
 	path: string,
-	outcomes: Outcome[],
-	isList: boolean,
-): Result[] {
-	const results = outcomes.map((outcome) =>
-		outcome instanceof Failure ? toErrorJson(outcome) : outcome,
+	value: IDataObject[string],
+): Result {
+	return { json: withValueAt(json, path, value), ...(binary && { binary }) };
+}
+
+function asSummary(
+	all: Checked[],
+	asked: string[],
+	{ item, onlyFound, outputField }: Delivery,
+): Outcome[] {
+	const failures = all.filter(isFailure);
+	const summary = summarize(
+		all.filter((checked): checked is Report => !isFailure(checked)),
+		failures,
+		asked,
 	);
-	const values = isList ? [results] : results;
-	return values.map((value) => ({
-		json: withValueAt(item.json, path, value),
-		...(item.binary && { binary: item.binary }),
-	}));
+	// A part that was not checked must never pass as not listed.
+	if (failures.length > 0 && !summary.found)
+		return [failures[0].amend({ failed: failures.length })];
+	if (onlyFound && !summary.found) return [];
+	return [outputField ? intoItem(item, outputField, summary) : { json: summary }];
+}
+
+function asResults(
+	all: Checked[],
+	isList: boolean,
+	{ item, onlyFound, outputField }: Delivery,
+): Outcome[] {
+	const kept = all.filter((checked) => !onlyFound || isFailure(checked) || checked.result.found);
+	if (!outputField)
+		return kept.map((checked) => (isFailure(checked) ? checked : { json: checked.result }));
+	// With no result at all, the item belongs on the error output.
+	if (all.length > 0 && all.every(isFailure)) return [all[0]];
+	const values = kept.map((checked) =>
+		isFailure(checked) ? toErrorJson(checked) : checked.result,
+	);
+	if (isList) return [intoItem(item, outputField, values)];
+	// A row whose value was skipped stays in the data.
+	return values.length === 0 && onlyFound
+		? []
+		: [intoItem(item, outputField, values.at(0) ?? null)];
 }
 
 export const lookUp = defineOperation({
@@ -100,32 +78,27 @@ export const lookUp = defineOperation({
 	action: 'Look up indicators',
 	description:
 		'Get a verdict on each address, domain, URL, e-mail address or hash: listed, related, false_positive, not_listed or private. Not listed does not mean safe.',
-	query: 'search_ioc, search_hash, get_iocs, get_fplist, lookup_hash',
-	fields: sourceFields,
-	options,
+	query: 'search_ioc, search_hash, get_iocs, get_fplist, and the lookups of the other services',
+	batch: true,
+	fields: {
+		...sourceFields,
+		summarize: switchField({
+			displayName: 'One Result per Item',
+			description:
+				'Whether to give one verdict and a message ready to post for each input item, instead of a result for each indicator',
+		}),
+	},
+	options: lookUpOptions,
 	async run(input, context) {
-		const { onlyFound, outputField } = input.options;
-
-		const { indicators, isList } = await candidatesOf(input, context);
-		const unreadable = indicators.find((indicator) => indicator instanceof Failure);
-		if (unreadable && !context.host.continueOnFail()) throw unreadable;
-
-		const outcomes = await Promise.all(
-			indicators.map(async (indicator) =>
-				indicator instanceof Failure
-					? indicator
-					: await context.attempt(() => lookUpOne(indicator, input.options, context)),
-			),
+		const { entries, isList, isSplit } = await candidatesOf(input, context);
+		throwFirstFailure(entries, context);
+		const checker = checkerFor(context.client, input.options);
+		const checked = await mapConcurrently(entries, async (entry) =>
+			entry instanceof Failure ? entry : await context.attempt(() => checker.check(entry)),
 		);
-		const kept = outcomes.filter(
-			(outcome) => !onlyFound || outcome instanceof Failure || outcome.found,
-		);
-		if (!outputField)
-			return kept.map((outcome) => (outcome instanceof Failure ? outcome : { json: outcome }));
-		// With no result at all, the item belongs on the error output.
-		const [first] = outcomes;
-		if (first instanceof Failure && outcomes.every((outcome) => outcome instanceof Failure))
-			return [first];
-		return intoItem(context.host.getInputData(), outputField, kept, isList);
+		const delivery = { ...input.options, item: context.item.data };
+		if (input.summarize) return asSummary(checked, checker.asked, delivery);
+		if (isSplit && delivery.outputField) context.hint(ARRAY_HINT);
+		return asResults(checked, isList, delivery);
 	},
 });

@@ -1,27 +1,29 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { excerpt, type Failure } from '../../shared/failure';
-import type { Indicator } from '../../shared/indicators/parse/classify';
-import { wholeIndicator } from '../../shared/indicators/parse/typedList';
-import { isReadable, readIndicator } from '../../shared/indicators/parse/typed';
+import { excerpt, Failure } from '../../shared/failure';
 import {
 	badInput,
 	choiceField,
+	describeValue,
 	shownWhen,
 	someText,
 	textField,
+	uncheckedField,
 	type Values,
 } from '../../shared/fields/field';
-import {
-	checkTextSize,
-	listField,
-	readList,
-	type Parameter,
-	type TypedList,
-} from '../../shared/fields/indicatorFields';
+import { checkIndicatorCount, textsOf, type Parameter } from '../../shared/fields/indicatorFields';
+import type { Sighting } from '../../shared/indicators/extract/sightings';
+import { readCell, readList } from '../../shared/indicators/parse/cell';
+import type { Indicator } from '../../shared/indicators/parse/classify';
+import { isReadable, type Unreadable } from '../../shared/indicators/parse/typed';
+import { isRecord } from '../../shared/records';
 import type { Context } from '../../shared/runtime/operation';
-import { valueAt } from './itemFields';
-import { freeTextField, indicatorsIn } from './text';
+import { forEachInTurns } from '../../shared/turns';
+import { CONTENT_SOURCES, contentFields, extractContent, hashesOfFiles } from './content';
+import { fieldNamesIn, valueAt } from './itemFields';
+
+const VALUE = { label: 'Value', name: 'value' };
+const FIELD = { label: 'Field Name', name: 'fieldName' };
 
 export const sourceFields = {
 	source: choiceField(
@@ -31,93 +33,148 @@ export const sourceFields = {
 			{
 				name: 'Input Field',
 				value: 'field',
-				description: 'A field of each input item. The fast way for thousands of rows.',
+				description: 'Fields of each input item, such as the columns of a log',
 			},
-			{ name: 'Text', value: 'text', description: 'Free text, such as a report or a mail body' },
+			...CONTENT_SOURCES,
 		],
 	),
 	value: shownWhen(
 		{ source: ['value'] },
-		listField({
-			displayName: 'Value',
+		uncheckedField({
+			displayName: VALUE.label,
 			typeOptions: { rows: 3 },
 			placeholder: 'e.g. bad[.]example, 192.0.2.7',
 			description:
 				'Addresses, domains, URLs, e-mail addresses or hashes, plain or defanged: one, an array, or a list with commas or line breaks',
-			hint: 'For thousands of rows, Source "Input Field" is much faster than an expression',
 		}),
 	),
 	fieldName: shownWhen(
 		{ source: ['field'] },
 		textField(
 			{
-				displayName: 'Field Name',
-				placeholder: 'e.g. destination.ip',
-				description: 'The input field that holds the indicators. Dot paths and arrays work.',
-				hint: 'The name only, not an expression: that is what makes this fast',
-				requiresDataPath: 'single',
+				displayName: FIELD.label,
+				placeholder: 'e.g. destination.ip, url',
+				description:
+					'The input field that holds the indicators, or several separated by commas. Dot paths and arrays work.',
+				hint: 'The name only, not an expression',
+				requiresDataPath: 'multiple',
 			},
 			someText,
 		),
 	),
-	text: shownWhen({ source: ['text'] }, freeTextField),
+	...contentFields,
 };
+
+type Entry = Sighting | Failure;
 
 export interface Candidates {
 	/** In the order given, with a failure in the place of each value that is no indicator. */
-	indicators: Array<Indicator | Failure>;
+	entries: Entry[];
+	/** False for one value on its own. */
 	isList: boolean;
+	/** A list only because one text held several values. */
+	isSplit?: boolean;
 }
 
-function candidatesIn({ entries, isList }: TypedList, { label, name }: Parameter): Candidates {
-	const indicators = entries.map((entry) => {
-		const reading = readIndicator(entry);
-		if (isReadable(reading)) return reading;
-		const value = excerpt(entry);
-		return badInput(
-			label,
-			name,
-			'holds something that is not an indicator',
-			`"${value}" ${reading.problem}.`,
-		).amend({ value });
-	});
-	return { indicators, isList };
+function notAnIndicator({ typed, problem }: Unreadable, { label, name }: Parameter): Failure {
+	const value = excerpt(typed);
+	const fault = 'holds something that is not an indicator';
+	return badInput(label, name, fault, `"${value}" ${problem}.`).amend({ value });
 }
 
-function candidatesInField(item: IDataObject, fieldName: string): Candidates {
-	const parameter = { label: 'Field Name', name: 'fieldName' };
-	const content = valueAt(item, fieldName);
-	const fault = (what: string, advice: string): Failure =>
-		badInput(parameter.label, parameter.name, what, advice);
-	if (content === undefined) {
-		throw fault(
-			'names a field that is missing from the item',
-			`There is no "${excerpt(fieldName)}". Give the field's name, not its value.`,
-		);
-	}
-	if (content === null || (typeof content === 'string' && content.trim() === '')) {
-		throw fault(
-			'names a field that is empty',
-			`"${excerpt(fieldName)}" has no value in this item.`,
-		);
-	}
-	if (typeof content === 'string') {
-		checkTextSize([content], parameter);
-		// A field's text is data, not typing: when it is one URL, no comma in it splits it.
-		const whole = wholeIndicator(content);
-		if (whole) return { indicators: [whole], isList: false };
-	}
-	return candidatesIn(readList(content, parameter), parameter);
+function invalid(failure: Failure, skipInvalid: boolean): Candidates {
+	return { entries: skipInvalid ? [] : [failure], isList: false };
 }
 
-export async function candidatesOf(
-	{ value, fieldName = '', text }: Values<typeof sourceFields>,
-	context: Context,
+async function candidatesIn(
+	content: unknown,
+	parameter: Parameter,
+	foundIn: string[],
+	skipInvalid: boolean,
 ): Promise<Candidates> {
-	if (text !== undefined) return { indicators: await indicatorsIn(text, context), isList: true };
-	return await context.paced(() =>
-		value
-			? candidatesIn(value, { label: 'Value', name: 'value' })
-			: candidatesInField(context.host.getInputData().json, fieldName),
+	const fault = (what: string): Candidates =>
+		invalid(badInput(parameter.label, parameter.name, what, describeValue(content)), skipInvalid);
+	if (isRecord(content)) return fault('must be text or a list');
+	// A field's text is data, not typing: when it is one URL, no comma in it splits it.
+	const read = parameter === VALUE && !Array.isArray(content) ? readList : readCell;
+	function* readings(): Generator<Indicator | Unreadable> {
+		for (const text of textsOf(content, parameter)) yield* read(text);
+	}
+	const entries: Entry[] = [];
+	let count = 0;
+	await forEachInTurns(readings(), (value) => {
+		checkIndicatorCount(++count, parameter);
+		if (isReadable(value)) entries.push({ indicator: value, foundIn });
+		else if (!skipInvalid) entries.push(notAnIndicator(value, parameter));
+	});
+	// An empty array is an empty list. Anything else that is empty is a mistake.
+	if (Array.isArray(content)) return { entries, isList: true };
+	if (count === 0) return fault('must not be empty');
+	return { entries, isList: count > 1, isSplit: count > 1 };
+}
+
+async function inField(content: unknown, name: string, skipInvalid: boolean): Promise<Candidates> {
+	if (content !== null && !(typeof content === 'string' && content.trim() === ''))
+		return await candidatesIn(content, FIELD, [name], skipInvalid);
+	const advice = `"${excerpt(name)}" has no value in this item. Skip Invalid Values passes over such rows.`;
+	return invalid(
+		badInput(FIELD.label, FIELD.name, 'names a field that is empty', advice),
+		skipInvalid,
 	);
+}
+
+/** A value that stands in several places is one entry. */
+function merged(entries: Entry[]): Entry[] {
+	const byValue = new Map<string | Failure, Entry>();
+	for (const entry of entries) {
+		if (entry instanceof Failure) {
+			byValue.set(entry, entry);
+			continue;
+		}
+		const first = (byValue.get(entry.indicator.value) ?? entry) as Sighting;
+		const foundIn = [...new Set([...first.foundIn, ...entry.foundIn])];
+		byValue.set(entry.indicator.value, { ...first, foundIn });
+	}
+	return [...byValue.values()];
+}
+
+async function inFields(
+	item: IDataObject,
+	typed: string,
+	skipInvalid: boolean,
+): Promise<Candidates> {
+	const names = fieldNamesIn(item, typed);
+	const found: Candidates[] = [];
+	for (const name of names) {
+		const content = valueAt(item, name);
+		if (content !== undefined) found.push(await inField(content, name, skipInvalid));
+	}
+	const isList = names.length > 1;
+	if (found.length > 0)
+		return isList ? { entries: merged(found.flatMap(({ entries }) => entries)), isList } : found[0];
+	const fault = 'names a field that is missing from the item';
+	const advice = `There is no "${excerpt(typed)}". Give the field's name, not its value.`;
+	return { ...invalid(badInput(FIELD.label, FIELD.name, fault, advice), skipInvalid), isList };
+}
+
+type Input = Values<typeof sourceFields> & {
+	options: { skipInvalid: boolean; hashFiles: boolean };
+};
+
+async function inSource(input: Input, context: Context): Promise<Candidates> {
+	const { skipInvalid } = input.options;
+	const { source, value, fieldName = '', text } = input;
+	if (source === 'value') return await candidatesIn(value, VALUE, [], skipInvalid);
+	if (source === 'field') return await inFields(context.item.data.json, fieldName, skipInvalid);
+	const lenient = skipInvalid ? { ...input, text: text ?? '' } : input;
+	return { entries: await extractContent(lenient, context), isList: true };
+}
+
+export async function candidatesOf(input: Input, context: Context): Promise<Candidates> {
+	const candidates = await inSource(input, context);
+	if (!input.options.hashFiles) return candidates;
+	return {
+		entries: merged([...candidates.entries, ...(await hashesOfFiles(context))]),
+		isList: true,
+	};
 }

@@ -1,7 +1,7 @@
 import { IOC_VIEW, shapeIoc } from '../../shared/services/threatFox/ioc';
 import { iocById } from '../../shared/services/threatFox/queries';
 import { textField } from '../../shared/fields/field';
-import { pastedText } from '../../shared/fields/identifiers';
+import { numericId } from '../../shared/fields/identifiers';
 import { defineOperation } from '../../shared/runtime/operation';
 import { foundOrNot, outputFields } from '../../shared/fields/output';
 
@@ -18,12 +18,12 @@ export const get = defineOperation({
 				placeholder: 'e.g. 1234567',
 				description: "The IOC's number in ThreatFox",
 			},
-			pastedText.refine((id) => /^[1-9]\d{0,14}$/.test(id), 'must be a whole number above 0'),
+			numericId,
 		),
 		...outputFields(IOC_VIEW),
 	},
 	async run(input, { client }) {
-		const ioc = await iocById(client, Number(input.iocId));
-		return foundOrNot(ioc && shapeIoc(ioc), IOC_VIEW, input, { id: input.iocId });
+		const raw = await iocById(client, Number(input.iocId));
+		return foundOrNot(raw && { raw, fields: shapeIoc(raw) }, IOC_VIEW, input, { id: input.iocId });
 	},
 });

@@ -1,7 +1,8 @@
-import { iocsByTag, MAX_IOCS } from '../../shared/services/threatFox/queries';
+import { iocsByTag } from '../../shared/services/threatFox/queries';
+import { MAX_IOCS } from '../../shared/services/threatFox/service';
 import { locatorField, someText } from '../../shared/fields/field';
 import { defineOperation } from '../../shared/runtime/operation';
-import { cappedIocResults, iocListFields } from './list';
+import { iocListFields, iocResults, limitToAsk } from './list';
 
 export const getByTag = defineOperation({
 	value: 'getByTag',
@@ -18,6 +19,6 @@ export const getByTag = defineOperation({
 		),
 		...iocListFields(MAX_IOCS),
 	},
-	run: (input, context) =>
-		cappedIocResults((limit) => iocsByTag(context.client, input.tag, limit), input, context),
+	run: async (input, context) =>
+		iocResults(await iocsByTag(context.client, input.tag, limitToAsk(input)), input, context),
 });

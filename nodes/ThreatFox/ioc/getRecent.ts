@@ -1,4 +1,6 @@
-import { MAX_DAYS, recentIocs } from '../../shared/services/threatFox/queries';
+import { recentIocs, requireRecentIocs } from '../../shared/services/threatFox/queries';
+import { MAX_DAYS } from '../../shared/services/threatFox/service';
+import { isWholeList } from '../../shared/fields/feedOutput';
 import { numberField } from '../../shared/fields/field';
 import { defineOperation } from '../../shared/runtime/operation';
 import { iocListFields, iocResults } from './list';
@@ -17,6 +19,9 @@ export const getRecent = defineOperation({
 		),
 		...iocListFields(),
 	},
-	run: async (input, context) =>
-		iocResults(await recentIocs(context.client, input.days), input, context),
+	async run(input, context) {
+		// An empty blocklist would wipe a firewall.
+		const fetch = isWholeList(input) ? requireRecentIocs : recentIocs;
+		return await iocResults(await fetch(context.client, input.days), input, context);
+	},
 });

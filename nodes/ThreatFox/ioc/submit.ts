@@ -14,7 +14,8 @@ import { lowerCaseText, pastedText } from '../../shared/fields/identifiers';
 import { listField } from '../../shared/fields/indicatorFields';
 import { defineOperation } from '../../shared/runtime/operation';
 import { malwareField } from '../dropdowns';
-import { validatedIocs } from './submission';
+import { MALPEDIA_LABEL } from '../../shared/services/threatFox/families';
+import { checkAgainstService, describePublished, validatedIocs } from './submission';
 
 function typeField(
 	displayName: string,
@@ -36,7 +37,7 @@ function typeField(
 }
 
 const label = lowerCaseText.refine(
-	(text) => /^(\w+\.[\w.-]+|unknown\w*)$/.test(text),
+	(text) => MALPEDIA_LABEL.test(text),
 	'must be a Malpedia label such as win.cobalt_strike; Get Label finds it from a name',
 );
 const tag = z
@@ -53,6 +54,7 @@ export const submit = defineOperation({
 	action: 'Submit IOCs',
 	description: 'Publish confirmed IOCs of one type and family on ThreatFox',
 	query: 'submit_ioc',
+	batch: true,
 	fields: {
 		publicNotice: notice(
 			'Submissions are public (TLP:WHITE, CC0), and wrong ones can get your account banned. Try the Dry Run option first.',
@@ -114,18 +116,25 @@ export const submit = defineOperation({
 			displayName: 'Anonymous',
 			description: 'Whether to leave your name off the published IOCs',
 		}),
-		dryRun: switchField({
-			displayName: 'Dry Run',
-			description: 'Whether to show the request instead of sending it',
-		}),
+		dryRun: {
+			// Whoever adds this option wants it on.
+			...switchField({
+				displayName: 'Dry Run',
+				default: true,
+				description: 'Whether to check the submission and show it instead of sending it',
+			}),
+			whenAbsent: false,
+		},
 	},
+	check: ({ iocs, iocType }) => void validatedIocs(iocs, iocType),
+	describeProgress: describePublished,
 	async run({ threatType, iocType, malware, iocs, options }, { client, once }) {
 		const request = {
 			query: 'submit_ioc',
 			threat_type: threatType,
 			ioc_type: iocType,
 			malware,
-			iocs: validatedIocs(iocs.entries, iocType),
+			iocs: validatedIocs(iocs, iocType),
 			confidence_level: options.confidenceLevel,
 			anonymous: Number(options.anonymous),
 			...(options.isCompromised && { is_compromised: true }),
@@ -133,7 +142,8 @@ export const submit = defineOperation({
 			...(options.tags.length > 0 && { tags: options.tags }),
 			...(options.comment && { comment: options.comment }),
 		};
-		if (options.dryRun) return [{ json: { dry_run: true, request } }];
-		return [{ json: await once('submit', () => submitIocs(client, request)) }];
+		if (!options.dryRun) return [{ json: await once('submit', () => submitIocs(client, request)) }];
+		await checkAgainstService(client, { threatType, iocType, malware });
+		return [{ json: { dry_run: true, request } }];
 	},
 });

@@ -1,6 +1,6 @@
-import { SCAN_VIEW, withFile } from '../../shared/services/yaraify/records/scan';
+import { SCAN_VIEW, withFile, type Scan } from '../../shared/services/yaraify/records/scan';
 import { fileHistory, uploadFile } from '../../shared/services/yaraify/queries/scans';
-import { sha256 } from '../../shared/digest';
+import { sha256InTurns } from '../../shared/digest';
 import { rethrowWith } from '../../shared/failure';
 import { MAX_UPLOAD_BYTES } from '../../shared/limits';
 import {
@@ -10,10 +10,12 @@ import {
 	textField,
 	type Values,
 } from '../../shared/fields/field';
-import { IDENTIFIER } from '../../shared/fields/identifiers';
-import { defineOperation, type Context, type Result } from '../../shared/runtime/operation';
+import { IDENTIFIER } from '../../shared/services/yaraify/identifier';
+import type { Result } from '../../shared/fields/output';
+import { defineOperation, type Context } from '../../shared/runtime/operation';
 import { outputFields, present } from '../../shared/fields/output';
-import { binaryFieldsOf, INPUT_FIELD, inputFile } from '../../shared/runtime/itemFiles';
+import { INPUT_FIELD } from '../../shared/fields/fileFields';
+import { binaryFieldsOf, inputFile } from '../../shared/runtime/itemFiles';
 import { outcomeOf, waitField, waitTimeout } from '../task/wait';
 
 const fields = {
@@ -58,19 +60,25 @@ const options = {
 	lookUpFirst: switchField({
 		displayName: 'Look Up First',
 		description:
-			"Whether to send the file's hash first, and upload only a file that has no finished scan",
+			"Whether to send the file's hash first, and upload only a file that has no finished scan with these options",
 	}),
 	waitTimeout,
 };
 
 type Input = Values<typeof fields> & { options: Values<typeof options> };
 
-async function scanOne(
-	field: string,
-	input: Input,
-	{ client, host, once }: Context,
-): Promise<Result> {
-	const { fileName, load } = await inputFile(host, field, MAX_UPLOAD_BYTES);
+/** An earlier scan stands in for a new one only if it checked all that is asked for now. */
+function answers(earlier: Scan, { options: { clamavScan, unpack } }: Input): boolean {
+	return (
+		earlier.task_status === 'processed' &&
+		(!clamavScan || earlier.clamav_matches !== null) &&
+		(!unpack || earlier.unpack_ran)
+	);
+}
+
+async function scanOne(field: string, input: Input, context: Context): Promise<Result> {
+	const { client, once } = context;
+	const { fileName, load } = await inputFile(context, field, MAX_UPLOAD_BYTES);
 	const { clamavScan, unpack, skipKnown, skipNoisy, identifier, lookUpFirst } = input.options;
 	const submission = {
 		// Always sent: the service shares a file unless told not to.
@@ -85,9 +93,9 @@ async function scanOne(
 	const start = await once(field, () =>
 		client.session.withFileInMemory(async () => {
 			const content = await load();
-			const hash = sha256(content);
+			const hash = await sha256InTurns(content);
 			const known = lookUpFirst ? await fileHistory(client, hash) : undefined;
-			if (known?.fields.task_status === 'processed') return { hash, known };
+			if (known && answers(known.fields, input)) return { hash, known };
 			return { hash, queued: await uploadFile(client, fileName, content, submission) };
 		}),
 	);
@@ -112,7 +120,7 @@ export const scan = defineOperation({
 	options,
 	run(input, context) {
 		const named = input.binaryPropertyName;
-		const names = named.includes('*') ? binaryFieldsOf(context.host) : named;
+		const names = named.includes('*') ? binaryFieldsOf(context.item) : named;
 		return Promise.all(
 			names.map((name) =>
 				context.attempt(() =>

@@ -19,7 +19,7 @@ export const searches = FILE_SEARCHES.map(({ key, name, noun, query, term }) =>
 		fields: { searchTerm: textField(SEARCH_TERM, term), ...listFields(FILE_VIEW, MAX_FILES) },
 		async run(input, { client }) {
 			const files = await searchFiles(client, query, input.searchTerm, input.limit ?? MAX_FILES);
-			return listResults(files, FILE_VIEW, input);
+			return listResults(files.records, FILE_VIEW, input);
 		},
 	}),
 );

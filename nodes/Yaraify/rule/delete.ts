@@ -11,6 +11,6 @@ export const deleteOwn = defineOperation({
 	fields: { rule: ruleField },
 	async run({ rule }, { client, once }) {
 		await once('delete', () => deleteRule(client, rule));
-		return [{ json: { deleted: true } }];
+		return [{ json: { deleted: true, yarahub_uuid: rule } }];
 	},
 });

@@ -1,5 +1,6 @@
-import type { IExecuteSingleFunctions } from 'n8n-workflow';
-
+import { bulletList } from '../../shared/failure';
+import { INPUT_FIELD } from '../../shared/fields/fileFields';
+import { YARAIFY } from '../../shared/services/yaraify/service';
 import { wireName } from '../../shared/api/wireNames';
 import { deployRule } from '../../shared/services/yaraify/queries/rules';
 import { MAX_TEXT_BYTES } from '../../shared/limits';
@@ -12,15 +13,15 @@ import {
 	textField,
 } from '../../shared/fields/field';
 import { checkTextSize } from '../../shared/fields/indicatorFields';
-import { defineOperation } from '../../shared/runtime/operation';
+import { defineOperation, type Context } from '../../shared/runtime/operation';
 import { checkRule } from '../../shared/services/yaraify/yara/check';
-import { INPUT_FIELD, inputFile } from '../../shared/runtime/itemFiles';
+import { inputFile } from '../../shared/runtime/itemFiles';
 
 const AS_TEXT = { label: 'Rule Text', name: 'ruleText' };
 const AS_FILE = { label: INPUT_FIELD.displayName, name: 'binaryPropertyName' };
 
-async function textOfFile(host: IExecuteSingleFunctions, field: string): Promise<string> {
-	const content = await (await inputFile(host, field, MAX_TEXT_BYTES)).load();
+async function textOfFile(context: Context, field: string): Promise<string> {
+	const content = await (await inputFile(context, field, MAX_TEXT_BYTES)).load();
 	try {
 		// A replaced byte would quietly change what the rule's strings match.
 		return new TextDecoder('utf-8', { fatal: true }).decode(content);
@@ -69,13 +70,18 @@ export const deploy = defineOperation({
 			textField({ ...INPUT_FIELD, description: 'The binary field that holds the rule' }, someText),
 		),
 	},
-	async run({ ruleText, binaryPropertyName = '' }, { client, host, once }) {
+	async run({ ruleText, binaryPropertyName = '' }, context) {
+		const { client, once } = context;
 		const parameter = ruleText === undefined ? AS_FILE : AS_TEXT;
-		const source = ruleText ?? (await textOfFile(host, binaryPropertyName));
+		const source = ruleText ?? (await textOfFile(context, binaryPropertyName));
 		checkTextSize([source], parameter);
-		const rule = checkRule(source, (key) => wireName(key, client.credential.wireNames));
-		if ('fault' in rule)
-			throw badInput(parameter.label, parameter.name, rule.fault, rule.problems.join(' '));
+		const rule = checkRule(source, (key) => wireName(YARAIFY, key, client.credential.wireNames));
+		if ('fault' in rule) {
+			const { fault, problems } = rule;
+			const description =
+				problems.length > 1 ? `Correct these:${bulletList(problems)}` : problems[0];
+			throw badInput(parameter.label, parameter.name, fault, description);
+		}
 		await once('deploy', () => deployRule(client, rule.name, rule.text));
 		return [{ json: { deployed: true, rule_name: rule.name, yarahub_uuid: rule.uuid } }];
 	},

@@ -11,8 +11,9 @@ export const download = defineOperation({
 	fields: { rule: ruleField },
 	async run({ rule }, { client }) {
 		const text = await ruleText(client, rule);
-		return [
-			{ json: { found: text !== undefined, yarahub_uuid: rule, ...(text && { rule_text: text }) } },
-		];
+		if (text !== undefined) return [{ json: { found: true, yarahub_uuid: rule, rule_text: text } }];
+		const reason =
+			'YARAify gives out only rules whose yarahub_rule_sharing_tlp is TLP:WHITE, even to their author. If this one is, check the UUID.';
+		return [{ json: { found: false, yarahub_uuid: rule, reason } }];
 	},
 });

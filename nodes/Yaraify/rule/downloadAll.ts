@@ -1,17 +1,22 @@
-import { rulesArchive } from '../../shared/services/yaraify/queries/rules';
-import { unzip } from '../../shared/archive';
+import { rulesArchive, type RulesArchive } from '../../shared/services/yaraify/queries/rules';
+import { Failure } from '../../shared/failure';
+import { mapInTurns } from '../../shared/turns';
 import { shownWhen, switchField } from '../../shared/fields/field';
-import { defineOperation, type Result } from '../../shared/runtime/operation';
+import type { Result } from '../../shared/fields/output';
+import { defineOperation } from '../../shared/runtime/operation';
 import { declaresRule } from '../../shared/services/yaraify/yara/tokens';
-import { outputBinaryField } from '../../shared/runtime/itemFiles';
+import { outputBinaryField } from '../../shared/fields/fileFields';
 
 const FILE_NAME = 'yaraify-rules.zip';
 
-async function rulesIn(archive: Buffer): Promise<Result[]> {
-	return (await unzip(archive))
-		.map(({ name, content }) => ({ file_name: name, rule_text: new TextDecoder().decode(content) }))
-		.filter((file) => /\.yara?$/i.test(file.file_name) || declaresRule(file.rule_text))
-		.map((json) => ({ json }));
+async function rulesIn({ files }: RulesArchive): Promise<Result[]> {
+	if (files instanceof Failure) throw files;
+	const rules = await mapInTurns(files, ({ name, content }) => {
+		const text = new TextDecoder().decode(content);
+		const isRule = /\.yara?$/i.test(name) || declaresRule(text);
+		return isRule ? [{ json: { file_name: name, rule_text: text } }] : [];
+	});
+	return rules.flat();
 }
 
 export const downloadAll = defineOperation({
@@ -27,14 +32,14 @@ export const downloadAll = defineOperation({
 		}),
 		binaryPropertyName: shownWhen({ extract: [false] }, outputBinaryField),
 	},
-	async run({ binaryPropertyName }, { client, host }) {
+	async run({ binaryPropertyName }, { client, helpers }) {
 		const archive = await rulesArchive(client);
 		if (binaryPropertyName === undefined)
 			return await client.session.share('unzipped rules', () => rulesIn(archive));
-		const data = await host.helpers.prepareBinaryData(archive, FILE_NAME, 'application/zip');
+		const data = await helpers.prepareBinaryData(archive.zip, FILE_NAME, 'application/zip');
 		return [
 			{
-				json: { found: true, file_name: FILE_NAME, file_size: archive.length },
+				json: { found: true, file_name: FILE_NAME, file_size: archive.zip.length },
 				binary: { [binaryPropertyName]: data },
 			},
 		];

@@ -10,5 +10,5 @@ export const getAll = defineOperation({
 	description: 'List the YARA rules that you have deployed',
 	query: 'show_deployed_yara_rules',
 	fields: listFields(RULE_VIEW),
-	run: async (input, { client }) => listResults(await ownRules(client), RULE_VIEW, input),
+	run: async (input, { client }) => listResults((await ownRules(client)).records, RULE_VIEW, input),
 });

@@ -10,5 +10,6 @@ export const getRecent = defineOperation({
 	description: 'List the YARA rules that anyone deployed lately',
 	query: 'recent_yararules',
 	fields: listFields(RULE_VIEW),
-	run: async (input, { client }) => listResults(await recentRules(client), RULE_VIEW, input),
+	run: async (input, { client }) =>
+		listResults((await recentRules(client)).records, RULE_VIEW, input),
 });

@@ -1,7 +1,7 @@
 import { TASK_VIEW } from '../../shared/services/yaraify/records/task';
 import { listTasks, MAX_TASKS } from '../../shared/services/yaraify/queries/scans';
 import { choiceField, someText, textField } from '../../shared/fields/field';
-import { IDENTIFIER } from '../../shared/fields/identifiers';
+import { IDENTIFIER } from '../../shared/services/yaraify/identifier';
 import { defineOperation } from '../../shared/runtime/operation';
 import { listFields, listResults } from '../../shared/fields/output';
 
@@ -24,6 +24,6 @@ export const getAll = defineOperation({
 	},
 	async run(input, { client }) {
 		const tasks = await listTasks(client, input.identifier, input.options.taskStatus || undefined);
-		return listResults(tasks, TASK_VIEW, input);
+		return listResults(tasks.records, TASK_VIEW, input);
 	},
 });

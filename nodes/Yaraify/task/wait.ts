@@ -35,9 +35,13 @@ async function pollUntilProcessed(
 	taskId: string,
 	timeoutSeconds: number,
 ): Promise<Shaped<Scan>> {
-	const deadline = Date.now() + timeoutSeconds * SECOND_MS;
-	for (let gap = FIRST_GAP_MS; Date.now() < deadline; gap = Math.min(gap * 1.5, LONGEST_GAP_MS)) {
-		await client.session.wait(Math.min(gap, deadline - Date.now()));
+	const deadline = performance.now() + timeoutSeconds * SECOND_MS;
+	for (
+		let gap = FIRST_GAP_MS;
+		performance.now() < deadline;
+		gap = Math.min(gap * 1.5, LONGEST_GAP_MS)
+	) {
+		await client.session.signal.sleep(Math.min(gap, deadline - performance.now()));
 		const result = await taskResult(client, taskId, { deadline: deadline + LAST_LOOK_MS });
 		if (!result)
 			throw new Failure('refused', 'YARAify no longer knows the task', 'Scan the file again.');

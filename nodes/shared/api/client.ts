@@ -1,116 +1,175 @@
 import type {
 	IAllExecuteFunctions,
-	ICredentialDataDecryptedObject,
 	ICredentialsDecrypted,
+	IExecuteFunctions,
 	IExecuteSingleFunctions,
+	IHttpRequestOptions,
 	ILoadOptionsFunctions,
 	IPollFunctions,
 } from 'n8n-workflow';
 
+import { sha256 } from '../digest';
+import { asFailure, Failure } from '../failure';
 import { MINUTE_MS } from '../time';
 import type { HttpHelper } from '../transport/exchange';
+import { Gate } from '../transport/gate';
 import { multipart, type Part } from '../transport/multipart';
-import type { RequestLimits, Session } from '../transport/session';
-import { addressOf, CREDENTIAL_NAME, credentialSchema, type Credential } from './credential';
-import { judge, type Answer, type Service } from './statuses';
-import { encodeRequest } from './wireNames';
+import type { Call, RequestLimits, Session } from '../transport/session';
+import type { SharedCache } from '../transport/sharedCache';
+import type { Answer } from './answers';
+import { decodeBody, encodeBody, type Body, type Fields } from './bodies';
+import { Credential, CREDENTIAL_NAME } from './credential';
+import type { Service } from './service';
+import { judge } from './statuses';
 
 const TIMEOUT_MS = MINUTE_MS;
 export const FILE_TIMEOUT_MS = 5 * MINUTE_MS;
 
-export type Host = IExecuteSingleFunctions | IPollFunctions | ILoadOptionsFunctions;
+export type Host =
+	IExecuteFunctions | IExecuteSingleFunctions | IPollFunctions | ILoadOptionsFunctions;
 
-export type Query = { query: string } & Record<string, unknown>;
+type Parse<T> = (answer: Answer) => T | Promise<T>;
 
 export interface ReadOptions<T> extends RequestLimits {
+	/** Under the service's API path. */
+	path?: string;
 	/** Whether the result may serve the rest of the run. */
 	keep?: (result: T) => boolean;
 }
 
-/** Speaks to the three services with one credential, through one session. */
+/** Speaks to any service with one credential, through one session. */
 export class Client {
-	readonly credential: Credential;
-	private readonly withKey: HttpHelper;
-	private readonly withoutKey: HttpHelper;
+	private readonly accounts = new Map<Service, string>();
 
 	private constructor(
-		host: Host,
-		data: ICredentialDataDecryptedObject,
+		private readonly host: Host,
+		readonly credential: Credential,
 		readonly session: Session,
-	) {
-		this.credential = credentialSchema.parse(data);
-		// Handed over, or n8n would fetch and decrypt the credential again for every request.
-		const credentialsDecrypted = { data } as ICredentialsDecrypted;
-		this.withKey = (options, signal) => {
-			// The helper takes its abort signal from the context and discards the one in the options.
-			const context = Object.create(host, {
-				getExecutionCancelSignal: { value: () => signal },
-			}) as IAllExecuteFunctions;
-			return host.helpers.httpRequestWithAuthentication.call(context, CREDENTIAL_NAME, options, {
-				credentialsDecrypted,
-			});
-		};
-		this.withoutKey = (options, abortSignal) =>
-			host.helpers.httpRequest({ ...options, abortSignal });
+		/** Tells the user of something that did not stop the run. */
+		readonly warn: (message: string) => void,
+	) {}
+
+	static async open(
+		host: Host,
+		session: Session,
+		warn = (message: string): void => host.logger.warn(message),
+	): Promise<Client> {
+		const credential = new Credential(await host.getCredentials(CREDENTIAL_NAME));
+		return new Client(host, credential, session, warn);
 	}
 
-	static async open(host: Host, session: Session): Promise<Client> {
-		return new Client(host, await host.getCredentials(CREDENTIAL_NAME), session);
+	/** The same key with the same service, whichever credential holds them. */
+	accountWith(service: Service): string {
+		const key = service.api ? this.credential.authKey : '';
+		const account =
+			this.accounts.get(service) ??
+			sha256(`${service.name} ${this.credential.addressOf(service)} ${key}`);
+		this.accounts.set(service, account);
+		return account;
 	}
 
-	/** Identical reads share one request and its result, so a query has one `read` function. */
-	read<T>(
+	through(session: Session): Client {
+		return new Client(this.host, this.credential, session, this.warn);
+	}
+
+	/** What all runs with this account share. One run sees one version of it. */
+	cached<T>(
+		cache: SharedCache<T>,
 		service: Service,
-		query: Query,
-		read: (answer: Answer) => T,
-		{ keep, ...limits }: ReadOptions<T> = {},
+		load: (client: Client) => Promise<T>,
 	): Promise<T> {
-		const body = encodeRequest(query, this.credential.wireNames);
-		const send = (): Promise<T> =>
-			this.post(service, { contentType: 'application/json', body }, read, false, limits);
-		return this.session.share(`${service.name} ${body}`, send, keep);
+		return this.session.share(cache, async () =>
+			cache.get(this.accountWith(service), this.session, (session) => load(this.through(session))),
+		);
 	}
 
-	write<T>(service: Service, query: Query, read: (answer: Answer) => T): Promise<T> {
-		const body = encodeRequest(query, this.credential.wireNames);
-		return this.post(service, { contentType: 'application/json', body }, read, true, {});
+	/**
+	 * A POST of the fields, or without any a GET. Identical reads share one request and its result,
+	 * so a request has one `parse` function.
+	 */
+	async read<T>(
+		service: Service,
+		fields: Fields | undefined,
+		parse: Parse<T>,
+		{ keep, path = '', ...limits }: ReadOptions<T> = {},
+	): Promise<T> {
+		const body = fields && encodeBody(service, fields, this.credential);
+		const request = this.apiRequest(service, path, body);
+		const send = (): Promise<T> => this.send(service, request, parse, limits);
+		// A caller that expects a failure may want to ask again, so that is not shared.
+		if (limits.isExpected) return await send();
+		const key = `${request.method} ${request.url} ${body?.content ?? ''}`;
+		return await this.session.share(key, send, keep);
 	}
 
-	upload<T>(service: Service, parts: Part[], read: (answer: Answer) => T): Promise<T> {
-		return this.post(service, multipart(parts), read, true, { timeoutMs: FILE_TIMEOUT_MS });
+	async write<T>(service: Service, fields: Fields, parse: Parse<T>): Promise<T> {
+		const request = this.apiRequest(service, '', encodeBody(service, fields, this.credential));
+		return await this.send(service, request, parse, { write: true });
 	}
 
-	/** A plain GET that carries neither secret. */
-	fetchPublic<T>(service: Service, read: (answer: Answer) => T): Promise<T> {
-		return this.session.send({
-			helper: this.withoutKey,
-			request: { method: 'GET', url: addressOf(this.credential, service.address) },
+	async upload<T>(service: Service, parts: Part[], parse: Parse<T>): Promise<T> {
+		const request = this.apiRequest(service, '', multipart(parts));
+		return await this.send(service, request, parse, { write: true, timeoutMs: FILE_TIMEOUT_MS });
+	}
+
+	/** A bulk file: a GET without the key's header, of a path under the service's address. */
+	async download<T>(
+		service: Service,
+		path: string,
+		parse: Parse<T>,
+		limits: RequestLimits = {},
+	): Promise<T> {
+		const url = this.credential.addressOf(service) + path;
+		return await this.send(service, { method: 'GET', url }, parse, {
 			timeoutMs: FILE_TIMEOUT_MS,
-			write: false,
-			read: (response) => read(judge(service, response, this.redact)),
-		});
-	}
-
-	private async post<T>(
-		service: Service,
-		{ contentType, body }: { contentType: string; body: string | Buffer },
-		read: (answer: Answer) => T,
-		write: boolean,
-		limits: RequestLimits,
-	): Promise<T> {
-		const url = addressOf(this.credential, service.address);
-		return await this.session.send({
-			timeoutMs: TIMEOUT_MS,
 			...limits,
-			helper: this.withKey,
-			request: { method: 'POST', url, headers: { 'Content-Type': contentType }, body },
-			write,
-			read: (response) => read(judge(service, response, this.redact)),
+			traffic: 'export',
+			helper: (options, abortSignal) => this.host.helpers.httpRequest({ ...options, abortSignal }),
 		});
 	}
 
-	private readonly redact = (text: string): string =>
-		[this.credential.authKey, this.credential.catalogToken]
-			.filter(Boolean)
-			.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
+	private apiRequest(service: Service, path: string, body?: Body): IHttpRequestOptions {
+		const url = `${this.credential.addressOf(service)}${service.api?.path ?? ''}${path}`;
+		if (!body) return { method: 'GET', url };
+		return { method: 'POST', url, headers: { 'Content-Type': body.type }, body: body.content };
+	}
+
+	private readonly withKey: HttpHelper = (options, signal) => {
+		// The helper takes its abort signal from the context and discards the one in the options.
+		const context = Object.create(this.host, {
+			getExecutionCancelSignal: { value: () => signal },
+		}) as IAllExecuteFunctions;
+		// Handed over, or n8n would fetch and decrypt the credential again for every request.
+		const credentialsDecrypted = { data: this.credential.data } as ICredentialsDecrypted;
+		return this.host.helpers.httpRequestWithAuthentication.call(context, CREDENTIAL_NAME, options, {
+			credentialsDecrypted,
+		});
+	};
+
+	private send<T>(
+		service: Service,
+		request: IHttpRequestOptions,
+		parse: Parse<T>,
+		settings: Partial<Call<T>>,
+	): Promise<T> {
+		const { credential, warn } = this;
+		const sent = this.session.send<T>({
+			timeoutMs: TIMEOUT_MS,
+			traffic: 'api',
+			helper: this.withKey,
+			write: false,
+			...settings,
+			gate: Gate.for(this.accountWith(service)),
+			request,
+			read: async ({ status, body }) =>
+				parse(
+					judge(status, { service, body, json: await decodeBody(service, body, credential), warn }),
+				),
+		});
+		// A network error can quote the address, and an export's holds the key.
+		return sent.catch((error: unknown) => {
+			const { kind, message, description, details } = asFailure(error);
+			throw new Failure(kind, message, credential.redact(description), details);
+		});
+	}
 }

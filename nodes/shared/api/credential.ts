@@ -1,50 +1,55 @@
-import { z } from 'zod';
+import type { ICredentialDataDecryptedObject } from 'n8n-workflow';
 
 import { Failure } from '../failure';
+import type { Service } from './service';
+import type { WireNames } from './wireNames';
 
 export const CREDENTIAL_NAME = 'abuseChApi';
-export const API_PATH = '/api/v1/';
 
-export const ADDRESSES = {
-	scanBaseUrl: { label: 'YARAify Base URL', default: 'https://yaraify-api.abuse.ch' },
-	iocBaseUrl: { label: 'ThreatFox Base URL', default: 'https://threatfox-api.abuse.ch' },
-	huntingBaseUrl: { label: 'Hunting Base URL', default: 'https://hunting-api.abuse.ch' },
-	rulesArchiveUrl: {
-		label: 'Rules Archive URL',
-		default: 'https://yaraify.abuse.ch/yarahub/yaraify-rules.zip',
-	},
-} as const;
-
-export type AddressField = keyof typeof ADDRESSES;
-
-const text = z.string().trim().catch('');
-
-export const credentialSchema = z.object({
-	authKey: text,
-	catalogToken: text,
-	scanBaseUrl: text,
-	iocBaseUrl: text,
-	huntingBaseUrl: text,
-	rulesArchiveUrl: text,
-	wireNames: z.enum(['abusech', 'neutral']).catch('abusech'),
-});
-
-export type Credential = z.infer<typeof credentialSchema>;
+/** Shorter than any real key. Replacing such a text in an answer would only damage its records. */
+const MIN_SECRET_LENGTH = 8;
 
 /** Users paste the address from the API documentation, path and all. */
-export function withoutApiPath(baseUrl: string): string {
-	return baseUrl.trim().replace(/(\/api\/v1)?\/*$/i, '');
+export function withoutApiPath(baseUrl: string, { api }: Service): string {
+	const path = api?.path.slice(0, -1) ?? '';
+	return baseUrl.trim().replace(new RegExp(`(${path})?/*$`, 'i'), '');
 }
 
-export function addressOf(credential: Credential, field: AddressField): string {
-	const address = credential[field];
-	if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
+export class Credential {
+	readonly authKey: string;
+	readonly catalogToken: string;
+	readonly wireNames: WireNames;
+	/** Also as they stand in an address. */
+	private readonly secrets: string[];
+
+	constructor(readonly data: ICredentialDataDecryptedObject) {
+		this.authKey = this.text('authKey');
+		this.catalogToken = this.text('catalogToken');
+		this.wireNames = data.wireNames === 'neutral' ? 'neutral' : 'abusech';
+		const secrets = [this.authKey, this.catalogToken, encodeURIComponent(this.authKey)];
+		this.secrets = [...new Set(secrets)].filter(({ length }) => length >= MIN_SECRET_LENGTH);
+	}
+
+	private text(field: string, whenAbsent = ''): string {
+		const value = this.data[field] ?? whenAbsent;
+		return typeof value === 'string' ? value.trim() : '';
+	}
+
+	/** Without the API's path. A credential saved before the service was added has the default. */
+	addressOf(service: Service): string {
+		const { field, label, default: usual } = service.address;
+		const address = this.text(field, usual);
+		if (/^https?:\/\//i.test(address) && URL.canParse(address))
+			return service.api ? withoutApiPath(address, service) : address;
 		throw new Failure(
 			'input',
-			`The credential's '${ADDRESSES[field].label}' is not a web address`,
-			`It must begin with https:// or http://. The default is ${ADDRESSES[field].default}`,
+			`The credential's '${label}' is not a web address`,
+			`It must begin with https:// or http://. The default is ${usual}`,
 			{ parameter: field },
 		);
 	}
-	return field === 'rulesArchiveUrl' ? address : withoutApiPath(address) + API_PATH;
+
+	redact(text: string): string {
+		return this.secrets.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
+	}
 }

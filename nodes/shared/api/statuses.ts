@@ -1,128 +1,111 @@
-import { z } from 'zod';
-
 import { excerpt, Failure, type FailureKind } from '../failure';
-import type { HttpResponse } from '../transport/exchange';
-import type { AddressField } from './credential';
-import { decodeAnswer } from './wireNames';
+import { asText, isRecord } from '../records';
+import { isPage, type Answer } from './answers';
+import { refusal, type Meaning, type Refusal, type Service } from './service';
 
-/** `ok` and `empty` are results. The others are failures, and a refusal says what to do. */
-type Meaning = 'ok' | 'empty' | { kind: FailureKind; advice: string };
-
-export interface Service {
-	name: string;
-	address: AddressField;
-	statuses: Record<string, Meaning>;
-	/** Where the statuses are undocumented: an answer of this shape is a result under any other. */
-	successShape?: z.ZodTypeAny;
-}
-
-export interface Answer {
-	/** The service's word for "nothing found" came. */
-	empty: boolean;
-	status: string | undefined;
-	/** The parsed body; `undefined` when it is not JSON. */
-	json: unknown;
-	body: Buffer;
-}
-
-export const refusal = (advice: string): Meaning => ({ kind: 'refused', advice });
-
-const WRONG_KEY = {
+const WRONG_KEY: Refusal = {
 	kind: 'key',
-	advice: 'Check the Auth-Key in the credential. A free one comes from https://auth.abuse.ch/.',
-} as const;
+	advice:
+		'The Auth-Key is wrong or missing. Check it in the credential; a free one comes from https://auth.abuse.ch/.',
+};
 
-const THROTTLED = {
+const THROTTLED: Refusal = {
 	kind: 'throttled',
-	advice: 'Wait before you run this again, and lower Max Concurrent Requests or poll less often.',
-} as const;
+	advice:
+		'The key has sent too many requests. Wait before you try again, and lower Max Concurrent Requests or poll less often.',
+};
 
-const UNKNOWN_REFUSAL = {
-	kind: 'refused',
-	advice: 'Check the parameters and the addresses in the credential.',
-} as const;
+const NOT_THE_SERVICE = refusal(
+	'That is an HTML page, so something else answered in its place, such as a proxy or a firewall. Check those, and the addresses in the credential.',
+);
 
-/** What any of the three services may say, mostly with HTTP 200. */
-export const ACCOUNT_STATUSES = {
+/** What any of the services may say, mostly with HTTP 200. */
+export const ACCOUNT_STATUSES: Record<string, Refusal> = {
 	unknown_auth_key: WRONG_KEY,
 	no_api_key: WRONG_KEY,
-	user_blacklisted: { kind: 'key', advice: 'The account is banned. Contact abuse.ch.' },
+	user_blacklisted: { kind: 'banned', advice: 'The account is banned. Contact abuse.ch.' },
 	ratelimited: THROTTLED,
-} as const satisfies Record<string, Meaning>;
+};
+
+export const HTTP_STATUSES: Record<number, Refusal> = {
+	401: WRONG_KEY,
+	402: THROTTLED,
+	403: WRONG_KEY,
+	413: refusal('What was sent is too large for the service, or for a proxy on the way.'),
+	429: THROTTLED,
+};
+
+const REDIRECT = refusal(
+	'That is a redirect, and none is followed because it could pass the Auth-Key on. Put the final address in the credential.',
+);
+
+/** An unlisted status that is not worded so could as well mean that a write was carried out. */
+const WORDED_AS_REFUSAL = /^(illegal|invalid|missing|unknown|no|not)_|error|fail|denied|expected/;
 
 const HEADLINES: Partial<Record<FailureKind, string>> = {
 	key: 'refused the Auth-Key',
+	banned: 'refused the Auth-Key',
 	throttled: 'is limiting your requests',
 	transient: 'had a server error',
 };
 
-function httpMeaning(status: number, keySent: boolean): Exclude<Meaning, string> | undefined {
-	if (status === 429 || status === 402) return THROTTLED;
+function httpMeaning(status: number, { service, body }: Answer): Refusal | undefined {
 	if (status >= 500) return { kind: 'transient', advice: 'Try again later.' };
-	if ((status === 401 || status === 403) && keySent) return WRONG_KEY;
-	if (status >= 300 && status < 400) {
-		const advice =
-			'That is a redirect, and none is followed because it could pass the Auth-Key on. Put the final address in the credential.';
-		return { kind: 'refused', advice };
+	if (status >= 300 && status < 400) return REDIRECT;
+	const meaning = HTTP_STATUSES[status] as Refusal | undefined;
+	if (meaning !== WRONG_KEY) return meaning;
+	if (isPage(body)) return NOT_THE_SERVICE;
+	return service.api ? meaning : undefined;
+}
+
+function bodyMeaning({ statuses, statusPatterns }: Service, status: string): Meaning | undefined {
+	const table = [statuses, ACCOUNT_STATUSES].find((known) => Object.hasOwn(known, status));
+	return table?.[status] ?? statusPatterns?.find(([pattern]) => pattern.test(status))?.[1];
+}
+
+/** A status can also be the whole body, or stand in `data` under the status `error`. */
+function statusOf({ service, json, body }: Answer): { status?: string; said?: string } {
+	if (!isRecord(json)) {
+		const word = body.length < 64 ? body.toString().trim() : '';
+		return /^\w+$/.test(word) && bodyMeaning(service, word) ? { status: word } : {};
 	}
-	return undefined;
+	const status = asText(json.query_status) ?? undefined;
+	const said = asText(json.data) ?? asText(json.msg) ?? asText(json.message) ?? undefined;
+	return status === 'error' && said && bodyMeaning(service, said)
+		? { status: said }
+		: { status, said };
 }
 
-const envelope = z.object({
-	query_status: z.string().optional(),
-	data: z.unknown(),
-	msg: z.unknown(),
-});
-
-/** YARAify says `error` and gives the real status as `data`. */
-function statusOf(json: unknown): { status?: string; said?: string } {
-	const { query_status: status, data, msg } = envelope.safeParse(json).data ?? {};
-	const said = [data, msg].find((value) => typeof value === 'string');
-	return status === 'error' && said ? { status: said } : { status, said };
-}
-
-/** Only a body that opens like JSON is decoded, so a 100 MB archive never becomes a string. */
-function jsonOf(body: Buffer): unknown {
-	const opensLikeJson = /^\s*[{[]/.test(body.toString('utf8', 0, 64));
-	return opensLikeJson ? decodeAnswer(new TextDecoder().decode(body)) : undefined;
-}
-
-/**
- * The one place where an answer is judged: gives a result or throws a `Failure`. `redact` sees the
- * service's own words before they are cut short, since it may quote the request.
- */
-export function judge(
-	service: Service,
-	{ status: httpStatus, body }: HttpResponse,
-	redact: (text: string) => string,
-): Answer {
-	const json = jsonOf(body);
-	const { status, said } = statusOf(json);
-	const statuses: Record<string, Meaning> = { ...ACCOUNT_STATUSES, ...service.statuses };
-	const listed = status && Object.hasOwn(statuses, status) ? statuses[status] : undefined;
-	const byHttp = httpMeaning(httpStatus, service.address !== 'rulesArchiveUrl');
+/** The one place where an answer is judged: gives it with its status, or throws a `Failure`. */
+export function judge(httpStatus: number, answer: Answer): Answer {
+	const { service } = answer;
+	const { status, said } = statusOf(answer);
+	const meaning = status === undefined ? undefined : bodyMeaning(service, status);
 	const succeeded = httpStatus >= 200 && httpStatus < 300;
 
-	if (listed === 'empty' && (succeeded || httpStatus === 404)) {
-		return { empty: true, status, json, body };
-	}
+	if (meaning === 'empty' && (succeeded || httpStatus === 404))
+		return { ...answer, status, empty: true };
 
-	const looksSuccessful = listed === undefined && service.successShape?.safeParse(json).success;
+	const looksSuccessful = !meaning && service.successShape?.safeParse(answer.json).success;
 	// Some answers have no envelope. The caller's schema decides about those.
-	if (succeeded && (listed === 'ok' || status === undefined || looksSuccessful)) {
-		return { empty: false, status, json, body };
-	}
+	if (succeeded && (meaning === 'ok' || status === undefined || looksSuccessful))
+		return { ...answer, status };
 
-	const byBody = typeof listed === 'object' ? listed : undefined;
+	const byBody = typeof meaning === 'object' ? meaning : undefined;
 	// The body knows more about the account; the HTTP status knows whether to try again.
 	const aboutAccount = byBody?.kind === 'refused' ? undefined : byBody;
-	const { kind, advice } = aboutAccount ?? byHttp ?? byBody ?? UNKNOWN_REFUSAL;
-	const code = status === undefined ? undefined : excerpt(redact(status));
-	const words = [`HTTP ${httpStatus}`, code, said && excerpt(redact(said))].filter(Boolean);
+	const unexplained: Refusal = {
+		kind: succeeded && !WORDED_AS_REFUSAL.test(status ?? '') ? 'unreadable' : 'refused',
+		advice:
+			(status && service.advice) || 'Check the parameters and the addresses in the credential.',
+	};
+	const { kind, advice } = aboutAccount ?? httpMeaning(httpStatus, answer) ?? byBody ?? unexplained;
+	const words = [`HTTP ${httpStatus}`, status, said].flatMap((word) => (word ? excerpt(word) : []));
+	const code = status === 'error' ? (said ?? status) : status;
 	throw new Failure(
 		kind,
 		`${service.name} ${HEADLINES[kind] ?? 'refused the request'}`,
 		`It answered: ${words.join(', ')}. ${advice}`,
-		{ http_status: httpStatus, ...(code && { code }) },
+		{ http_status: httpStatus, ...(code && { code: excerpt(code) }) },
 	);
 }

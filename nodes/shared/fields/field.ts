@@ -11,8 +11,10 @@ export type Wording = Pick<Property, 'displayName'> & Partial<Property>;
 /** One parameter: how n8n shows it, and how its value is checked. Its name is its key in `Fields`. */
 export interface Field<T> {
 	property: Property;
-	/** Throws a `Failure` that names the parameter. */
-	read: (value: unknown, name: string) => T;
+	/** Throws a `Failure` that names the parameter. `saved` is the parameter before its expressions ran. */
+	read: (value: unknown, name: string, saved?: unknown) => T;
+	/** In a collection: its value until the user adds it, where that is not the default it arrives with. */
+	whenAbsent?: unknown;
 	/** Shown, and read, only while these earlier fields have one of these values. */
 	when?: Record<string, Array<string | boolean>>;
 	children?: Fields;
@@ -98,7 +100,10 @@ function oneOf<V extends string>(choices: ReadonlyArray<Choice<V>>): Schema<V> {
 	const values = choices.map((choice) => choice.value);
 	const message = `must be one of: ${values.filter(Boolean).join(', ')}`;
 	return z.preprocess(
-		(typed) => values.find((value) => lowerCased(value) === lowerCased(typed)),
+		(typed) =>
+			values.find(
+				(value) => value.toLowerCase() === anyText.safeParse(typed ?? false).data?.toLowerCase(),
+			),
 		z.custom<V>((value) => value !== undefined, message),
 	);
 }
@@ -156,6 +161,14 @@ export function locatorField(
 	return { property, read: (value, name) => read(located.or(z.unknown()).parse(value), name) };
 }
 
+/** A parameter that its operation checks itself, such as a text too large to check in one turn. */
+export function uncheckedField(wording: Wording): Field<unknown> {
+	return {
+		property: { type: 'string', default: '', required: true, ...wording },
+		read: (value) => value,
+	};
+}
+
 export function notice(text: string): Field<undefined> {
 	return { property: { displayName: text, type: 'notice', default: '' }, read: () => undefined };
 }
@@ -166,12 +179,12 @@ export function shownWhen<T>(when: Field<T>['when'], shown: Field<T>): Field<T |
 
 /** A child that the user has not added has its default. */
 export function collectionField<F extends Fields>(wording: Wording, children: F): Field<Values<F>> {
-	const read = (value: unknown, name: string): Values<F> => {
-		const given = (value ?? {}) as Record<string, unknown>;
-		const entries = Object.entries(children).map(([key, child]) => [
-			key,
-			child.read(key in given ? given[key] : child.property.default, `${name}.${key}`),
-		]);
+	const read = (value: unknown, name: string, savedValue?: unknown): Values<F> => {
+		const [given, saved] = [value ?? {}, savedValue ?? {}] as Array<Record<string, unknown>>;
+		const entries = Object.entries(children).map(([key, child]) => {
+			const absent = child.whenAbsent ?? child.property.default;
+			return [key, child.read(key in given ? given[key] : absent, `${name}.${key}`, saved[key])];
+		});
 		return Object.fromEntries(entries) as Values<F>;
 	};
 	return { property: { type: 'collection', default: {}, ...wording }, children, read };

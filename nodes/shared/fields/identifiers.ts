@@ -39,9 +39,18 @@ export function hashField(
 	);
 }
 
-/** Whoever holds an identifier sees its tasks, so it is shown as a password. */
-export const IDENTIFIER = {
-	displayName: 'Identifier',
-	typeOptions: { password: true },
-	description: 'A private identifier from Create Identifier, which groups your scans',
-};
+export function hexDigits(length: number): Schema<string> {
+	const pattern = new RegExp(`^[\\da-f]{${length}}$`);
+	return lowerCaseText.refine((text) => pattern.test(text), `must be ${length} hexadecimal digits`);
+}
+
+/** Keeps its case: the services list a TLSH in capitals and a telfhash in small letters. */
+export const localityHash: Schema<string> = pastedText.refine(
+	(text) => /^(t1)?[\da-f]{70}$/i.test(text),
+	'must be 70 hexadecimal digits, usually after T1',
+);
+
+export const numericId: Schema<string> = pastedText.refine(
+	(id) => /^[1-9]\d{0,14}$/.test(id),
+	'must be a whole number above 0',
+);

@@ -2,7 +2,9 @@ import { excerpt } from '../failure';
 import { HostSet } from '../indicators/match/hostSet';
 import { splitEntry, splitList } from '../indicators/parse/typedList';
 import { formatBytes, formatCount, MAX_RESULTS, MAX_TEXT_BYTES } from '../limits';
-import { badInput, describeValue, type Field, type Wording } from './field';
+import { isRecord } from '../records';
+import { badInput, describeValue, uncheckedField, type Field, type Wording } from './field';
+import { isExpression } from './parameters';
 
 export interface Parameter {
 	label: string;
@@ -21,56 +23,52 @@ export function checkIndicatorCount(count: number, { label, name }: Parameter): 
 	throw badInput(label, name, fault, 'Split it over several items.');
 }
 
-/** The entries of an array or a typed list. What is not text stays, as text, to be refused by name. */
-function entriesOf(value: unknown, parameter: Parameter): string[] {
+/** The texts of a value or of an array. What is not text stays, as text, to be refused by name. */
+export function textsOf(value: unknown, parameter: Parameter): string[] {
 	const texts = [value]
 		.flat(Infinity)
 		.filter((entry) => entry !== null && entry !== undefined)
 		.map((entry) => (typeof entry === 'string' ? entry : JSON.stringify(entry)));
 	checkIndicatorCount(texts.length, parameter);
 	checkTextSize(texts, parameter);
+	return texts;
+}
+
+/** The entries of an array or a typed list. */
+function entriesOf(value: unknown, parameter: Parameter): string[] {
 	const split = Array.isArray(value) ? splitEntry : splitList;
 	const entries: string[] = [];
-	for (const text of texts) {
+	for (const text of textsOf(value, parameter)) {
 		for (const entry of split(text)) checkIndicatorCount(entries.push(entry), parameter);
 	}
 	return entries;
 }
 
-export interface TypedList {
-	entries: string[];
-	/** False for one value on its own. */
-	isList: boolean;
-}
-
-/** An empty array is an empty list. Anything else that is empty is a mistake. */
-export function readList(value: unknown, parameter: Parameter): TypedList {
-	if (typeof value === 'object' && value !== null && !Array.isArray(value)) {
-		throw badInput(parameter.label, parameter.name, 'must be text or a list', describeValue(value));
-	}
-	const entries = entriesOf(value, parameter);
-	if (entries.length === 0 && !Array.isArray(value)) {
-		throw badInput(parameter.label, parameter.name, 'must not be empty', describeValue(value));
-	}
-	return { entries, isList: Array.isArray(value) || entries.length > 1 };
-}
-
-export function listField(wording: Wording): Field<TypedList> {
-	return {
-		property: { type: 'string', default: '', required: true, ...wording },
-		read: (value, name) => readList(value, { label: wording.displayName, name }),
+/** A list with at least one entry. */
+export function listField(wording: Wording): Field<string[]> {
+	const label = wording.displayName;
+	const read = (value: unknown, name: string): string[] => {
+		if (isRecord(value))
+			throw badInput(label, name, 'must be text or a list', describeValue(value));
+		const entries = entriesOf(value, { label, name });
+		if (entries.length === 0)
+			throw badInput(label, name, 'must not be empty', describeValue(value));
+		return entries;
 	};
+	return { ...uncheckedField(wording), read };
 }
 
-export function allowlistField(description: string): Field<HostSet> {
-	const label = 'Allowlist';
-	const read = (value: unknown, name: string): HostSet => {
-		// An expression that found nothing must not quietly switch the protection off.
-		if ([value].flat().some((entry) => entry === undefined || entry === null)) {
-			throw badInput(label, name, 'lacks a value', describeValue(undefined));
-		}
+function hostSetField(label: string, description: string): Field<HostSet> {
+	const read = (value: unknown, name: string, saved?: unknown): HostSet => {
+		const entries = entriesOf(value, { label, name });
+		// An expression that found nothing must not quietly switch the list off. Of `{{ a }},{{ b }}`,
+		// only the comma is left then.
+		const lacksValue =
+			[value].flat().some((entry) => entry === undefined || entry === null) ||
+			(isExpression(saved) && typeof value === 'string' && /^[\s,;]+$/.test(value));
+		if (lacksValue) throw badInput(label, name, 'lacks a value', describeValue(undefined));
 		const hosts = new HostSet();
-		const unread = entriesOf(value, { label, name })
+		const unread = entries
 			.flatMap((entry) => (hosts.add(entry) ? [] : entry.split(/\s+/)))
 			.filter((word) => !hosts.add(word));
 		if (unread.length === 0) return hosts;
@@ -88,4 +86,12 @@ export function allowlistField(description: string): Field<HostSet> {
 		},
 		read,
 	};
+}
+
+export function allowlistField(description: string): Field<HostSet> {
+	return hostSetField('Allowlist', description);
+}
+
+export function watchlistField(description: string): Field<HostSet> {
+	return hostSetField('Watchlist', description);
 }

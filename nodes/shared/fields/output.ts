@@ -1,17 +1,23 @@
-import type { IDataObject } from 'n8n-workflow';
+import type { IBinaryKeyData, IDataObject } from 'n8n-workflow';
 
-import type { Shaped, View } from '../records';
+import { pick, type Shaped, type View } from '../records';
 import { formatCount, MAX_RESULTS } from '../limits';
 import {
 	choiceField,
-	multiChoiceField,
+	field,
+	nameList,
 	numberField,
 	shownWhen,
 	switchField,
 	type Choice,
 	type Field,
 } from './field';
-import type { Result } from '../runtime/operation';
+
+/** One output item, before it is linked to its input. */
+export interface Result {
+	json: IDataObject;
+	binary?: IBinaryKeyData;
+}
 
 export const RECORD_OUTPUTS = [
 	{ name: 'Simplified', value: 'simplified', description: 'The main fields, with ISO 8601 times' },
@@ -39,25 +45,23 @@ export function outputFields<T extends IDataObject>({
 	output: Field<RecordOutput>;
 	fields: Field<string[] | undefined>;
 } {
-	const choices = [key, ...others, ...more].sort().map((name) => ({ name, value: name }));
+	const offered = [key, ...others, ...more].sort();
+	const options = offered.map((name) => ({ name, value: name }));
+	// The editor keeps the choice when the user turns to another kind of record.
+	const chosen = nameList.transform((names) =>
+		names.map((name) => name.toLowerCase()).filter((name) => offered.includes(name)),
+	);
 	const description = `The fields to give. <code>${key}</code> is always among them.`;
 	return {
 		output: choiceField(OUTPUT, RECORD_OUTPUTS),
 		fields: shownWhen(
 			{ output: ['fields'] },
-			multiChoiceField({ displayName: 'Fields', description }, choices),
+			field(
+				{ displayName: 'Fields', type: 'multiOptions', default: [], options, description },
+				chosen,
+			),
 		),
 	};
-}
-
-export function simplify<T extends IDataObject>(record: T, view: View<T>): IDataObject {
-	return pick(record, view.simplified);
-}
-
-function pick(record: IDataObject, keys: readonly string[]): IDataObject {
-	const picked: IDataObject = {};
-	for (const key of keys) picked[key] = record[key];
-	return picked;
 }
 
 export function present<T extends IDataObject>(

@@ -2,7 +2,7 @@ import type { IDataObject, INodeParameters } from 'n8n-workflow';
 
 import type { Fields } from './field';
 
-interface ParameterSource {
+export interface ParameterSource {
 	getNodeParameter(name: string, fallback?: unknown): unknown;
 }
 
@@ -23,9 +23,13 @@ function referencedText(saved: unknown, item: IDataObject | undefined): string |
 	return typeof value === 'string' ? value : undefined;
 }
 
+export function isExpression(saved: unknown): saved is string {
+	return typeof saved === 'string' && saved.startsWith('=');
+}
+
 /** The expressions in a saved parameter, at any depth, without their opening "=". */
 export function expressionsIn(saved: unknown): string[] {
-	if (typeof saved === 'string') return saved.startsWith('=') ? [saved.slice(1)] : [];
+	if (isExpression(saved)) return [saved.slice(1)];
 	return typeof saved === 'object' && saved ? Object.values(saved).flatMap(expressionsIn) : [];
 }
 
@@ -54,6 +58,7 @@ export class ParameterReader {
 						referencedText(this.saved[name], item) ??
 							source.getNodeParameter(name, property.default),
 						name,
+						this.saved[name],
 					);
 			if (!this.varying.has(name)) this.constants.set(name, values[name]);
 		}

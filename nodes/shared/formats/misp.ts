@@ -1,14 +1,16 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { IndicatorType } from '../indicators/parse/classify';
+import { mapInTurns } from '../turns';
 import {
 	familyOf,
+	forEachUsable,
 	labelsOf,
 	omissionsReport,
-	partitionIocs,
-	type Exportable,
+	type Feed,
 	type FeedIoc,
-} from './exportable';
+	type Parsed,
+} from './feed';
 import { stableUuid } from './stableUuid';
 
 const NETWORK = 'Network activity';
@@ -26,18 +28,21 @@ const ATTRIBUTE_TYPES: Record<IndicatorType, { type: string; category: string }>
 	sha3_384: { type: 'sha3-384', category: PAYLOAD },
 };
 
+/** MISP cuts a comment off at 64 KB. */
+const IOCS_IN_COMMENT = 20;
+
 // MISP's codes.
 const OWN_ORGANISATION_ONLY = '0';
 const AS_THE_EVENT = '5';
 const THREAT_LEVEL_UNDEFINED = '4';
 const ANALYSIS_COMPLETE = '2';
 
-function tagsOf(ioc: Exportable): string[] {
+function tagsOf(ioc: FeedIoc): string[] {
 	const family = familyOf(ioc)?.replaceAll('"', '');
 	return [...(family ? [`misp-galaxy:malpedia="${family}"`] : []), ...labelsOf(ioc)];
 }
 
-function commentOn({ link, confidence_level, reference }: Exportable): string {
+function commentOn({ link, confidence_level, reference }: FeedIoc): string {
 	const confidence = confidence_level === null ? null : `confidence ${confidence_level}`;
 	return [link, confidence, reference].filter(Boolean).join(', ');
 }
@@ -47,35 +52,37 @@ function firstSeenTimes(iocs: FeedIoc[]): string[] {
 }
 
 /** MISP refuses a value twice in one event, so IOCs that share one become one attribute. */
-function attributeOf(iocs: Exportable[]): IDataObject & { uuid: string } {
-	const [{ indicator, value }] = iocs;
+function attributeOf(sharing: Array<Parsed<FeedIoc>>, eventUuid: string): IDataObject {
+	const [{ indicator, value }] = sharing;
+	const iocs = sharing.map(({ record }) => record);
 	const firstSeen = firstSeenTimes(iocs).at(0);
+	const more = iocs.length > IOCS_IN_COMMENT ? [`and ${iocs.length - IOCS_IN_COMMENT} more`] : [];
 	return {
-		uuid: stableUuid(`attribute ${value}`),
+		// MISP drops an attribute whose UUID it has in another event.
+		uuid: stableUuid(`attribute ${eventUuid} ${value}`),
 		...ATTRIBUTE_TYPES[indicator.type],
 		value: indicator.type === 'ip:port' ? `${indicator.host}|${indicator.port}` : value,
 		to_ids: true,
 		distribution: AS_THE_EVENT,
-		comment: iocs.map(commentOn).join('; '),
+		comment: [...iocs.slice(0, IOCS_IN_COMMENT).map(commentOn), ...more].join('; '),
 		...(firstSeen && { first_seen: firstSeen }),
 		Tag: [...new Set(iocs.flatMap(tagsOf))].map((name) => ({ name })),
 	};
 }
 
-export function toMispEvent(iocs: FeedIoc[], truncated: boolean): IDataObject {
-	const { usable, skipped } = partitionIocs(iocs);
-	const byValue = new Map<string, Exportable[]>();
-	for (const ioc of usable) byValue.set(ioc.value, [...(byValue.get(ioc.value) ?? []), ioc]);
-	const attributes = [...byValue.values()].map(attributeOf);
+export async function toMispEvent(feed: Feed<FeedIoc>): Promise<IDataObject> {
+	const date = (firstSeenTimes(feed.records).at(-1) ?? new Date().toISOString()).slice(0, 10);
+	const ids = feed.records.map((ioc) => ioc.id).sort();
+	const uuid = stableUuid(`event ${date} ${ids.join()}`);
 
-	const date = (firstSeenTimes(iocs).at(-1) ?? new Date().toISOString()).slice(0, 10);
-	const uuid = stableUuid(
-		`event ${date} ${iocs
-			.map((ioc) => ioc.id)
-			.sort()
-			.join()}`,
-	);
-	const content = omissionsReport(skipped, truncated);
+	const byValue = new Map<string, Array<Parsed<FeedIoc>>>();
+	const skipped = await forEachUsable(feed, (parsed) => {
+		const sharing = byValue.get(parsed.value);
+		if (sharing) sharing.push(parsed);
+		else byValue.set(parsed.value, [parsed]);
+	});
+	const attributes = await mapInTurns(byValue.values(), (sharing) => attributeOf(sharing, uuid));
+	const content = omissionsReport(feed, skipped);
 	const report = {
 		uuid: stableUuid(`report ${uuid}`),
 		name: 'Left out of this export',
@@ -85,7 +92,7 @@ export function toMispEvent(iocs: FeedIoc[], truncated: boolean): IDataObject {
 	return {
 		Event: {
 			uuid,
-			info: `ThreatFox IOCs up to ${date}`,
+			info: `${feed.source} IOCs up to ${date}`,
 			date,
 			published: false,
 			distribution: OWN_ORGANISATION_ONLY,

@@ -1,14 +1,16 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { IndicatorType } from '../indicators/parse/classify';
+import { nextTurn } from '../turns';
 import {
 	familyOf,
+	forEachUsable,
 	labelsOf,
 	omissionsReport,
-	partitionIocs,
-	type Exportable,
+	type Feed,
 	type FeedIoc,
-} from './exportable';
+	type Parsed,
+} from './feed';
 import { stableUuid } from './stableUuid';
 
 type StixObject = IDataObject & { id: string };
@@ -33,10 +35,10 @@ function stixObject(type: string, key: string, time: string, properties: IDataOb
 	return { ...common, ...properties, object_marking_refs: [TLP_WHITE.id] };
 }
 
-const SOURCE = stixObject('identity', 'threatfox', TIMELESS, {
-	name: 'abuse.ch ThreatFox',
-	identity_class: 'organization',
-});
+function identityOf(source: string): StixObject {
+	const identity = { name: `abuse.ch ${source}`, identity_class: 'organization' };
+	return stixObject('identity', source.toLowerCase(), TIMELESS, identity);
+}
 
 const PATHS: Partial<Record<IndicatorType, string>> = {
 	domain: 'domain-name:value',
@@ -48,7 +50,7 @@ const PATHS: Partial<Record<IndicatorType, string>> = {
 	sha3_384: "file:hashes.'SHA3-384'",
 };
 
-function patternOf({ indicator: { type, host = '', port }, value }: Exportable): string {
+function patternOf({ indicator: { type, host = '', port }, value }: Parsed<FeedIoc>): string {
 	if (type !== 'ip:port') return `[${PATHS[type]} = '${value.replace(/['\\]/g, '\\$&')}']`;
 	return `[${[
 		`network-traffic:dst_ref.type = '${host.includes(':') ? 'ipv6-addr' : 'ipv4-addr'}'`,
@@ -75,28 +77,34 @@ function referenceTo(source: string, target: string | null): IDataObject[] {
 	return [{ source_name: source, [isUrl ? 'url' : 'description']: target }];
 }
 
-function objectsOf(ioc: Exportable): StixObject[] {
+interface Publisher {
+	name: string;
+	id: string;
+}
+
+function objectsOf(parsed: Parsed<FeedIoc>, publisher: Publisher): StixObject[] {
+	const ioc = parsed.record;
 	const firstSeen = ioc.first_seen ?? TIMELESS;
 	const labels = labelsOf(ioc);
 	const level = ioc.confidence_level;
 	const stated = {
-		created_by_ref: SOURCE.id,
+		created_by_ref: publisher.id,
 		...(level !== null && { confidence: Math.max(0, Math.min(100, Math.round(level))) }),
 	};
 	const indicator = stixObject('indicator', ioc.id, firstSeen, {
 		...stated,
-		name: ioc.value,
+		name: parsed.value,
 		...(ioc.threat_type_desc && { description: ioc.threat_type_desc }),
 		indicator_types: ioc.is_compromised
 			? ['malicious-activity', 'compromised']
 			: ['malicious-activity'],
-		pattern: patternOf(ioc),
+		pattern: patternOf(parsed),
 		pattern_type: 'stix',
 		valid_from: firstSeen,
 		valid_until: sixMonthsAfter(firstSeen),
 		...(labels.length > 0 && { labels }),
 		external_references: [
-			{ source_name: 'ThreatFox', external_id: ioc.id, url: ioc.link },
+			{ source_name: publisher.name, external_id: ioc.id, url: ioc.link },
 			...referenceTo('Reporter', ioc.reference),
 		],
 	});
@@ -104,7 +112,7 @@ function objectsOf(ioc: Exportable): StixObject[] {
 	if (!family) return [indicator];
 
 	const malware = stixObject('malware', ioc.malware ?? family, TIMELESS, {
-		created_by_ref: SOURCE.id,
+		created_by_ref: publisher.id,
 		name: family,
 		is_family: true,
 		...(ioc.malware_alias.length > 0 && { aliases: ioc.malware_alias }),
@@ -125,25 +133,32 @@ function objectsOf(ioc: Exportable): StixObject[] {
  * A bundle may have no keys of ours, so what was left out travels in it. As a report, because
  * OASIS's schema for bundles refuses a note.
  */
-function reportOn(omissions: string): StixObject[] {
+function reportOn(omissions: string, publisher: Publisher): StixObject[] {
 	if (!omissions) return [];
-	const name = 'Left out of a ThreatFox export';
-	const report = { name, description: omissions, published: TIMELESS, object_refs: [SOURCE.id] };
+	const name = `Left out of a ${publisher.name} export`;
+	const report = { name, description: omissions, published: TIMELESS, object_refs: [publisher.id] };
 	return [stixObject('report', omissions, TIMELESS, report)];
 }
 
-export function toStixBundle(iocs: FeedIoc[], truncated: boolean): IDataObject {
-	const { usable, skipped } = partitionIocs(iocs, (ioc) =>
-		ioc.first_seen ? undefined : 'It has no readable first_seen',
+export async function toStixBundle(feed: Feed<FeedIoc>): Promise<IDataObject> {
+	const identity = identityOf(feed.source);
+	const publisher = { name: feed.source, id: identity.id };
+	const objects = new Map<string, StixObject>();
+	const addAll = (some: StixObject[]): void =>
+		some.forEach((object) => objects.set(object.id, object));
+	const skipped = await forEachUsable(feed, (parsed) =>
+		parsed.record.first_seen
+			? addAll(objectsOf(parsed, publisher))
+			: 'It has no readable first_seen',
 	);
-	const content = [...usable.flatMap(objectsOf), ...reportOn(omissionsReport(skipped, truncated))];
-	const objects = new Map(content.map((object) => [object.id, object]));
+	addAll(reportOn(omissionsReport(feed, skipped), publisher));
+	await nextTurn();
 	return {
 		type: 'bundle',
 		id: `bundle--${stableUuid([...objects.keys()].sort().join())}`,
 		// STIX forbids an empty list.
 		...(objects.size > 0 && {
-			objects: [...structuredClone([TLP_WHITE, SOURCE]), ...objects.values()],
+			objects: [structuredClone(TLP_WHITE), identity, ...objects.values()],
 		}),
 	};
 }

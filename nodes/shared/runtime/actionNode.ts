@@ -3,6 +3,7 @@ import { NodeConnectionTypes, type INodeProperties, type INodeTypeDescription } 
 import { CREDENTIAL_NAME } from '../api/credential';
 import type { Resource } from './operation';
 import { toProperties } from '../fields/properties';
+import { subtitleFrom } from '../fields/subtitle';
 import { routeThrough } from './route';
 
 const byName = (a: { name: string }, b: { name: string }): number => a.name.localeCompare(b.name);
@@ -42,9 +43,17 @@ function actionProperties(resources: Resource[]): INodeProperties[] {
 	return [resource, ...resources.map(operationProperty), ...toProperties(forms)];
 }
 
-export const SUBTITLE = '={{ $parameter.operation + ": " + $parameter.resource }}';
+export function subtitleOf(resources: Resource[]): string {
+	const labels = resources.flatMap(({ value, name, operations }) =>
+		operations.map((operation): [string[], string] => [
+			[value, operation.value],
+			`${operation.name}: ${name}`,
+		]),
+	);
+	return subtitleFrom(['resource', 'operation'], labels);
+}
 
-/** What the descriptions of the three action nodes have in common. */
+/** What the descriptions of the action nodes have in common. */
 export function declarativeNode(
 	resources: Resource[],
 ): Pick<

@@ -18,7 +18,7 @@ export async function askForEditor<T>(
 	ask: (client: Client) => Promise<T>,
 ): Promise<T> {
 	try {
-		return await ask(await Client.open(host, new Session({ deadline: Date.now() + TIMEOUT_MS })));
+		return await ask(await Client.open(host, new Session({ budgetMs: TIMEOUT_MS })));
 	} catch (error) {
 		throw toNodeError(host.getNode(), error);
 	}

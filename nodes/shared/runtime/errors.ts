@@ -1,8 +1,8 @@
-import { NodeApiError, NodeOperationError, type IDataObject, type INode } from 'n8n-workflow';
+import { NodeApiError, NodeOperationError, type INode } from 'n8n-workflow';
 
-import { asFailure, type Failure } from '../failure';
+import { asFailure } from '../failure';
 
-const HTML_ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+const AS_HTML: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '\n': '<br>' };
 
 export function toNodeError(
 	node: INode,
@@ -10,14 +10,13 @@ export function toNodeError(
 	itemIndex?: number,
 ): NodeApiError | NodeOperationError {
 	const { kind, message, description: text, details } = asFailure(error);
-	// The editor renders a description as HTML.
-	const description = text.replace(/[&<>]/g, (sign) => HTML_ESCAPES[sign]);
+	const description = asEditorHtml(text);
 	if (kind === 'input') return new NodeOperationError(node, message, { description, itemIndex });
 	const httpCode = String(details.http_status ?? 'none');
 	return new NodeApiError(node, details, { message, description, httpCode, itemIndex });
 }
 
-/** Any key besides these two would send the item to the success output. */
-export function toErrorJson({ message, description, details }: Failure): IDataObject {
-	return { error: message, details: { description, ...details } };
+/** The editor renders an error's description and a hint as HTML. */
+export function asEditorHtml(text: string): string {
+	return text.replace(/[&<>\n]/g, (sign) => AS_HTML[sign]);
 }

@@ -1,66 +1,69 @@
-import type { IBinaryData, IExecuteSingleFunctions } from 'n8n-workflow';
+import type { IBinaryData } from 'n8n-workflow';
 
-import { excerpt } from '../failure';
+import { excerpt, type Failure } from '../failure';
+import { badInput } from '../fields/field';
+import { INPUT_FIELD } from '../fields/fileFields';
 import { formatBytes } from '../limits';
-import { badInput, someText, textField } from '../fields/field';
+import { isRecord } from '../records';
+import type { InputItem } from './inputItem';
+import type { Context } from './operation';
 
-export const INPUT_FIELD = {
-	displayName: 'Input Data Field Name',
-	default: 'data',
-	placeholder: 'e.g. data',
-};
-
-export const outputBinaryField = textField(
-	{
-		displayName: 'Output Data Field Name',
-		default: 'data',
-		description: 'The binary field to put the file in',
-	},
-	someText,
-);
+/** Where an item's files are under the workflow setting `binaryMode: "combined"`. */
+const COMBINED_KEY = '_files';
 
 export interface InputFile {
 	fileName: string;
+	size: number;
 	load: () => Promise<Buffer>;
 }
 
-function refusal(fault: string, description: string): Error {
+function refusal(fault: string, description: string): Failure {
 	return badInput(INPUT_FIELD.displayName, 'binaryPropertyName', fault, description);
 }
 
-export function binaryFieldsOf(host: IExecuteSingleFunctions): string[] {
-	return Object.keys(host.getInputData().binary ?? {});
+export function binaryFieldsOf({ data: { json, binary } }: InputItem): string[] {
+	const combined = json[COMBINED_KEY];
+	return Object.keys({ ...binary, ...(isRecord(combined) && combined) });
 }
 
-function binaryIn(host: IExecuteSingleFunctions, field: string): IBinaryData {
+function fileAt(item: InputItem, path: string): IBinaryData | undefined {
 	try {
-		return host.helpers.assertBinaryData(field);
+		const file = item.assertBinaryData(path);
+		// n8n also finds `constructor`.
+		return isRecord(file) && typeof (file.id ?? file.data) === 'string' ? file : undefined;
 	} catch {
-		const present = excerpt(binaryFieldsOf(host).join(', ')) || 'none';
-		throw refusal(
-			'names a binary field that the item does not have',
-			`There is no "${excerpt(field)}". The item has: ${present}.`,
-		);
+		return undefined;
 	}
 }
 
-/** Checks a file of the input item by its stored size, without loading it. */
+/** A file of the input item with its stored size, not yet loaded. */
+export async function findFile({ item, helpers }: Context, field: string): Promise<InputFile> {
+	for (const path of [field, `${COMBINED_KEY}[${JSON.stringify(field)}]`]) {
+		const file = fileAt(item, path);
+		if (!file) continue;
+		const size = file.id
+			? (await helpers.getBinaryMetadata(file.id)).fileSize
+			: Buffer.byteLength(file.data, 'base64');
+		return { fileName: file.fileName || field, size, load: () => item.getBinaryDataBuffer(path) };
+	}
+	throw refusal(
+		'names a binary field that the item does not have',
+		`There is no "${excerpt(field)}". The item has: ${excerpt(binaryFieldsOf(item).join(', ')) || 'none'}.`,
+	);
+}
+
+/** The same, for a file that must have content and fit a limit. */
 export async function inputFile(
-	host: IExecuteSingleFunctions,
+	context: Context,
 	field: string,
 	maxBytes: number,
 ): Promise<InputFile> {
-	const { id, data, fileName } = binaryIn(host, field);
-	const size = id
-		? (await host.helpers.getBinaryMetadata(id)).fileSize
-		: Buffer.byteLength(data, 'base64');
-	const name = fileName || field;
-	if (size === 0) throw refusal('names an empty file', `"${excerpt(name)}" has no content.`);
-	if (size > maxBytes) {
-		throw refusal(
-			`names a file over the limit of ${formatBytes(maxBytes)}`,
-			`"${excerpt(name)}" has ${size} bytes.`,
-		);
-	}
-	return { fileName: name, load: () => host.helpers.getBinaryDataBuffer(field) };
+	const file = await findFile(context, field);
+	const name = `"${excerpt(file.fileName)}"`;
+	if (file.size === 0) throw refusal('names an empty file', `${name} has no content.`);
+	if (file.size <= maxBytes) return file;
+	throw refusal(
+		`names a file over the limit of ${formatBytes(maxBytes)}`,
+		`${name} has ${file.size} bytes.`,
+	);
 }

@@ -1,102 +1,138 @@
-import type { DeclarativeRestApiSettings, IExecuteSingleFunctions, INode } from 'n8n-workflow';
+import type {
+	IExecuteFunctions,
+	IExecuteSingleFunctions,
+	INode,
+	INodeExecutionData,
+} from 'n8n-workflow';
 
 import { Client } from '../api/client';
-import { asFailure, type Failure } from '../failure';
-import { Session } from '../transport/session';
-import { Pacer } from './pacer';
-import { expressionsIn, ParameterReader } from '../fields/parameters';
+import { asFailure, Failure, toErrorJson } from '../failure';
+import { ParameterReader } from '../fields/parameters';
+import { Session, type RequestOptions } from '../transport/session';
+import { mapInTurns } from '../turns';
+import type { InputItem } from './inputItem';
+import {
+	checkResultCount,
+	type Context,
+	type Input,
+	type Operation,
+	type Outcome,
+} from './operation';
 
-const runs = new WeakMap<object, NodeRun>();
+/** What differs between the router and the batch path. */
+export interface Path {
+	maxResults: number;
+	requestOptions: RequestOptions;
+	hint?: (message: string) => void;
+}
 
-/** What the items of one node run share. n8n's router calls us once for each and keeps no state. */
+/** Retry On Fail passes the same execute data again, so a write can be remembered under it. */
+const writesSoFar = new WeakMap<object, Map<string, Promise<unknown>>>();
+
+/** What the items of one node run share, on either path. */
 export class NodeRun {
 	readonly node: INode;
 	readonly isTool: boolean;
 	readonly continuesOnFail: boolean;
-	readonly parameters: ParameterReader;
-	readonly pacer = new Pacer();
-	/** In stop-on-error mode, the failure that ends the node. */
-	failure: Failure | undefined;
+	/** In stop-on-error mode, what ends the node. */
+	fatal: { failure: Failure; itemIndex: number } | undefined;
+	session: Session | undefined;
 
-	private readonly writes: Map<string, unknown>;
-	private lastItemIndex = -1;
-	private checkedItemIndex = -1;
-	private session: Session | undefined;
+	private readonly parameters: ParameterReader;
+	private readonly writes: Map<string, Promise<unknown>>;
+	private readonly hints = new Set<string>();
 	private client: Promise<Client> | undefined;
 
-	private constructor(host: IExecuteSingleFunctions, earlier: NodeRun | undefined) {
+	constructor(
+		private readonly host: IExecuteFunctions | IExecuteSingleFunctions,
+		private readonly path: Path,
+	) {
 		this.node = host.getNode();
 		this.isTool = this.node.type.endsWith('Tool');
 		this.continuesOnFail = host.continueOnFail();
 		this.parameters = new ParameterReader(this.node.parameters);
 		// An agent's tool calls share their execute data too, but each is a new request of its own.
-		const isRetry = earlier && this.node.retryOnFail && !this.isTool;
-		this.writes = isRetry ? earlier.writes : new Map<string, unknown>();
+		const mayBeRetry = this.node.retryOnFail && !this.isTool;
+		const earlier = mayBeRetry ? writesSoFar.get(host.getExecuteData()) : undefined;
+		this.writes = earlier ?? new Map<string, Promise<unknown>>();
+		writesSoFar.set(host.getExecuteData(), this.writes);
 	}
 
-	/** Retry On Fail passes the same execute data again, and shows by the item index starting over. */
-	static of(host: IExecuteSingleFunctions): NodeRun {
-		const key = host.getExecuteData();
-		let run = runs.get(key);
-		if (!run || host.getItemIndex() <= run.lastItemIndex) {
-			run = new NodeRun(host, run);
-			runs.set(key, run);
+	readInput(operation: Operation, item: InputItem): Input {
+		const json = this.isTool ? undefined : item.data.json;
+		const input = this.parameters.read(operation.fields, item, json);
+		operation.check?.(input);
+		return input;
+	}
+
+	/** Never rejects: a failure is an outcome, and in stop-on-error mode also ends the run. */
+	async execute(operation: Operation, item: InputItem, input: Input): Promise<Outcome[]> {
+		try {
+			const client = await this.connect(input);
+			client.session.signal.throwIfCancelled();
+			const outcomes = await operation.run(input, this.contextFor(item, client));
+			checkResultCount(outcomes.length, this.path.maxResults);
+			// No items would reach an agent as an empty string, which it takes for a fault.
+			return outcomes.length === 0 && this.isTool ? [{ json: { found: false } }] : outcomes;
+		} catch (error) {
+			return [this.fail(error, item.index)];
 		}
-		run.lastItemIndex = host.getItemIndex();
-		return run;
+	}
+
+	/** The item at fault takes the blame, not those that were stopped for its sake. */
+	fail(error: unknown, itemIndex: number): Failure {
+		const failure = asFailure(error);
+		if (this.continuesOnFail) return failure;
+		if (!this.fatal || (this.fatal.failure.kind === 'stopped' && failure.kind !== 'stopped'))
+			this.fatal = { failure, itemIndex };
+		this.session?.signal.stop(failure);
+		return failure;
 	}
 
 	/** The first item to get this far sets the credential and the request settings for all. */
-	connect(
-		host: IExecuteSingleFunctions,
-		{ proxy, skipSslCertificateValidation }: DeclarativeRestApiSettings.HttpRequestOptions,
-		maxConcurrency: number,
-	): Promise<Client> {
+	private connect(input: Input): Promise<Client> {
 		this.session ??= new Session({
-			maxConcurrency,
+			maxConcurrency: (input.options as { maxConcurrency: number }).maxConcurrency,
 			stopOnFailure: !this.continuesOnFail,
-			cancelSignal: host.getExecutionCancelSignal(),
-			requestOptions: {
-				proxy,
-				skipSslCertificateValidation: Boolean(skipSslCertificateValidation),
-				// The router's own copy holds 300 s when the user set none.
-				timeout: Number(host.getNodeParameter('requestOptions.timeout', 0)),
-			},
+			cancelSignal: this.host.getExecutionCancelSignal(),
+			requestOptions: this.path.requestOptions,
 		});
-		if (this.failure) this.session.stop(this.failure);
-		return (this.client ??= Client.open(host, this.session));
+		return (this.client ??= Client.open(this.host, this.session, (message) => {
+			this.host.logger.warn(message);
+			this.hint(message);
+		}));
 	}
 
-	/**
-	 * In stop-on-error mode, an expression that throws makes the router fail the node without telling
-	 * the items it has already started. So the next item that has not come is tried here.
-	 */
-	hasFailed(host: IExecuteSingleFunctions): boolean {
-		const next = this.lastItemIndex + 1;
-		const expected =
-			!this.continuesOnFail &&
-			!this.isTool &&
-			!this.node.executeOnce &&
-			host.getExecuteData().data.main[0]?.[next];
-		if (expected && next > this.checkedItemIndex) {
-			this.checkedItemIndex = next;
+	private readonly hint = (message: string): void => {
+		if (!this.hints.has(message)) this.path.hint?.(message);
+		this.hints.add(message);
+	};
+
+	private contextFor(item: InputItem, client: Client): Context {
+		const { continuesOnFail, hint } = this;
+		const attempt = async <T>(work: () => T | Promise<T>): Promise<T | Failure> => {
 			try {
-				for (const expression of expressionsIn(this.node.parameters))
-					host.evaluateExpression(expression, next);
+				return await work();
 			} catch (error) {
-				this.fail(asFailure(error));
+				const failure = this.fail(error, item.index);
+				if (continuesOnFail) return failure;
+				throw failure;
 			}
-		}
-		return this.failure !== undefined;
-	}
-
-	fail(failure: Failure): void {
-		this.failure = failure;
-		this.session?.stop(failure);
+		};
+		return {
+			client,
+			item,
+			helpers: this.host.helpers,
+			continuesOnFail,
+			maxResults: this.path.maxResults,
+			attempt,
+			once: (key, write) => this.once(`${item.index} ${key}`, write),
+			hint,
+		};
 	}
 
 	/** Forgets only a write that is known not to have been carried out. */
-	once<T>(key: string, write: () => Promise<T>): Promise<T> {
+	private once<T>(key: string, write: () => Promise<T>): Promise<T> {
 		const sent = (this.writes.get(key) as Promise<T> | undefined) ?? write();
 		this.writes.set(key, sent);
 		return sent.catch((error: unknown) => {
@@ -104,4 +140,13 @@ export class NodeRun {
 			throw error;
 		});
 	}
+}
+
+/** Items that shared a request get their own top-level object, which later nodes may change. */
+export function linkedItems(outcomes: Outcome[], item: number): Promise<INodeExecutionData[]> {
+	return mapInTurns(outcomes, (outcome) =>
+		outcome instanceof Failure
+			? { json: toErrorJson(outcome), pairedItem: { item } }
+			: { ...outcome, json: { ...outcome.json }, pairedItem: { item } },
+	);
 }

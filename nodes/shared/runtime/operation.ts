@@ -1,39 +1,52 @@
-import type { IBinaryKeyData, IDataObject, IExecuteSingleFunctions } from 'n8n-workflow';
+import type { BinaryHelperFunctions } from 'n8n-workflow';
 
 import type { Client } from '../api/client';
-import type { Failure } from '../failure';
-import { DEFAULT_CONCURRENCY } from '../transport/session';
+import { Failure } from '../failure';
 import { numberField, optionsField, type Fields, type Values } from '../fields/field';
+import type { Result } from '../fields/output';
+import { formatCount } from '../limits';
+import { MAX_OPEN_REQUESTS } from '../transport/gate';
+import { DEFAULT_CONCURRENCY } from '../transport/session';
+import type { InputItem } from './inputItem';
 
-export interface Result {
-	json: IDataObject;
-	binary?: IBinaryKeyData;
-}
+export type Outcome = Result | Failure;
 
 /** What an operation may use while it works on one input item. */
 export interface Context {
 	client: Client;
-	host: IExecuteSingleFunctions;
+	item: InputItem;
+	helpers: Pick<BinaryHelperFunctions, 'prepareBinaryData' | 'getBinaryMetadata'>;
+	continuesOnFail: boolean;
+	/** How many results one item may give on this path. */
+	maxResults: number;
 	/** For one of several results of an item: with continue-on-fail, its failure costs only itself. */
 	attempt: <T>(work: () => T | Promise<T>) => Promise<T | Failure>;
 	/** For a write: one that was, or may have been, carried out is not sent again when Retry On Fail reruns the node. */
 	once: <T>(key: string, write: () => Promise<T>) => Promise<T>;
-	/** For work that adds up over thousands of values: it takes turns with the rest of n8n. */
-	paced: <T>(work: () => T) => Promise<T>;
+	/** Advice above the node's output in the editor. Only the batch path can show it. */
+	hint: (message: string) => void;
 }
 
-interface Described {
+interface Definition<Input> {
 	value: string;
 	name: string;
 	action: string;
 	description: string;
 	/** The service's `query`, for the manual. */
 	query: string;
+	/** Runs on the batch path, except as an AI tool. */
+	batch?: true;
+	/** Throws for input that cannot be sent. In stop-on-error mode, no item runs unless all pass. */
+	check?(input: Input): void;
+	run(input: Input, context: Context): Promise<Outcome[]>;
+	/** For the error that ends a batch: what the items before it have already done, by their index. */
+	describeProgress?(outcomes: Outcome[][]): string;
 }
 
-export interface Operation extends Described {
+export type Input = Record<string, unknown>;
+
+export interface Operation extends Definition<Input> {
 	fields: Fields;
-	run(input: Record<string, unknown>, context: Context): Promise<Array<Result | Failure>>;
 }
 
 export interface Resource {
@@ -50,20 +63,19 @@ const maxConcurrency = numberField(
 		description: 'How many requests this node keeps open at once. Heavy use can get a key blocked.',
 	},
 	1,
-	20,
+	MAX_OPEN_REQUESTS,
 );
 
 export function defineOperation<F extends Fields, O extends Fields = Record<never, never>>({
 	options,
 	...definition
-}: Described & {
-	fields: F;
-	options?: O;
-	run(
-		input: Values<F> & { options: Values<O> },
-		context: Context,
-	): Promise<Array<Result | Failure>>;
-}): Operation {
+}: Definition<Values<F> & { options: Values<O> }> & { fields: F; options?: O }): Operation {
 	const fields = { ...definition.fields, options: optionsField({ ...options, maxConcurrency }) };
 	return { ...definition, fields };
+}
+
+export function checkResultCount(count: number, maxResults: number): void {
+	if (count <= maxResults) return;
+	const message = `One input item gives more than the limit of ${formatCount(maxResults)} results`;
+	throw new Failure('input', message, 'Narrow the request, or set a Limit.');
 }

@@ -5,92 +5,127 @@ import {
 	type INodeExecutionData,
 } from 'n8n-workflow';
 
-import { asFailure, Failure } from '../failure';
-import { formatCount, MAX_RESULTS } from '../limits';
-import { toErrorJson, toNodeError } from './errors';
 import { badInput } from '../fields/field';
-import { NodeRun } from './nodeRun';
-import type { Context, Operation, Resource, Result } from './operation';
+import { expressionsIn } from '../fields/parameters';
+import { MAX_RESULTS } from '../limits';
+import { nextTurn } from '../turns';
+import { toNodeError } from './errors';
+import { routedItem } from './inputItem';
+import { linkedItems, NodeRun } from './nodeRun';
+import type { Operation, Outcome, Resource } from './operation';
 
 type RequestData = DeclarativeRestApiSettings.ResultOptions;
 type Route = (this: IExecuteSingleFunctions, request: RequestData) => Promise<INodeExecutionData[]>;
+
+const runs = new WeakMap<object, RoutedRun>();
+
+/** n8n's router calls us once for each item and keeps no state, so the run is pieced together here. */
+class RoutedRun extends NodeRun {
+	private lastItemIndex = -1;
+	private checkedItemIndex = -1;
+	private readonly itemCount: number;
+	private onLastItem: Array<() => void> = [];
+
+	private constructor(host: IExecuteSingleFunctions, { options }: RequestData) {
+		const { proxy, skipSslCertificateValidation } = options;
+		// The router's own copy holds 300 s when the user set none.
+		const timeout = Number(host.getNodeParameter('requestOptions.timeout', 0));
+		super(host, {
+			maxResults: MAX_RESULTS,
+			requestOptions: {
+				proxy,
+				skipSslCertificateValidation: Boolean(skipSslCertificateValidation),
+				timeout,
+			},
+		});
+		const single = this.isTool || this.node.executeOnce;
+		this.itemCount = single ? 1 : (host.getExecuteData().data.main[0]?.length ?? 1);
+	}
+
+	/** Retry On Fail passes the same execute data again, and shows by the item index starting over. */
+	static of(host: IExecuteSingleFunctions, request: RequestData): RoutedRun {
+		const key = host.getExecuteData();
+		let run = runs.get(key);
+		if (!run || host.getItemIndex() <= run.lastItemIndex) {
+			run = new RoutedRun(host, request);
+			runs.set(key, run);
+		}
+		run.lastItemIndex = host.getItemIndex();
+		if (run.hasAllItems) for (const resume of run.onLastItem.splice(0)) resume();
+		return run;
+	}
+
+	private get hasAllItems(): boolean {
+		return this.lastItemIndex + 1 >= this.itemCount;
+	}
+
+	/** Under Batching the router handles no rejection until it has started its last item. */
+	async allItemsStarted(): Promise<void> {
+		if (!this.hasAllItems) await new Promise<void>((resume) => this.onLastItem.push(resume));
+	}
+
+	/**
+	 * In stop-on-error mode, an expression that throws makes the router fail the node without telling
+	 * the items it has already started. So the next item that has not come is tried here.
+	 */
+	checkNextItem(host: IExecuteSingleFunctions): void {
+		const next = this.lastItemIndex + 1;
+		if (this.continuesOnFail || this.hasAllItems || next <= this.checkedItemIndex) return;
+		this.checkedItemIndex = next;
+		try {
+			for (const expression of expressionsIn(this.node.parameters))
+				host.evaluateExpression(expression, next);
+		} catch (error) {
+			this.fail(error, next);
+		}
+	}
+}
 
 function chosenOperation(resources: Resource[], { node: { parameters } }: NodeRun): Operation {
 	const operation = resources
 		.find((resource) => resource.value === parameters.resource)
 		?.operations.find(({ value }) => value === parameters.operation);
 	if (operation) return operation;
-	throw badInput(
-		'Operation',
-		'operation',
-		'is not one that this node has',
-		'Pick one from the list.',
-	);
+	const fault = 'is not one that this node has';
+	throw badInput('Operation', 'operation', fault, 'Pick one from the list.');
 }
 
-async function resultsOf(
+async function outcomesOf(
 	host: IExecuteSingleFunctions,
-	run: NodeRun,
-	operation: Operation,
-	{ options }: RequestData,
-): Promise<Array<Result | Failure>> {
-	const item = run.isTool ? undefined : host.getInputData().json;
-	const input = await run.pacer.run(() =>
-		run.hasFailed(host) ? undefined : run.parameters.read(operation.fields, host, item),
-	);
-	if (!input) return [];
-	const { maxConcurrency } = input.options as { maxConcurrency: number };
-	const context: Context = {
-		client: await run.connect(host, options, maxConcurrency),
-		host,
-		attempt: async (work) => {
-			if (!run.continuesOnFail) return await work();
-			try {
-				return await work();
-			} catch (error) {
-				return asFailure(error);
-			}
-		},
-		once: (key, write) => run.once(`${host.getItemIndex()} ${key}`, write),
-		paced: (work) => run.pacer.run(work),
-	};
-	const results = await operation.run(input, context);
-	if (results.length > MAX_RESULTS) {
-		const message = `One input item gives more than the limit of ${formatCount(MAX_RESULTS)} results`;
-		throw new Failure('input', message, 'Narrow the request, or set a Limit.');
+	run: RoutedRun,
+	resources: Resource[],
+): Promise<Outcome[]> {
+	const item = routedItem(host);
+	// The router starts all items in one loop. Nothing of ours should lengthen it.
+	await nextTurn();
+	run.checkNextItem(host);
+	if (run.fatal) return [];
+	try {
+		const operation = chosenOperation(resources, run);
+		const input = run.readInput(operation, item);
+		// To the back of the queue, so that every item is checked before any is sent.
+		await nextTurn();
+		return run.fatal ? [] : await run.execute(operation, item, input);
+	} catch (error) {
+		return [run.fail(error, item.index)];
 	}
-	// No items would reach an agent as an empty string, which it takes for a fault.
-	return results.length === 0 && run.isTool ? [{ json: { found: false } }] : results;
-}
-
-/** Stop-on-error mode. n8n blames the first item that throws, so only the one at fault does. */
-async function endRun(run: NodeRun, failure: Failure, itemIndex: number): Promise<never[]> {
-	if (failure.kind === 'stopped') await sleep(0);
-	if (run.failure) return [];
-	run.fail(failure);
-	throw toNodeError(run.node, failure, itemIndex);
 }
 
 /**
- * The function that every item of every action node passes through. It sits in n8n's pagination
- * hook, the one place in declarative routing that wraps the request and also runs as an AI tool.
+ * The function that an item passes through on the routing path. It sits in n8n's pagination hook,
+ * the one place in declarative routing that wraps the request and also runs as an AI tool.
  */
 export function routeThrough(resources: Resource[]): Route {
 	return async function (request) {
-		const run = NodeRun.of(this);
-		const item = this.getItemIndex();
-		let results: Array<Result | Failure>;
-		try {
-			results = await resultsOf(this, run, chosenOperation(resources, run), request);
-		} catch (error) {
-			const failure = asFailure(error);
-			results = run.continuesOnFail ? [failure] : await endRun(run, failure, item);
-		}
-		// Items that shared a request get their own top-level object, which later nodes may change.
-		return results.map((result) =>
-			result instanceof Failure
-				? { json: toErrorJson(result), pairedItem: { item } }
-				: { ...result, json: { ...result.json }, pairedItem: { item } },
-		);
+		const run = RoutedRun.of(this, request);
+		const index = this.getItemIndex();
+		const outcomes = await outcomesOf(this, run, resources);
+		if (!run.fatal) return await linkedItems(outcomes, index);
+		// n8n blames the first item that throws, so the one at fault gets a moment to come forward.
+		if (run.fatal.failure.kind === 'stopped') await sleep(0);
+		if (run.fatal.itemIndex !== index) return [];
+		const error = toNodeError(run.node, run.fatal.failure, index);
+		await run.allItemsStarted();
+		throw error;
 	};
 }

@@ -28,7 +28,7 @@ async function readBody({ body, headers }: StreamedResponse): Promise<Buffer> {
 		size += chunk.length;
 		if (size > MAX_ANSWER_BYTES || announced > MAX_ANSWER_BYTES) {
 			throw new Failure(
-				'refused',
+				'unreadable',
 				`The answer is larger than the limit of ${formatBytes(MAX_ANSWER_BYTES)}`,
 				'Ask for less, and check the addresses in the credential.',
 			);
@@ -51,7 +51,7 @@ function networkFailure(error: unknown): Failure {
 	);
 }
 
-function timeoutFailure(timeoutMs: number): Failure {
+export function timeoutFailure(timeoutMs: number): Failure {
 	return new Failure(
 		'transient',
 		`The service did not answer within ${+(timeoutMs / SECOND_MS).toFixed(1)} s`,

@@ -13,7 +13,7 @@ function quoted(text: string): string {
 }
 
 /** One Buffer, because a retry must send it again: n8n's form-data stream can be read only once. */
-export function multipart(parts: Part[]): { contentType: string; body: Buffer } {
+export function multipart(parts: Part[]): { type: string; content: Buffer } {
 	const boundary = randomUUID();
 	const chunks = parts.flatMap(({ name, fileName, contentType, content }) => {
 		const file = fileName === undefined ? '' : `; filename=${quoted(fileName)}`;
@@ -24,7 +24,7 @@ export function multipart(parts: Part[]): { contentType: string; body: Buffer } 
 		return [Buffer.from(head), content, Buffer.from('\r\n')];
 	});
 	return {
-		contentType: `multipart/form-data; boundary=${boundary}`,
-		body: Buffer.concat([...chunks, Buffer.from(`--${boundary}--\r\n`)]),
+		type: `multipart/form-data; boundary=${boundary}`,
+		content: Buffer.concat([...chunks, Buffer.from(`--${boundary}--\r\n`)]),
 	};
 }

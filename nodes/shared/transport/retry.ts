@@ -1,10 +1,11 @@
-import { UNREADABLE_ANSWER, type Failure } from '../failure';
-import { SECOND_MS } from '../time';
+import type { Failure } from '../failure';
+import { MINUTE_MS, SECOND_MS } from '../time';
+import { MAX_WAIT_MS } from './gate';
 
 export const MAX_RETRIES = 3;
 const FIRST_BACKOFF_MS = 500;
+const BAN_PAUSE_MS = 5 * MINUTE_MS;
 const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
-const MAX_RETRY_AFTER_MS = 60 * SECOND_MS;
 
 export interface FailedTry {
 	failure: Failure;
@@ -13,64 +14,64 @@ export interface FailedTry {
 	earlier: Failure[];
 	maxRetries: number;
 	retryAfter: string | undefined;
-	now: number;
-	/** No try may start after this time. */
-	deadline: number;
+	/** No try may start later than this from now. */
+	timeLeftMs: number;
 }
 
-export type NextStep = { pauseRunMs?: number } & (
+/** `pauseMs` holds for everyone who uses the key with this service. */
+export type NextStep = { pauseMs: number } & (
 	{ action: 'retry'; delayMs: number } | { action: 'fail'; failure: Failure; stopRun: boolean }
 );
 
-function parseRetryAfter(header: string | undefined, now: number): number | undefined {
+function parseRetryAfter(header: string | undefined): number | undefined {
 	if (header === undefined) return undefined;
-	const waitMs = /^\d+(\.\d+)?$/.test(header) ? +header * SECOND_MS : Date.parse(header) - now;
-	return Number.isNaN(new Date(now + waitMs).getTime()) ? undefined : Math.max(0, waitMs);
+	// One of HTTP's three date forms names no zone, and means UTC like the others.
+	const date = /(GMT|UTC|Z|[+-]\d{4})$/.test(header) ? header : `${header} GMT`;
+	const waitMs = /^\d+(\.\d+)?$/.test(header) ? +header * SECOND_MS : Date.parse(date) - Date.now();
+	return Number.isNaN(new Date(Date.now() + waitMs).getTime()) ? undefined : Math.max(0, waitMs);
 }
 
-function giveUp(failure: Failure): NextStep & { action: 'fail' } {
-	return { action: 'fail', failure, stopRun: false };
+export function withRetryTime(failure: Failure, waitMs: number): Failure {
+	const time = new Date(Date.now() + waitMs).toISOString();
+	const advice = `Come back in ${Math.ceil(waitMs / SECOND_MS)} s, at ${time}.`;
+	return failure.amend({ retry_at: time }, advice);
 }
 
 /** A write is known to have failed only if the service refused it or was never reached. */
 function withOutcome(failure: Failure): Failure {
-	const code = String(failure.details.code);
+	const { kind, details } = failure;
 	const unknown =
-		failure.kind === 'transient' ? !NEVER_CONNECTED.includes(code) : code === UNREADABLE_ANSWER;
+		kind === 'transient' ? !NEVER_CONNECTED.includes(String(details.code)) : kind === 'unreadable';
 	const advice =
 		'It was not sent again: it may have been carried out, so check before repeating it.';
 	return unknown ? failure.amend({ outcome: 'unknown' }, advice) : failure;
 }
 
 export function nextStep(failed: FailedTry): NextStep {
-	const { failure, earlier, now } = failed;
+	const { earlier, write } = failed;
+	const failure = write ? withOutcome(failed.failure) : failed.failure;
 	const throttled = failure.kind === 'throttled';
+	const askedMs = parseRetryAfter(failed.retryAfter);
+	const fail = (pauseMs: number, stopRun: boolean): NextStep => ({
+		action: 'fail',
+		failure: pauseMs > MAX_WAIT_MS ? withRetryTime(failure, pauseMs) : failure,
+		pauseMs,
+		stopRun,
+	});
 
 	// Every other request would be refused too, and would count against the key.
-	if (failure.kind === 'key') return { ...giveUp(failure), stopRun: true };
-	// Only a throttle says that a write may be sent again.
-	if (failed.write && !throttled) return giveUp(withOutcome(failure));
-	// The same request would get the same answer.
-	if (!throttled && failure.kind !== 'transient') return giveUp(failure);
-
-	const askedMs = parseRetryAfter(failed.retryAfter, now);
-	// Holding an execution open that long helps nobody.
-	if (askedMs !== undefined && askedMs > MAX_RETRY_AFTER_MS) {
-		const time = new Date(now + askedMs).toISOString();
-		const advice = `The service asks you to come back in ${Math.ceil(askedMs / SECOND_MS)} s, at ${time}.`;
-		return { ...giveUp(failure.amend({ retry_at: time }, advice)), stopRun: true };
-	}
+	if (failure.kind === 'banned') return fail(Math.max(askedMs ?? 0, BAN_PAUSE_MS), true);
+	if (failure.kind === 'key') return fail(askedMs ?? 0, true);
+	if (askedMs !== undefined && askedMs > MAX_WAIT_MS) return fail(askedMs, true);
+	// The same request would get the same answer, and only a throttle says that a write may go again.
+	if (!throttled && (write || failure.kind !== 'transient')) return fail(askedMs ?? 0, false);
 
 	const backoffMs = FIRST_BACKOFF_MS * 2 ** earlier.length * (1 + Math.random() / 2);
 	const delayMs = Math.max(askedMs ?? 0, backoffMs);
-	// A throttle is about the key, not about this request, so the whole run waits.
-	const pauseRunMs = throttled || askedMs !== undefined ? delayMs : 0;
-	const outOfTime = now + delayMs >= failed.deadline;
-	if (earlier.length < failed.maxRetries && !outOfTime)
-		return { action: 'retry', delayMs: delayMs - pauseRunMs, pauseRunMs };
+	// A throttle is about the key, not about this request, so everyone waits.
+	const pauseMs = throttled || askedMs !== undefined ? delayMs : 0;
+	if (earlier.length < failed.maxRetries && delayMs < failed.timeLeftMs)
+		return { action: 'retry', delayMs: delayMs - pauseMs, pauseMs };
 	// A throttle that outlasts every try is the last warning before a block. A stray one is not.
-	const stopRun =
-		(throttled && earlier.every(({ kind }) => kind === 'throttled')) ||
-		(pauseRunMs > 0 && outOfTime);
-	return { action: 'fail', failure, stopRun, pauseRunMs };
+	return fail(pauseMs, throttled && earlier.every(({ kind }) => kind === 'throttled'));
 }

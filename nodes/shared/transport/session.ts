@@ -1,68 +1,101 @@
-import { sleep, type IHttpRequestOptions } from 'n8n-workflow';
+import type { IHttpRequestOptions } from 'n8n-workflow';
 
-import { asFailure, Failure } from '../failure';
+import { asFailure, type Failure } from '../failure';
 import { exchange, type HttpHelper, type HttpResponse } from './exchange';
+import type { Gate, Traffic } from './gate';
 import { Limiter } from './limiter';
-import { MAX_RETRIES, nextStep } from './retry';
+import { MAX_RETRIES, nextStep, withRetryTime } from './retry';
+import { StopSignal } from './stopSignal';
 
 export const DEFAULT_CONCURRENCY = 5;
-/** n8n 1.x's `sleep` ignores a signal, so a wait looks up this often. */
-const WAIT_SLICE_MS = 200;
+
+export type RequestOptions = Pick<
+	IHttpRequestOptions,
+	'proxy' | 'skipSslCertificateValidation' | 'timeout'
+>;
 
 export interface SessionSettings {
 	maxConcurrency?: number;
 	/** Stop-on-error mode: the first failure ends the node, so nothing more should be sent. */
 	stopOnFailure?: boolean;
-	/** When all requests and retries must be over. */
-	deadline?: number;
+	/** How long all requests and retries together may take. */
+	budgetMs?: number;
 	cancelSignal?: AbortSignal;
 	/** The user's Request Options. */
-	requestOptions?: Pick<IHttpRequestOptions, 'proxy' | 'skipSslCertificateValidation' | 'timeout'>;
+	requestOptions?: RequestOptions;
+	/** It works for several runs, so one user's short timeout does not apply. */
+	background?: boolean;
 }
 
 export interface RequestLimits {
-	retries?: number;
+	maxRetries?: number;
 	timeoutMs?: number;
+	/** On the monotonic clock. */
 	deadline?: number;
+	/** Failures that the caller deals with itself. They are not retried and do not stop the run. */
+	isExpected?: (failure: Failure) => boolean;
 }
 
 export interface Call<T> extends RequestLimits {
+	gate: Gate;
+	traffic: Traffic;
 	helper: HttpHelper;
 	request: IHttpRequestOptions;
 	timeoutMs: number;
 	write: boolean;
 	/** Turns the answer into a result, or throws the `Failure` that decides about a retry. */
-	read(response: HttpResponse): T;
+	read(response: HttpResponse): T | Promise<T>;
 }
 
-/** All requests of one node run or poll: it bounds, shares, retries, pauses and stops them. */
+type Outcome<T> = { result: T } | { failure: Failure; retryInMs: number };
+
+/** All requests of one node run or poll: it bounds, shares, retries and stops them. */
 export class Session {
+	readonly signal: StopSignal;
 	/** Held while a file is in memory, which is longer than its request is open. */
 	private readonly fileSlots: Limiter;
 	private readonly requestSlots: Limiter;
-	private readonly shared = new Map<string, Promise<unknown>>();
-	private pausedUntil = 0;
-	private stopped: Failure | undefined;
+	private readonly shared = new Map<string | object, Promise<unknown>>();
 
 	constructor(private readonly settings: SessionSettings) {
-		this.requestSlots = new Limiter(settings.maxConcurrency ?? DEFAULT_CONCURRENCY);
-		this.fileSlots = new Limiter(settings.maxConcurrency ?? DEFAULT_CONCURRENCY);
+		const { cancelSignal, budgetMs = Infinity, maxConcurrency = DEFAULT_CONCURRENCY } = settings;
+		this.signal = new StopSignal(cancelSignal, performance.now() + budgetMs);
+		this.requestSlots = new Limiter(maxConcurrency);
+		this.fileSlots = new Limiter(maxConcurrency);
+	}
+
+	/** For a download that other runs share: this run's proxy, but not its end. */
+	background(cancelSignal?: AbortSignal): Session {
+		const { requestOptions } = this.settings;
+		return new Session({ requestOptions, cancelSignal, background: true });
+	}
+
+	/** Waits for such a download. It counts as one of this run's requests, with this run's timeout. */
+	join<T>(download: () => Promise<T>): Promise<T> {
+		return this.requestSlots.run(() => {
+			this.signal.throwIfStopped();
+			return this.signal.waitFor(download(), this.settings.requestOptions?.timeout || Infinity);
+		});
 	}
 
 	async send<T>(call: Call<T>): Promise<T> {
 		for (const earlier: Failure[] = []; ;) {
 			// A retry goes first, so a lasting throttle is found out before the whole queue has hit it.
-			const outcome = await this.requestSlots.run(() => this.tryOnce(call, earlier), {
+			const outcome = await this.requestSlots.run(() => this.throughGate(call, earlier), {
 				urgent: earlier.length > 0,
 			});
 			if ('result' in outcome) return outcome.result;
 			earlier.push(outcome.failure);
-			await this.wait(outcome.retryInMs);
+			await this.signal.sleep(outcome.retryInMs);
 		}
 	}
 
 	/** Runs `work` once per key. A result that `keep` turns down is shared only while in flight. */
-	share<T>(key: string, work: () => Promise<T>, keep?: (result: T) => boolean): Promise<T> {
+	share<T>(
+		key: string | object,
+		work: () => Promise<T>,
+		keep?: (result: T) => boolean,
+	): Promise<T> {
 		let pending = this.shared.get(key) as Promise<T> | undefined;
 		if (!pending) {
 			pending = work().then((result) => {
@@ -76,65 +109,71 @@ export class Session {
 
 	withFileInMemory<T>(work: () => Promise<T>): Promise<T> {
 		return this.fileSlots.run(() => {
-			this.throwIfStopped();
+			this.signal.throwIfStopped();
 			return work();
 		});
 	}
 
-	/** Holds no slot, and ends early when the run stops. */
-	async wait(ms: number): Promise<void> {
-		const end = Date.now() + ms;
-		while (Date.now() < end) {
-			this.throwIfStopped();
-			await sleep(Math.min(WAIT_SLICE_MS, end - Date.now()));
+	private timeLeftMs({ deadline = Infinity }: RequestLimits): number {
+		return Math.min(this.signal.deadline, deadline) - performance.now();
+	}
+
+	/** How long the call must still wait. Throws when it must not be sent at all. */
+	private holdMs(call: Call<unknown>): number {
+		this.signal.throwIfStopped();
+		const pause = call.gate.pauseFor(call.traffic);
+		if (!pause) return 0;
+		const now = performance.now();
+		if (!pause.tooLongToWait && pause.until - now < this.timeLeftMs(call)) return pause.until - now;
+		const cause = pause.cause.amend(
+			{ outcome: 'not_sent' },
+			'That was an earlier request; this one was not sent.',
+		);
+		throw withRetryTime(cause, pause.retryAt - now);
+	}
+
+	private async throughGate<T>(call: Call<T>, earlier: Failure[]): Promise<Outcome<T>> {
+		// Also before queueing, since what must fail should fail at once.
+		this.holdMs(call);
+		const ticket = call.gate.enter(this);
+		try {
+			if (ticket.granted) await this.signal.waitFor(ticket.granted);
+			for (let ms = this.holdMs(call); ms > 0; ms = this.holdMs(call)) await this.signal.sleep(ms);
+			return await this.tryOnce(call, earlier);
+		} finally {
+			ticket.release();
 		}
 	}
 
-	stop({ message, description, details }: Failure): void {
-		this.stopped ??= new Failure('stopped', message, description, details);
+	private timeoutMs(call: Call<unknown>): number {
+		const { requestOptions, background } = this.settings;
+		const chosen = requestOptions?.timeout || call.timeoutMs;
+		const allowed = background ? Math.max(chosen, call.timeoutMs) : chosen;
+		return Math.ceil(Math.min(allowed, Math.max(1, this.timeLeftMs(call))));
 	}
 
-	private throwIfStopped(): void {
-		if (this.settings.cancelSignal?.aborted) {
-			this.stop(new Failure('stopped', 'The execution was cancelled', 'Nothing more was sent.'));
-		}
-		if (Date.now() >= (this.settings.deadline ?? Infinity)) {
-			this.stop(new Failure('stopped', 'The time allowed ran out', 'Nothing more was sent.'));
-		}
-		if (this.stopped) throw this.stopped;
-	}
-
-	/** Decides while it still holds the slot, so the next request already sees a pause or a stop. */
-	private async tryOnce<T>(
-		call: Call<T>,
-		earlier: Failure[],
-	): Promise<{ result: T } | { failure: Failure; retryInMs: number }> {
+	/** Decides while it still holds its slots, so the next request already sees a pause or a stop. */
+	private async tryOnce<T>(call: Call<T>, earlier: Failure[]): Promise<Outcome<T>> {
 		const { requestOptions, cancelSignal, stopOnFailure } = this.settings;
-		const deadline = Math.min(this.settings.deadline ?? Infinity, call.deadline ?? Infinity);
-		while (Date.now() < this.pausedUntil) await this.wait(this.pausedUntil - Date.now());
-		this.throwIfStopped();
-		const timeLeft = Math.max(1, deadline - Date.now());
-
 		let response: HttpResponse | undefined;
 		try {
-			const timeoutMs = Math.ceil(Math.min(requestOptions?.timeout || call.timeoutMs, timeLeft));
 			const request = { ...requestOptions, ...call.request };
-			response = await exchange(call.helper, request, timeoutMs, cancelSignal);
-			return { result: call.read(response) };
+			response = await exchange(call.helper, request, this.timeoutMs(call), cancelSignal);
+			return { result: await call.read(response) };
 		} catch (error) {
-			const [failure, now] = [asFailure(error), Date.now()];
+			const failure = asFailure(error);
+			const expected = call.isExpected?.(failure);
 			const step = nextStep({
 				failure,
 				earlier,
 				write: call.write,
-				maxRetries: call.retries ?? MAX_RETRIES,
+				maxRetries: expected ? 0 : (call.maxRetries ?? MAX_RETRIES),
 				retryAfter: response?.retryAfter,
-				now,
-				deadline,
+				timeLeftMs: this.timeLeftMs(call),
 			});
-			if (step.pauseRunMs) this.pausedUntil = Math.max(this.pausedUntil, now + step.pauseRunMs);
+			if (step.pauseMs > 0) call.gate.pause(call.traffic, step.pauseMs, failure);
 			if (step.action === 'retry') return { failure, retryInMs: step.delayMs };
-			if (step.stopRun || stopOnFailure) this.stop(step.failure);
+			if (step.stopRun || (stopOnFailure && !expected)) this.signal.stop(step.failure);
 			throw step.failure;
 		}
 	}

@@ -1,67 +1,116 @@
+import type { IDataObject } from 'n8n-workflow';
+
 import type { Client } from '../api/client';
-import { falsePositiveCheck, type FalsePositiveCheck } from '../services/hunting/queries';
-import type { RawIoc } from '../services/threatFox/ioc';
-import type { Scan } from '../services/yaraify/records/scan';
-import { iocsOfSample, MAX_DAYS, recentIocs, searchIocs } from '../services/threatFox/queries';
-import { fileHistory } from '../services/yaraify/queries/scans';
 import { Failure } from '../failure';
+import type { Field } from '../fields/field';
+import type { FalsePositiveIndex, Removal } from '../indicators/match/falsePositives';
 import type { Indicator } from '../indicators/parse/classify';
-import { withoutWww } from '../indicators/parse/domain';
-import { IocIndex } from '../indicators/match/iocIndex';
+import type { SampleFields } from '../sample';
 
-export interface Sources {
-	searchIn: 'service' | 'recentFeed';
-	checkFalsePositives: boolean;
-	includeYaraify: boolean;
+/** How many related records a URL or an e-mail address shows. A shared host can have thousands. */
+const MAX_RELATED = 20;
+
+export type SearchIn = 'service' | 'recentFeed' | 'fullExport';
+
+/** What the user asked for, the same for every source. */
+export interface Search {
+	client: Client;
+	searchIn: SearchIn;
+	minConfidence: number;
+	matchSubdomains: boolean;
+	/** Absent when the check is off. */
+	falsePositives: FalsePositiveIndex | undefined;
 }
 
-/** What the sources that were asked have on one indicator. */
-export interface Evidence {
-	/** Holds at least every IOC on the indicator's host, and others besides. */
-	iocs: IocIndex<RawIoc>;
-	tiedToSample: RawIoc[];
-	falsePositives: FalsePositiveCheck | undefined;
-	scan: Scan | undefined;
+/** A record of a source, with what the verdict and the summary read of it. */
+export interface Hit<R = unknown> {
+	id: string;
+	record: R;
+	/** As the service spells the family. */
+	malware: string | null;
+	/** For people: the family, or else what matched. */
+	label: string | null;
+	tags: string[];
+	confidence: number | null;
+	/** ISO 8601. */
+	firstSeen: string | null;
+	/** Its page at abuse.ch. */
+	link: string | null;
 }
 
-function indexOf(
-	client: Client,
-	key: string,
-	fetch: () => Promise<RawIoc[]>,
-): Promise<IocIndex<RawIoc>> {
-	return client.session.share(
-		`index ${key}`,
-		async () => new IocIndex(await fetch(), ({ ioc }) => ioc),
+/** What one source has on one indicator. */
+export interface Finding<R = unknown, Details = unknown> {
+	listed: Array<Hit<R>>;
+	/** Newest first. */
+	related: Array<Hit<R>>;
+	/** A removal that took a listing away. */
+	cancelledBy?: Removal;
+	/** Whatever else the source shows. */
+	details?: Details;
+}
+
+export const NOTHING: Finding<never, never> = { listed: [], related: [] };
+
+export interface EvidenceSource<R = unknown, Details = unknown> {
+	/** In `listed_by`. */
+	key: string;
+	name: string;
+	/** The option that switches it on. Without one, it is always asked. */
+	option?: { name: string; field: Field<boolean> };
+	/** What it covers, for the summary. */
+	scope(searchIn: SearchIn): string;
+	/** Called once a run, and sends nothing itself. What it gives rejects rather than answer by half. */
+	open(search: Search): (indicator: Indicator) => Promise<Finding<R, Details>>;
+	/** Its keys in a result. */
+	show(finding: Finding<R, Details>, indicator: Indicator): IDataObject;
+}
+
+export function sampleHit<S extends SampleFields>(sample: S): Hit<S> {
+	const { sha256_hash: id, signature, tags, first_seen: firstSeen, link } = sample;
+	return {
+		id,
+		record: sample,
+		malware: signature,
+		label: signature,
+		tags,
+		confidence: null,
+		firstSeen,
+		link,
+	};
+}
+
+export function newestFirst<R>(hits: Array<Hit<R>>): Array<Hit<R>> {
+	const timeOf = (hit: Hit): string => hit.firstSeen ?? '';
+	return hits.toSorted((a, b) => Number(timeOf(a) < timeOf(b)) - Number(timeOf(a) > timeOf(b)));
+}
+
+/** Each once, and none of `others`. */
+export function distinctHits<R>(hits: Array<Hit<R>>, others: Hit[] = []): Array<Hit<R>> {
+	if (hits.length + others.length < 2) return hits;
+	const taken = new Set(others.map(({ id }) => id));
+	return hits.filter(({ id }) => !taken.has(id) && taken.add(id));
+}
+
+export function shownRelated<R>({ related }: Finding<R>, { type }: Indicator): Array<Hit<R>> {
+	return type === 'url' || type === 'email' ? related.slice(0, MAX_RELATED) : related;
+}
+
+/** For a search that found no listing: the record that could not be read may have been one. */
+export function requireReadable(source: string, unreadable: string[]): void {
+	if (unreadable.length === 0) return;
+	throw new Failure(
+		'unreadable',
+		`${source} sent a record that cannot be read`,
+		`It may list this indicator, so there is no verdict. The record: ${unreadable[0]}`,
+		{ code: 'unreadable_record' },
 	);
 }
 
-/** A week without IOCs does not happen, and would make everything `not_listed`. */
-async function wholeFeed(client: Client): Promise<RawIoc[]> {
-	const iocs = await recentIocs(client, MAX_DAYS);
-	if (iocs.length > 0) return iocs;
-	throw new Failure('refused', "ThreatFox's recent feed came back empty", 'Try again later.');
-}
-
-/** A loose search for the host finds it on every port and path, and its subdomains, at once. */
-function searchService(client: Client, { host, value }: Indicator): Promise<IocIndex<RawIoc>> {
-	const term = host ? withoutWww(host) : value;
-	return indexOf(client, `of ${term}`, () => searchIocs(client, term, !host));
-}
-
-/** Fails if any source does: half an answer must not become a verdict. */
-export async function gatherEvidence(
-	client: Client,
-	indicator: Indicator,
-	sources: Sources,
-): Promise<Evidence> {
-	// First, so that no search is spent on a result that could not be given.
-	const falsePositives = sources.checkFalsePositives ? await falsePositiveCheck(client) : undefined;
-	const { type, host, value } = indicator;
-	const inFeed = sources.searchIn === 'recentFeed';
-	const [iocs, tiedToSample, history] = await Promise.all([
-		inFeed ? indexOf(client, 'feed', () => wholeFeed(client)) : searchService(client, indicator),
-		!inFeed && (type === 'md5' || type === 'sha256') ? iocsOfSample(client, value) : [],
-		sources.includeYaraify && !host ? fileHistory(client, value) : undefined,
-	]);
-	return { iocs, tiedToSample, falsePositives, scan: history?.fields };
+/** For work that the URLs of one host would otherwise repeat. */
+export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
+	const known = new Map<K, V>();
+	return (key) => {
+		if (!known.has(key)) known.set(key, compute(key));
+		return known.get(key) as V;
+	};
 }

@@ -1,101 +1,126 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import type { FalsePositive } from '../services/hunting/falsePositive';
-import { IOC_VIEW, shapeIoc, type Ioc, type RawIoc } from '../services/threatFox/ioc';
-import { SCAN_VIEW, type Scan } from '../services/yaraify/records/scan';
+import type { FalsePositiveIndex, Removal } from '../indicators/match/falsePositives';
 import { describeIndicator, type Indicator } from '../indicators/parse/classify';
-import { simplify } from '../fields/output';
-import type { Evidence } from './evidence';
+import {
+	distinctHits,
+	newestFirst,
+	NOTHING,
+	type EvidenceSource,
+	type Finding,
+	type Hit,
+} from './evidence';
 
-type Verdict = 'private' | 'listed' | 'false_positive' | 'related' | 'not_listed';
+/** The worst first. */
+export const VERDICTS = ['listed', 'related', 'false_positive', 'not_listed', 'private'] as const;
+export type Verdict = (typeof VERDICTS)[number];
 
-interface Findings {
-	matches: Ioc[];
-	related: Ioc[];
-	falsePositive?: FalsePositive;
+/** What the sources have on one indicator, or on one layer of a rewritten link. */
+export interface Assessment {
+	verdict: Verdict;
+	/** In the order of the sources. */
+	findings: Finding[];
+	removal?: Removal;
 }
 
-/** These flag packers, adware and oddities, and match many harmless files. */
-const WEAK_SIGNATURE = /^(PUA|Heuristics)\./i;
+/** Nothing was asked. */
+export const PRIVATE: Assessment = { verdict: 'private', findings: [] };
 
-// A popular host's IOCs come up for each of its URLs, so each is shaped only once.
-const shaped = new WeakMap<RawIoc, Ioc>();
-
-function shapeOnce(raw: RawIoc): Ioc {
-	const ioc = shaped.get(raw) ?? shapeIoc(raw).fields;
-	shaped.set(raw, ioc);
-	return ioc;
+export function worstOf(verdicts: Verdict[]): Verdict | undefined {
+	return VERDICTS.find((verdict) => verdicts.includes(verdict));
 }
 
-function sift(indicator: Indicator, { iocs, tiedToSample, falsePositives }: Evidence): Findings {
-	const taken = new Set<string>();
-	const untaken = (list: RawIoc[]): Ioc[] =>
-		list.map(shapeOnce).filter(({ id }) => !taken.has(id) && taken.add(id));
-	const covering = untaken([...iocs.covering(indicator), ...tiedToSample]);
-	const stands = (ioc: Ioc): boolean => !falsePositives?.cancelling(ioc);
-	const cancelled = covering.find((ioc) => !stands(ioc));
+export function assess(
+	indicator: Indicator,
+	findings: Finding[],
+	falsePositives: FalsePositiveIndex | undefined,
+): Assessment {
+	// A removal of something else, such as a URL's domain, shows only where it took a listing away.
+	const removal =
+		falsePositives?.entryFor(indicator) ??
+		findings.find(({ cancelledBy }) => cancelledBy)?.cancelledBy;
+	const verdictOn = (): Verdict => {
+		if (findings.some(({ listed }) => listed.length > 0)) return 'listed';
+		// That abuse.ch cleared this very value says more than that something near it is listed.
+		if (removal) return 'false_positive';
+		return findings.some(({ related }) => related.length > 0) ? 'related' : 'not_listed';
+	};
+	return { verdict: verdictOn(), findings, removal };
+}
+
+/** A rewritten link and its targets, outermost first, as one. */
+export function combine(layers: Assessment[], sources: EvidenceSource[]): Assessment {
+	if (layers.length === 1) return layers[0];
+	const inside = layers.toReversed();
+	const findings = sources.map((_, at): Finding => {
+		const all = inside.map((layer) => layer.findings.at(at) ?? NOTHING);
+		const listed = distinctHits(all.flatMap((finding) => finding.listed));
+		const related = distinctHits(
+			all.flatMap((finding) => finding.related),
+			listed,
+		);
+		return {
+			listed,
+			related: newestFirst(related),
+			details: all.find(({ details }) => details)?.details,
+		};
+	});
 	return {
-		matches: covering.filter(stands),
-		related: untaken(iocs.near(indicator)).filter(stands),
-		// A removal of something else, such as a URL's domain, shows only where it took a match away.
-		falsePositive:
-			falsePositives?.entryFor(indicator) ??
-			(cancelled && indicator.host ? falsePositives?.cancelling(cancelled) : undefined),
+		verdict: worstOf(layers.map(({ verdict }) => verdict)) ?? 'private',
+		findings,
+		removal: inside.find(({ removal }) => removal)?.removal,
 	};
 }
 
-function verdictOn({ matches, related, falsePositive }: Findings, scan: Scan | undefined): Verdict {
-	const detected = scan?.clamav_matches?.some((signature) => !WEAK_SIGNATURE.test(signature));
-	if (matches.length > 0 || detected) return 'listed';
-	if (falsePositive) return 'false_positive';
-	return related.length > 0 || scan?.matched ? 'related' : 'not_listed';
+export function distinct<T>(values: Array<T | null>): T[] {
+	return values.length === 0 ? [] : [...new Set(values.filter((value) => value !== null))];
 }
 
-function distinct<T>(values: Array<T | null>): T[] {
-	return [...new Set(values.filter((value) => value !== null))];
+export function highest(levels: Array<number | null>): number | null {
+	return levels.reduce(
+		(most, level) => (level !== null && level >= (most ?? level) ? level : most),
+		null,
+	);
 }
 
-function report(
+export type LookUpResult = IDataObject & {
+	indicator: string;
+	verdict: Verdict;
+	found: boolean;
+	listed_by: string[];
+	malware: string[];
+	confidence_level: number | null;
+	found_in: string[];
+	target: string | null;
+};
+
+/** One indicator's result, and the hits that decided it. */
+export interface Report {
+	result: LookUpResult;
+	hits: Hit[];
+}
+
+export function report(
 	indicator: Indicator,
-	verdict: Verdict,
-	{ matches, related, falsePositive }: Findings,
-): IDataObject {
-	return {
-		...describeIndicator(indicator),
+	{ verdict, findings, removal }: Assessment,
+	sources: EvidenceSource[],
+	{ foundIn, target }: { foundIn: string[]; target: Indicator | undefined },
+): Report {
+	const listed = findings.flatMap((finding) => finding.listed);
+	const result: LookUpResult = Object.assign(describeIndicator(indicator), {
 		verdict,
 		found: verdict === 'listed',
-		malware: distinct(matches.map((ioc) => ioc.malware)),
-		threat_types: distinct(matches.map((ioc) => ioc.threat_type)),
-		confidence_level:
-			distinct(matches.map((ioc) => ioc.confidence_level))
-				.sort((a, b) => a - b)
-				.at(-1) ?? null,
-		first_seen:
-			distinct(matches.map((ioc) => ioc.first_seen))
-				.sort()
-				.at(0) ?? null,
-		last_seen:
-			distinct(matches.map((ioc) => ioc.last_seen))
-				.sort()
-				.at(-1) ?? null,
-		tags: distinct(matches.flatMap((ioc) => ioc.tags)),
-		matches: matches.map((ioc) => simplify(ioc, IOC_VIEW)),
-		related: related.map((ioc) => simplify(ioc, IOC_VIEW)),
+		listed_by: sources.filter((_, at) => findings.at(at)?.listed.length).map(({ key }) => key),
+		found_in: foundIn,
+		target: target?.value ?? null,
+		malware: distinct(listed.map((hit) => hit.malware)),
+		tags: distinct(listed.flatMap((hit) => hit.tags)),
+		confidence_level: highest(listed.map((hit) => hit.confidence)),
 		// A copy, since the list is kept for other executions.
-		false_positive: falsePositive ? { ...falsePositive } : null,
-	};
-}
-
-/** Without evidence, the indicator was private and nothing was asked. */
-export function judgeIndicator(
-	indicator: Indicator,
-	evidence: Evidence | undefined,
-	withYaraify: boolean,
-): IDataObject {
-	const findings = evidence ? sift(indicator, evidence) : { matches: [], related: [] };
-	const scan = evidence?.scan;
-	const result = report(indicator, evidence ? verdictOn(findings, scan) : 'private', findings);
-	if (!withYaraify) return result;
-	const yaraify = scan ? { found: true, ...simplify(scan, SCAN_VIEW) } : { found: false };
-	return { ...result, yaraify: indicator.host ? null : yaraify };
+		false_positive: removal ? { ...removal } : null,
+	});
+	for (const [at, source] of sources.entries())
+		Object.assign(result, source.show(findings.at(at) ?? NOTHING, indicator));
+	const nearest = (): Hit[] => findings.flatMap(({ related }) => related.slice(0, 1));
+	return { result, hits: verdict === 'related' ? nearest() : listed };
 }

@@ -7,12 +7,19 @@ import { toStixBundle } from '../../../nodes/shared/formats/stix';
 import { iocRecord } from '../../support/sandbox/records';
 
 const ioc = (value: string, overrides = {}, id = 1) =>
-	shapeIoc(iocRecord(id, value, { first_seen: '2026-03-08 02:30:00 UTC', ...overrides })).fields;
+	shapeIoc(iocRecord(id, value, { first_seen: '2026-03-08 02:30:00 UTC', ...overrides }));
 type Iocs = Array<ReturnType<typeof ioc>>;
-const stix = (iocs: Iocs, type: string) =>
-	(toStixBundle(iocs, false).objects as IDataObject[]).filter((object) => object.type === type);
-const misp = (iocs: Iocs) =>
-	toMispEvent(iocs, false).Event as { Attribute: IDataObject[] } & IDataObject;
+const feedOf = (records: Iocs) => ({
+	source: 'ThreatFox',
+	records,
+	unreadable: [],
+	truncated: false,
+});
+const objectsOf = async (iocs: Iocs) => (await toStixBundle(feedOf(iocs))).objects as IDataObject[];
+const stix = async (iocs: Iocs, type: string) =>
+	(await objectsOf(iocs)).filter((object) => object.type === type);
+const misp = async (iocs: Iocs) =>
+	(await toMispEvent(feedOf(iocs))).Event as { Attribute: IDataObject[] } & IDataObject;
 const traffic = (type: string, address: string) =>
 	`[network-traffic:dst_ref.type = '${type}' AND network-traffic:dst_ref.value = '${address}' AND network-traffic:dst_port = 443]`;
 const hash = (length: number, path: string, type: string) => [
@@ -37,16 +44,16 @@ test.each([
 	hash(40, "'SHA-1'", 'sha1'),
 	hash(64, "'SHA-256'", 'sha256'),
 	hash(96, "'SHA3-384'", 'sha3-384'),
-])('%s is mapped', (listed, pattern, type, value) => {
-	expect(stix([ioc(listed)], 'indicator')).toMatchObject([{ pattern }]);
-	expect(misp([ioc(listed)]).Attribute).toMatchObject([{ type, value }]);
+])('%s is mapped', async (listed, pattern, type, value) => {
+	expect(await stix([ioc(listed)], 'indicator')).toMatchObject([{ pattern }]);
+	expect((await misp([ioc(listed)])).Attribute).toMatchObject([{ type, value }]);
 });
 
-test('a blocklist has an IPv6 address without brackets or port', () => {
-	expect(toBlocklist([ioc('[2001:db8::1]:443')], false).ips).toEqual(['2001:db8::1']);
+test('a blocklist has an IPv6 address without brackets or port', async () => {
+	expect((await toBlocklist(feedOf([ioc('[2001:db8::1]:443')]))).ips).toEqual(['2001:db8::1']);
 });
 
-test('an indicator has its confidence, labels, reference, marking and six months of validity', () => {
+test('an indicator has its confidence, labels, reference, marking and six months of validity', async () => {
 	const iocs = [
 		ioc('a.example', {
 			confidence_level: 0,
@@ -54,28 +61,28 @@ test('an indicator has its confidence, labels, reference, marking and six months
 			first_seen: '2026-08-31 10:00:00 UTC',
 		}),
 	];
-	expect(stix(iocs, 'indicator')).toMatchObject([
+	expect(await stix(iocs, 'indicator')).toMatchObject([
 		{
 			confidence: 0,
 			labels: ['botnet_cc', 'c2'],
 			valid_from: '2026-08-31T10:00:00.000Z',
 			valid_until: '2027-02-28T10:00:00.000Z',
 			external_references: [{ external_id: '1' }, { url: 'https://blog.example/a' }],
-			object_marking_refs: [stix(iocs, 'marking-definition')[0].id],
+			object_marking_refs: [(await stix(iocs, 'marking-definition'))[0].id],
 		},
 	]);
 });
 
-test('a family is one object that its indicators point to, and an unknown one is none', () => {
+test('a family is one object that its indicators point to, and an unknown one is none', async () => {
 	const iocs = [
 		ioc('a.example'),
 		ioc('b.example', {}, 2),
 		ioc('c.example', { malware: 'unknown' }, 3),
 		ioc('d.example', { malware: 'unknown_stealer' }, 4),
 	];
-	const [families, indicators] = [stix(iocs, 'malware'), stix(iocs, 'indicator')];
+	const [families, indicators] = [await stix(iocs, 'malware'), await stix(iocs, 'indicator')];
 	expect(families).toMatchObject([{ name: 'PaperKite', is_family: true }]);
-	expect(stix(iocs, 'relationship')).toMatchObject(
+	expect(await stix(iocs, 'relationship')).toMatchObject(
 		indicators.slice(0, 2).map(({ id }) => ({
 			relationship_type: 'indicates',
 			source_ref: id,
@@ -84,24 +91,49 @@ test('a family is one object that its indicators point to, and an unknown one is
 	);
 });
 
-test('objects are the same in every export, so a second import adds nothing', () => {
+test('objects are the same in every export, so a second import adds nothing', async () => {
 	const [alone, together] = [
 		[ioc('a.example')],
 		[ioc('b.example', { first_seen: '2026-01-01 00:00:00' }, 2), ioc('a.example')],
 	];
-	expect(toStixBundle(together, false).objects).toEqual(
-		expect.arrayContaining(toStixBundle(alone, false).objects as unknown[]),
+	expect(await objectsOf(together)).toEqual(
+		expect.arrayContaining((await objectsOf(alone)) as unknown[]),
 	);
-	expect(misp(together).Attribute[1]).toEqual(misp(alone).Attribute[0]);
-	// Importers hold these. They come from Python's uuid.uuid5, and must never change.
-	expect([stix(alone, 'indicator')[0].id, misp(alone).Attribute[0].uuid]).toEqual([
+	// Importers hold this. It comes from Python's uuid.uuid5, and must never change.
+	expect((await stix(alone, 'indicator'))[0].id).toBe(
 		'indicator--63612322-d723-58e4-936d-e104198d7d49',
-		'359b1312-e8f3-525c-95bf-08146e8281e2',
+	);
+});
+
+test('an attribute has a UUID of its own in each MISP event, and the same in the same export', async () => {
+	const [alone, together] = [[ioc('a.example')], [ioc('a.example'), ioc('b.example', {}, 2)]];
+	expect((await misp(together)).Attribute[0].uuid).not.toBe((await misp(alone)).Attribute[0].uuid);
+	expect(await misp(together)).toEqual(await misp(together));
+});
+
+test('thousands of IOCs with one value give a comment that MISP can store', async () => {
+	const { Attribute } = await misp(
+		Array.from({ length: 3000 }, (_, id) => ioc('a.example', {}, id)),
+	);
+	expect(Attribute).toMatchObject([
+		{ comment: expect.stringMatching(/ioc\/19\/[^;]*; and 2980 more$/) },
 	]);
 });
 
-test('IOCs with one value become one MISP attribute with the tags of both', () => {
-	const { Attribute, Tag } = misp([ioc('a.example'), ioc('a.example', { tags: ['other'] }, 2)]);
+test('a skipped IOC stays text in the report', async () => {
+	const iocs = [ioc('a`` [x](y)\n# b', { ioc_type: 'domain' }), ioc('c', { ioc_type: '<b>' }, 2)];
+	const [{ description }] = await stix(iocs, 'report');
+	expect(String(description).split('\n')).toEqual([
+		'- IOC 1 was skipped. The value is not a well-formed domain: ``` a`` [x](y)\\u000a# b ```',
+		'- IOC 2 was skipped. The IOC type has no mapping: `` c ``',
+	]);
+});
+
+test('IOCs with one value become one MISP attribute with the tags of both', async () => {
+	const { Attribute, Tag } = await misp([
+		ioc('a.example'),
+		ioc('a.example', { tags: ['other'] }, 2),
+	]);
 	const names = ['misp-galaxy:malpedia="PaperKite"', 'botnet_cc', 'c2', 'other'];
 	expect(Attribute).toMatchObject([
 		{
@@ -113,7 +145,7 @@ test('IOCs with one value become one MISP attribute with the tags of both', () =
 	expect(Tag).toEqual([{ name: 'tlp:white' }]);
 });
 
-test('what is malformed or has no mapping is reported, and stops nothing', () => {
+test('what is malformed or has no mapping is reported, and stops nothing', async () => {
 	const iocs = [
 		ioc('!z!.bad.example'),
 		ioc('t13d', { ioc_type: 'ja4' }, 2),
@@ -123,11 +155,11 @@ test('what is malformed or has no mapping is reported, and stops nothing', () =>
 	const content = expect.stringMatching(
 		/IOC 1 .*!z!\.bad\.example.*\n.*ja4 has no mapping.*\n.*IOC 3 /,
 	);
-	expect([stix(iocs, 'indicator'), stix(iocs, 'report')]).toMatchObject([
+	expect([await stix(iocs, 'indicator'), await stix(iocs, 'report')]).toMatchObject([
 		[{ name: 'a.example' }],
 		[{ description: content }],
 	]);
-	expect(misp(iocs)).toMatchObject({
+	expect(await misp(iocs)).toMatchObject({
 		Attribute: [{ value: 'a.example' }],
 		EventReport: [{ content }],
 	});

@@ -195,7 +195,7 @@ describe('secrets and addresses', () => {
 		other.alwaysAnswer(says('no_result'));
 		expect((await one({ requestOptions: { proxy: other.url } })).json).toEqual([]);
 		expect([pluck(other.requests, 'path'), sandbox.requests]).toEqual([
-			[`${sandbox.url}/threatfox/api/v1/`],
+			[`${sandbox.credential.iocBaseUrl}/api/v1/`],
 			[],
 		]);
 	});

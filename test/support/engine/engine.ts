@@ -20,9 +20,10 @@ import {
 	type INodeParameters,
 	type IWorkflowBase,
 	type IWorkflowExecuteAdditionalData,
+	type IWorkflowSettings,
 } from 'n8n-workflow';
 
-import { credentialType, nodeTypes } from './nodeTypes';
+import { credentialType, nodeTypes, routedNodeTypes } from './nodeTypes';
 
 export interface RunOptions extends Partial<
 	Pick<INode, 'onError' | 'executeOnce' | 'retryOnFail' | 'maxTries' | 'waitBetweenTries'>
@@ -32,7 +33,10 @@ export interface RunOptions extends Partial<
 	asTool?: boolean;
 	/** The execution is cancelled when this settles. */
 	cancelWhen?: Promise<unknown>;
+	workflowSettings?: IWorkflowSettings;
 }
+
+export type Path = 'batch' | 'routing';
 
 /** Every line that n8n's logger gets. */
 export const logLines: string[] = [];
@@ -73,12 +77,20 @@ function nodeOf(name: string, type: string, parameters: object = {}): INode {
 	};
 }
 
-function workflowOf(nodes: INode[], connections: IConnections = {}, staticData?: IDataObject) {
-	return new Workflow({ id: 'workflow', nodes, connections, nodeTypes, active: true, staticData });
+function workflowOf(nodes: INode[], more: Partial<ConstructorParameters<typeof Workflow>[0]> = {}) {
+	return new Workflow({ id: 'workflow', nodes, connections: {}, nodeTypes, active: true, ...more });
+}
+
+/** A workflow of one node, as the editor holds it. */
+export function workflowWith(type: string, parameters: object) {
+	const workflow = workflowOf([nodeOf('Node', type, parameters)]);
+	return { workflow, node: workflow.nodes.Node };
 }
 
 /** n8n-core's own engine, with the little that n8n's server would supply. */
 export class Engine {
+	path: Path = 'batch';
+
 	constructor(readonly credential: IDataObject) {}
 
 	private additionalData() {
@@ -111,7 +123,7 @@ export class Engine {
 	async run(
 		operation: string,
 		parameters: object = {},
-		{ items = [{ json: {} }], asTool, cancelWhen, ...settings }: RunOptions = {},
+		{ items = [{ json: {} }], asTool, cancelWhen, workflowSettings, ...settings }: RunOptions = {},
 	) {
 		await (binaryDataReady ??= binaryData.init());
 		const [type, resource, name] = operation.split('.');
@@ -125,9 +137,14 @@ export class Engine {
 		};
 		const [start, agent] = [nodeOf('Start', 'start'), nodeOf('Agent', 'agent')];
 		const last = asTool ? agent : node;
-		const workflow = workflowOf(asTool ? [start, node, agent] : [start, node], {
+		const connections: IConnections = {
 			Start: { main: [[{ node: last.name, type: 'main', index: 0 }]] },
 			...(asTool && { Node: { ai_tool: [[{ node: 'Agent', type: 'ai_tool', index: 0 }]] } }),
+		};
+		const workflow = workflowOf(asTool ? [start, node, agent] : [start, node], {
+			connections,
+			settings: workflowSettings,
+			nodeTypes: this.path === 'batch' ? nodeTypes : routedNodeTypes,
 		});
 		const nodeExecutionStack = [{ node: start, data: { main: [items] }, source: null }];
 		const data = createRunExecutionData({ executionData: { nodeExecutionStack } });
@@ -144,6 +161,7 @@ export class Engine {
 			items: output ?? [],
 			json: (output ?? []).map((item) => item.json),
 			errorItems: errorOutput ?? [],
+			hints: (resultData.runData[last.name]?.[0]?.hints ?? []).map(({ message }) => message),
 			error: resultData.error,
 			resultData,
 		};
@@ -159,7 +177,7 @@ export class Engine {
 	/** An active trigger. Pass what `saved` gave to start it again as after a restart. */
 	trigger(parameters: object, saved = '{}') {
 		const node = nodeOf('Trigger', 'abuseChTrigger', parameters);
-		const workflow = workflowOf([node], {}, JSON.parse(saved));
+		const workflow = workflowOf([node], { staticData: JSON.parse(saved) });
 		const poll = async (mode: 'trigger' | 'manual' = 'trigger') => {
 			const context = new PollContext(workflow, node, this.additionalData(), mode, 'activate');
 			const output = await nodeTypes.getByNameAndVersion(node.type).poll!.call(context);

@@ -80,13 +80,16 @@ function asLoaded(type: INodeType): INodeType[] {
 	];
 }
 
-const types = new Map(
-	[start, agent, ...packageNodes().flatMap(asLoaded)].map((type) => [type.description.name, type]),
-);
-const byName = (name: string) => types.get(name.replace(`${manifest.name}.`, ''))!;
+function registryOf(nodes: INodeType[]): INodeTypes {
+	const types = new Map([start, agent, ...nodes].map((type) => [type.description.name, type]));
+	const byName = (name: string) => types.get(name.replace(`${manifest.name}.`, ''))!;
+	return { getByName: byName, getByNameAndVersion: byName, getKnownTypes: () => ({}) };
+}
 
-export const nodeTypes: INodeTypes = {
-	getByName: byName,
-	getByNameAndVersion: byName,
-	getKnownTypes: () => ({}),
-};
+const loaded = packageNodes().flatMap(asLoaded);
+
+export const nodeTypes = registryOf(loaded);
+/** The same nodes without their batch path. */
+export const routedNodeTypes = registryOf(
+	loaded.map((type) => (type.poll ? type : { ...type, customOperations: undefined })),
+);

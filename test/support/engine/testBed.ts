@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { IDataObject } from 'n8n-workflow';
 
 import { Sandbox } from '../sandbox/server';
-import { Engine, logLines } from './engine';
+import { Engine, logLines, type Path } from './engine';
 import { removeUserFolder } from './environment';
 
 // Importing this file gives each test a new sandbox, an engine that points at it, and a clock.
@@ -13,16 +13,27 @@ export let engine: Engine;
 
 const realNow = Date.now;
 const realSetTimeout = setTimeout;
+const realMonotonic = performance.now.bind(performance);
 let ahead = 0;
+/** It runs on from test to test, since the nodes keep times of their own. */
+let monotonicAhead = 0;
 
-export const advanceClock = (ms: number) => void (ahead += ms);
+export function advanceClock(ms: number) {
+	ahead += ms;
+	monotonicAhead += ms;
+}
+
+/** Sets only the wall clock, as a wrong time server would. No time passes. */
+export const jumpWallClock = (ms: number) => void (ahead += ms);
+
+performance.now = () => realMonotonic() + monotonicAhead;
 
 /** A short sleep ends at once and moves the clock on, so backoffs and waits take no real time. */
 function skipSleep(wake: (...args: unknown[]) => void, ms = 0, ...args: unknown[]) {
 	if (ms <= 0 || ms > 200) return realSetTimeout(wake, ms, ...args);
-	const due = Date.now() + ms;
+	const due = performance.now() + ms;
 	return realSetTimeout(() => {
-		advanceClock(Math.max(0, due - Date.now()));
+		advanceClock(Math.max(0, due - performance.now()));
 		wake(...args);
 	}, 1);
 }
@@ -47,7 +58,15 @@ afterEach(async () => {
 afterAll(removeUserFolder);
 
 export const engineWith = (credential: IDataObject) =>
-	new Engine({ ...sandbox.credential, ...credential });
+	Object.assign(new Engine({ ...sandbox.credential, ...credential }), { path: engine.path });
+
+/** Defines the tests twice: for the batch path, and for the router, which an AI tool goes through. */
+export function onBothPaths(defineTests: (path: Path) => void) {
+	describe.each(['batch', 'routing'] as const)('on the %s path', (path) => {
+		beforeEach(() => void (engine.path = path));
+		defineTests(path);
+	});
+}
 
 export const itemsOf = (values: unknown[]) =>
 	values.map((value) => ({ json: { value } as IDataObject }));

@@ -12,14 +12,16 @@ export interface ReceivedPart {
 }
 
 export interface Received {
-	/** The first step of the path: threatfox, yaraify, hunting or rules. */
+	/** The first step of the path: threatfox, yaraify, hunting, urlhaus, bazaar or rules. */
 	service: string;
+	/** The path under the service's base address. */
+	route: string;
 	method: string;
 	path: string;
 	headers: IncomingHttpHeaders;
-	/** The JSON body, or an upload's `json_data`. */
+	/** The JSON or form body, or an upload's `json_data`. */
 	body: Record<string, unknown>;
-	/** The body's `query`, or the name of an upload's file part. */
+	/** The body's `query`, the name of an upload's file part or of an export, or URLhaus's operation. */
 	query: string;
 	parts: ReceivedPart[];
 	at: number;
@@ -49,7 +51,17 @@ export async function receive(request: IncomingMessage): Promise<Received> {
 	const content = isUpload
 		? parts.find((part) => part.name === 'json_data')?.content.toString()
 		: await text(request);
-	const body = JSON.parse(content || '{}');
-	const query = body.query ?? parts.find((part) => part.fileName !== undefined)?.name ?? '';
-	return { service: path.split('/')[1], method, path, headers, body, query, parts, at: Date.now() };
+	const isForm = headers['content-type'] === 'application/x-www-form-urlencoded';
+	const body = isForm
+		? Object.fromEntries(new URLSearchParams(content))
+		: JSON.parse(content || '{}');
+	const [, service, route = ''] = /^\/(\w+)(?:\/sandbox-\d+)?(.*)/.exec(path) ?? [];
+	const byPath = /^\/v2\/files\/exports\/[^/]*\/(.*)|^\/v1\/(\w+(?:\/recent)?)/.exec(route);
+	const query =
+		body.query ??
+		parts.find((part) => part.fileName !== undefined)?.name ??
+		byPath?.[1] ??
+		byPath?.[2] ??
+		'';
+	return { service, route, method, path, headers, body, query, parts, at: Date.now() };
 }

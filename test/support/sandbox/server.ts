@@ -3,25 +3,31 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 
+import { BazaarService } from './bazaar';
 import { HuntingService } from './hunting';
 import { AUTH_KEY } from './records';
 import { bytes, html, json, says, type Reply } from './replies';
 import { receive, type Received } from './request';
 import { ThreatFoxService } from './threatFox';
+import { UrlhausService } from './urlhaus';
 import { YaraifyService } from './yaraify';
 
 let sandboxes = 0;
 
-/** The three services on one loopback port, with their quirks. A path's first step picks one. */
+/** The five services on one loopback port, with their quirks. A path's first step picks one. */
 export class Sandbox {
 	threatFox = new ThreatFoxService();
 	yaraify = new YaraifyService();
 	hunting = new HuntingService();
+	urlhaus = new UrlhausService();
+	bazaar = new BazaarService();
 
 	requests: Received[] = [];
 	open = 0;
 	peakOpen = 0;
 	latencyMs = 0;
+	/** How far a test has put the wall clock off. The services keep the true time. */
+	clientClockErrorMs = 0;
 	/** A reply from here takes the place of the service's. */
 	fault: (request: Received) => Reply | undefined = () => undefined;
 
@@ -42,14 +48,16 @@ export class Sandbox {
 		await once(this.server, 'close');
 	}
 
-	/** Ports get reused, and the nodes cache by address, so each sandbox has paths of its own. */
+	/** Ports get reused, and the nodes cache and pause by address, so each sandbox has paths of its own. */
 	private readonly name = `sandbox-${++sandboxes}`;
 
 	get credential() {
 		return {
 			authKey: AUTH_KEY,
-			scanBaseUrl: `${this.url}/yaraify`,
-			iocBaseUrl: `${this.url}/threatfox`,
+			scanBaseUrl: `${this.url}/yaraify/${this.name}`,
+			iocBaseUrl: `${this.url}/threatfox/${this.name}`,
+			urlhausBaseUrl: `${this.url}/urlhaus/${this.name}`,
+			bazaarBaseUrl: `${this.url}/bazaar/${this.name}`,
 			huntingBaseUrl: `${this.url}/hunting/${this.name}`,
 			rulesArchiveUrl: `${this.url}/rules/${this.name}.zip`,
 		};
@@ -80,21 +88,49 @@ export class Sandbox {
 		const request = await receive(incoming);
 		this.requests.push(request);
 		const latency = this.latencyMs > 0 && delay(this.latencyMs);
-		const reply = this.fault(request) ?? (await this.answer(request));
+		const reply = this.fault(request) ?? (await this.atTrueTime(() => this.answer(request)));
 		await latency;
 		reply(response);
 	}
 
+	private atTrueTime<T>(work: () => T) {
+		const { now } = Date;
+		Date.now = () => now() - this.clientClockErrorMs;
+		try {
+			return work();
+		} finally {
+			Date.now = now;
+		}
+	}
+
+	private async export({ service, route, query }: Received): Promise<Reply> {
+		if (!route.includes(`/${AUTH_KEY}/`)) return json({ query_status: 'unknown_auth_key' }, 403);
+		if (service === 'threatfox' && query === 'full.json.zip')
+			return bytes(await this.threatFox.fullExport());
+		if (service === 'urlhaus' && query === 'online.json') return json(this.urlhaus.onlineExport());
+		return json({ status: 404, message: 'Invalid export file name' }, 404);
+	}
+
 	private async answer(request: Received): Promise<Reply> {
-		const { service, method, path, body } = request;
+		const { service, method, route, body, headers } = request;
 		if (service === 'rules') return bytes(await this.yaraify.hub.archive());
-		if (method !== 'POST' || !/^\/\w+(\/sandbox-\d+)?\/api\/v1\/$/.test(path)) return html(404);
-		const key = request.headers['auth-key'];
+		if (method === 'GET' && route.startsWith('/v2/files/exports/'))
+			return await this.export(request);
+		const isApi =
+			service === 'urlhaus'
+				? /^\/v1\/.*\/$/.test(route)
+				: method === 'POST' && route === '/api/v1/';
+		if (!isApi) return html(404);
+		const key = headers['auth-key'];
 		if (!key) return json({ error: 'Unauthorized' }, 401);
 		if (key !== AUTH_KEY)
 			return service === 'hunting'
 				? says('unknown_auth_key')
 				: json({ query_status: 'unknown_auth_key' }, 403);
+		// The sisters read forms only, and find nothing in a JSON body.
+		const form = headers['content-type']?.includes('json') ? {} : (body as Record<string, string>);
+		if (service === 'urlhaus') return await this.urlhaus.answer(request, form);
+		if (service === 'bazaar') return await this.bazaar.answer(form);
 		if (service === 'threatfox') return this.threatFox.answer(body);
 		return service === 'hunting' ? this.hunting.answer(body) : await this.yaraify.answer(request);
 	}

@@ -9,6 +9,7 @@ import {
 	type IocRecord,
 } from './records';
 import { html, json, ok, says, type Reply } from './replies';
+import { zipOf } from './zip';
 
 const listOf = (records: unknown[]) =>
 	records.length > 0 ? ok(records) : says('no_result', 'Nothing matches');
@@ -44,6 +45,29 @@ export class ThreatFoxService {
 		return this.iocs.filter(test).reverse().slice(0, limit);
 	}
 
+	/** Keyed by id, with the export's own names and forms. */
+	fullExport() {
+		const rows = this.iocs.toReversed().map((ioc) => {
+			const { ioc_type, threat_type, malware, malware_alias, malware_printable } = ioc;
+			const { confidence_level, is_compromised, reference, reporter } = ioc;
+			const row = {
+				...{ ioc_value: ioc.ioc, ioc_type, threat_type, malware, malware_alias, malware_printable },
+				first_seen_utc: ioc.first_seen.slice(0, 19),
+				last_seen_utc: (ioc.last_seen as string | null)?.slice(0, 19) ?? null,
+				...{
+					confidence_level,
+					is_compromised,
+					reference,
+					tags: ioc.tags?.join() ?? null,
+					anonymous: 0,
+					reporter,
+				},
+			};
+			return [ioc.id, [row]];
+		});
+		return zipOf([['full.json', JSON.stringify(Object.fromEntries(rows), null, 4)]]);
+	}
+
 	answer(body: Record<string, unknown>): Reply {
 		const { days = 3, limit = 100, id } = body;
 		const [term, hash, tag, malware] = [body.search_term, body.hash, body.tag, body.malware].map(
@@ -60,7 +84,7 @@ export class ThreatFoxService {
 				const [found] = this.where((ioc) => ioc.id === String(id));
 				const credits = [{ credits_from: null, credits_amount: '5' }];
 				return found
-					? json({ ...found, comment: 'Seen in the sandbox', credits, malware_samples: [] })
+					? json({ comment: 'Seen in the sandbox', ...found, credits, malware_samples: [] })
 					: says('unknown_ioc_id');
 			}
 			case 'search_ioc':
@@ -119,15 +143,34 @@ export class ThreatFoxService {
 		}
 	}
 
-	private submit({ threat_type, ioc_type, malware, iocs }: Record<string, unknown>) {
+	private submit(submission: Record<string, unknown>) {
+		const { threat_type, ioc_type, malware, iocs, confidence_level } = submission;
+		const { is_compromised = false, reference = null, tags = null, comment = null } = submission;
 		if (!TYPE_PAIRS.some(([threat, type]) => threat === threat_type && type === ioc_type))
 			return says('illegal_ioc_type');
 		if (!(String(malware) in FAMILIES)) return says('illegal_malware');
+		const family = FAMILIES[malware as keyof typeof FAMILIES];
+		const sent = {
+			...{
+				threat_type,
+				ioc_type,
+				malware,
+				...family,
+				confidence_level,
+				is_compromised,
+				reference,
+				tags,
+				comment,
+			},
+			malware_malpedia: `https://catalog.example/details/${malware}`,
+			first_seen: stamp(Date.now()),
+			reporter: submission.anonymous ? 'anonymous' : 'sandbox',
+		};
 		const receipt = { ok: [] as string[], ignored: [] as string[], duplicated: [] as string[] };
 		for (const value of iocs as string[]) {
 			if (this.iocs.some(({ ioc }) => ioc === value)) receipt.duplicated.push(value);
 			else if (value.includes('popular')) receipt.ignored.push(value);
-			else receipt.ok.push(this.add(value, { threat_type, ioc_type, malware }).ioc);
+			else receipt.ok.push(this.add(value, sent).ioc);
 		}
 		return ok({ ...receipt, reward: receipt.ok.length > 0 ? 5 : 0 });
 	}

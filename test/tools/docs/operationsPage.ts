@@ -6,6 +6,8 @@ import { resources as hunting } from '../../../nodes/AbuseChHunting/AbuseChHunti
 import type { Field } from '../../../nodes/shared/fields/field';
 import type { Operation } from '../../../nodes/shared/runtime/operation';
 import { resources as threatFox } from '../../../nodes/ThreatFox/ThreatFox.node.ts';
+import { resources as malwareBazaar } from '../../../nodes/MalwareBazaar/MalwareBazaar.node.ts';
+import { resources as urlhaus } from '../../../nodes/Urlhaus/Urlhaus.node.ts';
 import { resources as yaraify } from '../../../nodes/Yaraify/Yaraify.node.ts';
 import { FALSE_POSITIVE_VIEW } from '../../../nodes/shared/services/hunting/falsePositive';
 import { FILE_VIEW } from '../../../nodes/shared/services/yaraify/records/file';
@@ -24,6 +26,8 @@ export const PAGE = join(__dirname, '../../../docs/operations.md');
 export const ACTION_NODES = [
 	{ type: 'threatFox', title: 'ThreatFox', resources: threatFox },
 	{ type: 'yaraify', title: 'YARAify', resources: yaraify },
+	{ type: 'urlhaus', title: 'URLhaus', resources: urlhaus },
+	{ type: 'malwareBazaar', title: 'MalwareBazaar', resources: malwareBazaar },
 	{ type: 'abuseChHunting', title: 'abuse.ch Hunting', resources: hunting },
 ];
 

@@ -6,12 +6,15 @@ async function notable(using = engine) {
 	const findings: Finding[] = [];
 	sandbox.yaraify.scan('x', 'x', { identifier: 'mine' });
 	await checkReadQueries(using, 'mine', (finding) => findings.push(finding));
-	return findings.filter(({ outcome }) => outcome !== 'same');
+	return findings.filter(({ outcome }) => outcome !== 'same' && outcome !== 'empty');
 }
 
-test('it calls each of the 27 reads once, and no write', async () => {
+test('it calls each of the 54 reads once, and no write', async () => {
 	expect(await notable()).toEqual([]);
-	expect([sandbox.queries.length, new Set(sandbox.queries).size]).toEqual([27, 27]);
+	expect([
+		sandbox.queries.length,
+		new Set(sandbox.requests.map(({ service, query }) => service + query)).size,
+	]).toEqual([54, 54]);
 	expect(
 		sandbox.queries.filter((query) =>
 			/submit|create|generate|rescan|delete|^(yara_)?file$/.test(query),

@@ -1,27 +1,14 @@
 import type { IDataObject } from 'n8n-workflow';
-import type { z } from 'zod';
 
-import { falsePositiveSchema } from '../../../nodes/shared/services/hunting/falsePositive';
-import { fileSchema } from '../../../nodes/shared/services/yaraify/records/file';
-import { iocSchema } from '../../../nodes/shared/services/threatFox/ioc';
-import {
-	familySchema,
-	iocTypeSchema,
-	tagSchema,
-} from '../../../nodes/shared/services/threatFox/reference';
-import { ruleSchema } from '../../../nodes/shared/services/yaraify/records/rule';
-import {
-	fileHistorySchema,
-	metadataSchema,
-	taskResultSchema,
-} from '../../../nodes/shared/services/yaraify/records/scan';
-import { taskSchema } from '../../../nodes/shared/services/yaraify/records/task';
 import {
 	FILE_SEARCHES,
 	searchOperation,
 } from '../../../nodes/shared/services/yaraify/fileSearches';
 import type { Engine } from '../../support/engine/engine';
-import { differences } from './differences';
+import { differences, type Reader } from './differences';
+import { READERS } from './readers';
+import { checkSisters } from './sisters';
+import { firstOf } from './values';
 
 export interface Finding {
 	query: string;
@@ -30,25 +17,15 @@ export interface Finding {
 }
 
 const named = (value: unknown, mode = 'name') => value && { __rl: true, mode, value };
-const firstOf = (records: IDataObject[], key: string) =>
-	records
-		.map((record) => record[key])
-		.flat()
-		.find(Boolean);
 
-/** Calls each read query once. What a query needs comes from the answers before it. */
+/** Calls each read query once, but for ThreatFox's full export, which has a daily allowance. What a query needs comes from the answers before it. */
 export async function checkReadQueries(
 	engine: Engine,
 	identifier: string | undefined,
 	report: (finding: Finding) => void,
 ) {
 	let keyRefused = false;
-	async function ask(
-		query: string,
-		operation: string,
-		parameters: object,
-		schema?: z.AnyZodObject,
-	) {
+	async function ask(query: string, operation: string, parameters: object, reader?: Reader) {
 		const missing = Object.entries(parameters).find(([, value]) => value === undefined)?.[0];
 		if (missing || keyRefused) {
 			report({
@@ -70,86 +47,89 @@ export async function checkReadQueries(
 		}
 		const records = json.filter(({ found }) => found !== false);
 		const metadata = records.flatMap((record) =>
-			record.metadata ? [record.metadata as object] : [],
+			record.metadata ? [record.metadata as IDataObject] : [],
 		);
-		const found = schema
-			? [
-					...differences(records, schema),
-					...differences(metadata, metadataSchema, ['unpacked_files_cnt']),
-				]
+		const found = reader
+			? [...differences(records, reader), ...differences(metadata, READERS.metadata)]
 			: [];
 		const outcome = found.length > 0 ? 'differs' : records.length > 0 ? 'same' : 'empty';
 		report({ query, outcome, note: found.join('; ') || `${records.length} record(s)` });
 		return records;
 	}
 
-	const iocs = await ask('get_iocs', 'threatFox.ioc.getRecent', { days: 1 }, iocSchema);
+	const iocs = await ask('get_iocs', 'threatFox.ioc.getRecent', { days: 1 }, READERS.ioc);
 	const few = { returnAll: false, limit: 10 };
-	await ask('ioc', 'threatFox.ioc.get', { iocId: firstOf(iocs, 'id') }, iocSchema);
-	await ask('search_ioc', 'threatFox.ioc.search', { searchTerm: firstOf(iocs, 'ioc') }, iocSchema);
+	await ask('ioc', 'threatFox.ioc.get', { iocId: firstOf(iocs, 'id') }, READERS.ioc);
+	await ask(
+		'search_ioc',
+		'threatFox.ioc.search',
+		{ searchTerm: firstOf(iocs, 'ioc') },
+		READERS.ioc,
+	);
 	await ask(
 		'taginfo',
 		'threatFox.ioc.getByTag',
 		{ tag: named(firstOf(iocs, 'tags')), ...few },
-		iocSchema,
+		READERS.ioc,
 	);
 	await ask(
 		'malwareinfo',
 		'threatFox.ioc.getByMalware',
 		{ malware: named(firstOf(iocs, 'malware')), ...few },
-		iocSchema,
+		READERS.ioc,
 	);
 	await ask(
 		'get_label',
 		'threatFox.malware.getLabel',
 		{ malwareName: firstOf(iocs, 'malware_printable') },
-		familySchema,
+		READERS.family,
 	);
-	await ask('malware_list', 'threatFox.malware.getAll', {}, familySchema);
-	await ask('types', 'threatFox.iocType.getAll', {}, iocTypeSchema);
-	await ask('tag_list', 'threatFox.tag.getAll', {}, tagSchema);
-	await ask('get_fplist', 'abuseChHunting.falsePositive.getAll', {}, falsePositiveSchema);
+	await ask('malware_list', 'threatFox.malware.getAll', {}, READERS.family);
+	await ask('types', 'threatFox.iocType.getAll', {}, READERS.iocType);
+	await ask('tag_list', 'threatFox.tag.getAll', {}, READERS.tag);
+	await ask('get_fplist', 'abuseChHunting.falsePositive.getAll', {}, READERS.falsePositive);
 
-	const rules = await ask('recent_yararules', 'yaraify.rule.getRecent', {}, ruleSchema);
+	const rules = await ask('recent_yararules', 'yaraify.rule.getRecent', {}, READERS.rule);
 	const oldestShared = rules
 		.filter((rule) => rule.yarahub_rule_sharing_tlp === 'TLP:WHITE')
 		.reverse();
-	await ask('show_deployed_yara_rules', 'yaraify.rule.getAll', {}, ruleSchema);
+	await ask('show_deployed_yara_rules', 'yaraify.rule.getAll', {}, READERS.rule);
 	await ask('get_yara_rule', 'yaraify.rule.download', {
 		rule: named(firstOf(oldestShared, 'yarahub_uuid'), 'id'),
 	});
 	await ask('rules archive', 'yaraify.rule.downloadAll', { extract: true });
-	await ask('list_tasks', 'yaraify.task.getAll', { identifier }, taskSchema);
+	await ask('list_tasks', 'yaraify.task.getAll', { identifier }, READERS.task);
 
 	const files = await ask(
 		'get_yara',
 		'yaraify.file.searchByRule',
 		{ searchTerm: firstOf(oldestShared, 'rule_name') },
-		fileSchema,
+		READERS.file,
 	);
 	const hash = firstOf(files, 'sha256_hash');
 	const [history] = await ask(
 		'lookup_hash',
 		'yaraify.file.lookUp',
 		{ hash: hash ?? firstOf(oldestShared, 'yarahub_reference_md5') },
-		fileHistorySchema,
+		READERS.fileHistory,
 	);
 	const tasks = (history?.tasks ?? []) as IDataObject[];
 	await ask(
 		'get_results',
 		'yaraify.task.get',
 		{ taskId: firstOf(tasks, 'task_id') },
-		taskResultSchema,
+		READERS.taskResult,
 	);
-	await ask('search_hash', 'threatFox.ioc.searchByHash', { hash }, iocSchema);
+	await ask('search_hash', 'threatFox.ioc.searchByHash', { hash }, READERS.ioc);
 	for (const { key, query } of FILE_SEARCHES.filter(({ key }) => key !== 'rule')) {
 		const searchTerm =
 			key === 'signature'
 				? firstOf(tasks, 'clamav_results')
 				: firstOf(files, query.replace('get_', ''));
-		await ask(query, `yaraify.file.${searchOperation(key)}`, { searchTerm, ...few }, fileSchema);
+		await ask(query, `yaraify.file.${searchOperation(key)}`, { searchTerm, ...few }, READERS.file);
 	}
 	// The samples stay encrypted, in a temporary folder that is removed at the end.
 	await ask('get_file', 'yaraify.file.download', { hash });
 	await ask('get_unpacked', 'yaraify.file.downloadUnpacked', { hash });
+	await checkSisters(ask);
 }

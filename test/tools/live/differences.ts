@@ -1,16 +1,21 @@
-import { z } from 'zod';
+import type { IDataObject } from 'n8n-workflow';
 
-/** How records differ from a schema: fields it does not know, and values it would read as empty. */
-export function differences(records: object[], schema: z.AnyZodObject, alsoKnown: string[] = []) {
+/** A record's reader, and the keys that it reads under another name or leaves out on purpose. */
+export type Reader = [shape: (raw: IDataObject) => object, alsoKnown?: string[]];
+
+const isEmpty = (value: unknown) =>
+	value === null || value === undefined || (value as string).length === 0;
+
+/** How records differ from what we read: fields we do not know, and values we would read as empty. */
+export function differences(records: IDataObject[], [shape, alsoKnown = []]: Reader) {
 	const found = new Set<string>();
-	for (const [key, value] of records.flatMap((record) => Object.entries(record))) {
-		const field: z.ZodTypeAny | undefined = schema.shape[key];
-		if (!field) {
-			if (!alsoKnown.includes(key)) found.add(`new field ${key}`);
-		} else if (
-			!(field instanceof z.ZodCatch ? field.removeCatch() : field).safeParse(value).success
-		) {
-			found.add(`${key} has another form (${Array.isArray(value) ? 'array' : typeof value})`);
+	for (const record of records) {
+		const fields = shape(record) as IDataObject;
+		for (const [key, value] of Object.entries(record)) {
+			if (alsoKnown.includes(key)) continue;
+			if (!(key in fields)) found.add(`new field ${key}`);
+			else if (isEmpty(fields[key]) && !isEmpty(value) && value !== 'classified')
+				found.add(`${key} has another form (${Array.isArray(value) ? 'array' : typeof value})`);
 		}
 	}
 	return [...found];

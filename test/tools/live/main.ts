@@ -22,7 +22,7 @@ async function main() {
 		new Engine(sandbox?.credential ?? { authKey }),
 		sandbox ? 'sandbox' : identifier,
 		({ query, outcome, note }) => {
-			console.log(`${outcome.padEnd(8)} ${query.padEnd(25)} ${note}`);
+			console.log(`${outcome.padEnd(8)} ${query.padEnd(28)} ${note}`);
 			if (outcome === 'differs' || outcome === 'failed') process.exitCode = 1;
 		},
 	);

@@ -30,6 +30,12 @@ export class HostSet {
 		return this.names.size + this.networks.size === 0;
 	}
 
+	/** Equal for sets that were given the same entries. */
+	toJSON(): string[] {
+		const ranges = [...this.networks].map(([bits, networks]) => `${bits} ${[...networks].join()}`);
+		return [...this.names, ...ranges];
+	}
+
 	covers(host: string): boolean {
 		if (!isAddress(host)) return [host, ...parentsOf(host)].some((name) => this.names.has(name));
 		if (this.networks.size === 0) return false;
@@ -44,6 +50,7 @@ for (const entry of [
 	...['127.0.0.0/8', '::1', '169.254.0.0/16', 'fe80::/10'],
 	...['0.0.0.0/8', '::', '224.0.0.0/4', 'ff00::/8', '255.255.255.255'],
 	...['.local', '.localhost', '.internal', '.lan', '.home.arpa'],
+	...['.corp', '.home', '.localdomain', '.intranet'],
 ]) {
 	PRIVATE.add(entry);
 }

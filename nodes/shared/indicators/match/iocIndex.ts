@@ -1,57 +1,101 @@
+import { forEachInTurns } from '../../turns';
 import { isAddress, withPort } from '../parse/address';
 import { classify, type Indicator } from '../parse/classify';
 import { parentsOf, withoutWww } from '../parse/domain';
+import { registrableDomain } from '../parse/publicSuffix';
 import { hostOf } from './iocValue';
 
-/** A fragment never reaches the server, so it does not make another URL. */
-function keyOf({ type, value }: Indicator): string {
-	return type === 'url' ? value.split('#', 1)[0] : value;
+function withPlainLetters(escape: string): string {
+	const sign = String.fromCharCode(parseInt(escape.slice(1), 16));
+	return /[\w.~-]/.test(sign) ? sign : escape.toUpperCase();
 }
 
-function add<T>(index: Map<string, T[]>, key: string, entry: T): void {
-	const entries = index.get(key);
-	if (entries) entries.push(entry);
-	else index.set(key, [entry]);
+/**
+ * A URL and its twins share a key: with either web scheme, a needless escape or a last slash they
+ * lead to the same file, and a fragment never reaches the server.
+ */
+function keyOf({ type, value }: Indicator): string {
+	if (type !== 'url') return value;
+	return value
+		.split('#', 1)[0]
+		.replace(/^https?:/, '')
+		.replace(/%[\da-f]{2}/gi, withPlainLetters)
+		.replace(/\/$/, '');
+}
+
+/** The name without `www.`, unless that is a public suffix, under which names have nothing in common. */
+export function siteOf(host: string): string {
+	const bare = withoutWww(host);
+	return bare === host || registrableDomain(bare) ? bare : host;
+}
+
+/** The names above a host, up to its registrable domain. */
+export function parentDomainsOf(host: string): string[] {
+	const top = registrableDomain(host) ?? host;
+	return parentsOf(host).filter((parent) => parent.length >= top.length);
+}
+
+/** Most keys have one entry, and an array for each would double the memory of a large index. */
+class MultiMap<T extends object> {
+	private readonly entries = new Map<string, T | T[]>();
+
+	add(key: string, entry: T): void {
+		const present = this.entries.get(key);
+		if (Array.isArray(present)) present.push(entry);
+		else this.entries.set(key, present ? [present, entry] : entry);
+	}
+
+	get(key: string): readonly T[] {
+		const present = this.entries.get(key) ?? [];
+		return Array.isArray(present) ? present : [present];
+	}
 }
 
 /**
  * Finds what concerns an indicator among listed values, in time that does not grow with the list.
- * It serves a search's answer, the whole recent feed and the false-positive list alike.
+ * It serves a search's answer, a whole export and the false-positive list alike.
  */
-export class IocIndex<T> {
-	private readonly byValue = new Map<string, T[]>();
-	private readonly portsByAddress = new Map<string, T[]>();
-	private readonly byHost = new Map<string, T[]>();
-	private readonly byParent = new Map<string, T[]>();
+export class IocIndex<T extends object> {
+	private readonly byValue = new MultiMap<T>();
+	private readonly portsByAddress = new MultiMap<T>();
+	private readonly byHost = new MultiMap<T>();
+	private readonly byParent = new MultiMap<T>();
 
-	constructor(entries: T[], valueOf: (entry: T) => string) {
-		for (const entry of entries) {
-			const value = valueOf(entry).trim();
-			const indicator = classify(value);
-			add(this.byValue, indicator ? keyOf(indicator) : value, entry);
-			const host = indicator ? indicator.host : hostOf(value);
-			// One bad mailbox says nothing about its provider.
-			if (!host || indicator?.type === 'email') continue;
-			if (indicator?.type === 'ip:port') add(this.portsByAddress, host, entry);
-			add(this.byHost, host, entry);
-			if (!isAddress(host)) for (const parent of parentsOf(host)) add(this.byParent, parent, entry);
-		}
+	constructor(private readonly valueOf: (entry: T) => string) {}
+
+	async addAll(entries: T[]): Promise<this> {
+		await forEachInTurns(entries, (entry) => this.add(entry));
+		return this;
 	}
 
-	/** Entries with exactly this listed value. */
+	private add(entry: T): void {
+		const value = this.valueOf(entry).trim();
+		const indicator = classify(value);
+		this.byValue.add(indicator ? keyOf(indicator) : value, entry);
+		const host = indicator ? indicator.host : hostOf(value);
+		// One bad mailbox says nothing about its provider.
+		if (!host || indicator?.type === 'email') return;
+		if (indicator?.type === 'ip:port') this.portsByAddress.add(host, entry);
+		this.byHost.add(host, entry);
+		if (!isAddress(host)) for (const parent of parentsOf(host)) this.byParent.add(parent, entry);
+	}
+
+	/** Entries with exactly this listed value, and not a twin of it. */
 	withValue(value: string): T[] {
 		const indicator = classify(value.trim());
-		return this.byValue.get(indicator ? keyOf(indicator) : value.trim()) ?? [];
+		const page = (url: Indicator | undefined): string | undefined => url?.value.split('#', 1)[0];
+		return this.byValue
+			.get(indicator ? keyOf(indicator) : value.trim())
+			.filter((entry) => page(classify(this.valueOf(entry).trim())) === page(indicator));
 	}
 
 	/** Entries for the indicator itself. A bare address is itself on any port. */
 	itself(indicator: Indicator): T[] {
 		const key = keyOf(indicator);
 		return [
-			this.byValue.get(key),
-			indicator.type === 'ip' ? this.portsByAddress.get(key) : undefined,
-			indicator.schemeGuessed ? this.withValue(key.replace('http:', 'https:')) : undefined,
-		].flatMap((entries) => entries ?? []);
+			...this.byValue.get(key),
+			...(indicator.type === 'ip' ? this.portsByAddress.get(key) : []),
+		];
 	}
 
 	/** Entries that make the indicator listed: itself, and for a URL its domain or address and port. */
@@ -61,17 +105,24 @@ export class IocIndex<T> {
 		const ports =
 			type === 'url' && port ? [port, ...(schemeGuessed && port === 80 ? [443] : [])] : [];
 		const keys = [host, ...ports.map((number) => withPort(host, number))];
-		return [...this.itself(indicator), ...keys.flatMap((key) => this.byValue.get(key) ?? [])];
+		return [...this.itself(indicator), ...keys.flatMap((key) => this.byValue.get(key))];
+	}
+
+	/** Entries that list a domain above this host. */
+	above(host: string): T[] {
+		return isAddress(host) ? [] : parentDomainsOf(host).flatMap((name) => this.byValue.get(name));
+	}
+
+	onHost(host: string): readonly T[] {
+		return this.byHost.get(host);
 	}
 
 	/** Entries on the same host, on a subdomain of it, or on the name without `www.`. */
-	near({ host }: Indicator): T[] {
-		if (!host) return [];
-		const bare = withoutWww(host);
-		return [
-			this.byHost.get(host),
+	near(host: string): T[] {
+		const site = siteOf(host);
+		return this.onHost(host).concat(
 			this.byParent.get(host),
-			bare === host ? undefined : this.byHost.get(bare),
-		].flatMap((entries) => entries ?? []);
+			site === host ? [] : this.onHost(site),
+		);
 	}
 }

@@ -1,7 +1,7 @@
 import { canonicalAddress } from '../parse/address';
 import { classify, type Indicator, type IndicatorType } from '../parse/classify';
 
-/** ThreatFox's IOC types, and what a value of each must be. */
+/** abuse.ch's IOC types, and what a value of each must be. */
 export const IOC_TYPES = new Map<string, IndicatorType>([
 	['ip:port', 'ip:port'],
 	['domain', 'domain'],
@@ -20,8 +20,13 @@ export function parseIocValue(
 	iocType: string | null,
 ): Indicator | { reason: string } {
 	const type = IOC_TYPES.get(iocType ?? '');
-	if (!type) return { reason: `The IOC type ${iocType} has no mapping` };
-	const indicator = classify(value.trim());
+	// The reason ends up in reports, so it quotes only a type that is a plain word.
+	if (!type)
+		return {
+			reason: `The IOC type ${/^[\w:]+$/.test(`${iocType}`) ? `${iocType} ` : ''}has no mapping`,
+		};
+	// Some readers of a list take a control character for a line break.
+	const indicator = /\p{Cc}/u.test(value.trim()) ? undefined : classify(value.trim());
 	if (indicator?.type === type && !indicator.schemeGuessed) return indicator;
 	return { reason: `The value is not a well-formed ${iocType}` };
 }

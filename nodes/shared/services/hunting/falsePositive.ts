@@ -1,26 +1,24 @@
-import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
 import { hostToBlock } from '../../indicators/match/iocValue';
-import { anyId, text, time, type Shaped, type View } from '../../records';
+import { text, time, type View } from '../../records';
 
-export const falsePositiveSchema = z.object({
-	removal_id: anyId,
-	time_stamp: time,
-	platform: text,
-	entry_type: text,
-	entry_value: text,
-	removed_by: text,
-	removal_notes: text,
-});
+export const falsePositiveSchema = z
+	.object({
+		removal_id: z.coerce.string().regex(/^\d{1,15}$/),
+		time_stamp: time,
+		platform: text,
+		entry_type: text,
+		entry_value: z.string().nullable().pipe(text),
+		removed_by: text,
+		removal_notes: text,
+	})
+	.transform((entry) => ({
+		...entry,
+		host: hostToBlock(entry.entry_value ?? '', entry.entry_type),
+	}));
 
-export type FalsePositive = z.infer<typeof falsePositiveSchema> & { host: string | null };
-
-export function shapeFalsePositive(raw: IDataObject): Shaped<FalsePositive> {
-	const entry = falsePositiveSchema.parse(raw);
-	const host = hostToBlock(entry.entry_value ?? '', entry.entry_type);
-	return { raw, fields: { ...entry, host } };
-}
+export type FalsePositive = z.infer<typeof falsePositiveSchema>;
 
 export const FALSE_POSITIVE_VIEW: View<FalsePositive> = {
 	simplified: [

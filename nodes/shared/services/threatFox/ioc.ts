@@ -1,71 +1,69 @@
 import type { IDataObject } from 'n8n-workflow';
-import { z } from 'zod';
 
+import type { FeedIoc } from '../../formats/feed';
 import { hostToBlock } from '../../indicators/match/iocValue';
 import {
-	anyId,
-	commaList,
-	count,
-	flag,
-	numericId,
-	rawRecord,
-	text,
-	textList,
-	time,
-	type Schema,
-	type Shaped,
+	asCount,
+	asFlag,
+	asRecords,
+	asText,
+	asTextList,
+	asTime,
+	isNumericId,
+	isRecord,
 	type View,
 } from '../../records';
 
-export const rawIoc = rawRecord({ id: numericId, ioc: z.string() });
-export type RawIoc = z.infer<typeof rawIoc>;
+export type RawIoc = IDataObject & { id: string | number; ioc: string };
 
-const credit = z.object({ credits_from: text, credits_amount: count });
-const sample = z.object({
-	time_stamp: time,
-	md5_hash: text,
-	sha256_hash: text,
-	malware_bazaar: text,
-});
-
-function listOf<T>(entry: Schema<T>): Schema<T[]> {
-	return z
-		.array(entry)
-		.nullish()
-		.transform((entries) => entries ?? [])
-		.catch(() => []);
+export function readIoc(value: unknown): RawIoc | undefined {
+	const readable = isRecord(value) && isNumericId(value.id) && typeof value.ioc === 'string';
+	return readable ? (value as RawIoc) : undefined;
 }
 
-export const iocSchema = z.object({
-	id: anyId,
-	ioc: z.string(),
-	ioc_type: text,
-	ioc_type_desc: text,
-	threat_type: text,
-	threat_type_desc: text,
-	malware: text,
-	malware_printable: text,
-	malware_alias: commaList,
-	malware_malpedia: text,
-	confidence_level: count,
-	is_compromised: flag,
-	first_seen: time,
-	last_seen: time,
-	reference: text,
-	reporter: text,
-	tags: textList,
-	comment: text,
-	sightings: count,
-	credits: listOf(credit),
-	malware_samples: listOf(sample),
-});
+export type Ioc = Pick<FeedIoc, keyof FeedIoc> &
+	Record<'host' | 'ioc_type_desc' | 'last_seen' | 'reporter' | 'comment', string | null> & {
+		sightings: number | null;
+		credits: IDataObject[];
+		malware_samples: IDataObject[];
+	};
 
-export type Ioc = z.infer<typeof iocSchema> & { host: string | null; link: string };
-
-export function shapeIoc(raw: IDataObject): Shaped<Ioc> {
-	const ioc = iocSchema.parse(raw);
-	const host = hostToBlock(ioc.ioc, ioc.ioc_type);
-	return { raw, fields: { ...ioc, host, link: `https://threatfox.abuse.ch/ioc/${ioc.id}/` } };
+export function shapeIoc(raw: IDataObject): Ioc {
+	const { id, ioc } = raw as RawIoc;
+	const type = asText(raw.ioc_type);
+	return {
+		id: String(id),
+		ioc,
+		ioc_type: type,
+		ioc_type_desc: asText(raw.ioc_type_desc),
+		host: hostToBlock(ioc, type),
+		threat_type: asText(raw.threat_type),
+		threat_type_desc: asText(raw.threat_type_desc),
+		malware: asText(raw.malware),
+		malware_printable: asText(raw.malware_printable),
+		malware_alias: asTextList(raw.malware_alias),
+		malware_malpedia: asText(raw.malware_malpedia),
+		confidence_level: asCount(raw.confidence_level),
+		is_compromised: asFlag(raw.is_compromised),
+		first_seen: asTime(raw.first_seen),
+		last_seen: asTime(raw.last_seen),
+		reference: asText(raw.reference),
+		reporter: asText(raw.reporter),
+		tags: asTextList(raw.tags),
+		comment: asText(raw.comment),
+		sightings: asCount(raw.sightings),
+		credits: asRecords(raw.credits).map((credit) => ({
+			credits_from: asText(credit.credits_from),
+			credits_amount: asCount(credit.credits_amount),
+		})),
+		malware_samples: asRecords(raw.malware_samples).map((sample) => ({
+			time_stamp: asTime(sample.time_stamp),
+			md5_hash: asText(sample.md5_hash),
+			sha256_hash: asText(sample.sha256_hash),
+			malware_bazaar: asText(sample.malware_bazaar),
+		})),
+		link: `https://threatfox.abuse.ch/ioc/${id}/`,
+	};
 }
 
 export const IOC_VIEW: View<Ioc> = {

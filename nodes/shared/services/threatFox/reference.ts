@@ -1,11 +1,11 @@
 import { z } from 'zod';
 
-import { commaList, text, time, type View } from '../../records';
+import { textList, text, time, type View } from '../../records';
 
 export const familySchema = z.object({
 	malware: z.string(),
 	malware_printable: text,
-	malware_alias: commaList,
+	malware_alias: textList,
 });
 export type Family = z.infer<typeof familySchema>;
 export const FAMILY_VIEW: View<Family> = {

@@ -1,5 +1,5 @@
 import type { Schema } from '../../records';
-import { lowerCaseText, pastedText } from '../../fields/identifiers';
+import { hexDigits, localityHash, pastedText } from '../../fields/identifiers';
 
 export interface FileSearch {
 	/** The trigger's `searchBy`. */
@@ -11,20 +11,14 @@ export interface FileSearch {
 	term: Schema<string>;
 }
 
-function hexDigits(length: number): Schema<string> {
-	const pattern = new RegExp(`^[\\da-f]{${length}}$`);
-	return lowerCaseText.refine((text) => pattern.test(text), `must be ${length} hexadecimal digits`);
-}
-
-/** Keeps its case: the service lists a TLSH in capitals and a telfhash in small letters. */
-const localityHash = pastedText.refine(
-	(text) => /^(t1)?[\da-f]{70}$/i.test(text),
-	'must be 70 hexadecimal digits, usually after T1',
+const ruleName = pastedText.refine(
+	(name) => !/[\s,;|]/.test(name),
+	"must be one rule's name. To watch all your rules, use the trigger with Search By set to My Rules",
 );
 
 /** The seven ways to find files, shared by the YARAify node and the trigger. */
 export const FILE_SEARCHES: FileSearch[] = [
-	{ key: 'rule', name: 'YARA Rule', noun: 'YARA rule name', query: 'get_yara', term: pastedText },
+	{ key: 'rule', name: 'YARA Rule', noun: 'YARA rule name', query: 'get_yara', term: ruleName },
 	{
 		key: 'signature',
 		name: 'ClamAV Signature',

@@ -1,10 +1,13 @@
 import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
-import { Failure } from '../../../failure';
-import type { RequestLimits } from '../../../transport/session';
-import { dataList, parseAnswer } from '../../../api/answers';
+import { contentOf, parseAnswer, readList, type Answer } from '../../../api/answers';
 import type { Client } from '../../../api/client';
+import type { Service } from '../../../api/service';
+import { withWireNames } from '../../../api/wireNames';
+import { Failure } from '../../../failure';
+import { anyId, shapedBy, type RecordList, type Shaped } from '../../../records';
+import type { RequestLimits } from '../../../transport/session';
 import {
 	fileHistorySchema,
 	mergedScan,
@@ -14,9 +17,6 @@ import {
 	type Scan,
 } from '../records/scan';
 import { taskSchema, type Task } from '../records/task';
-import { anyId, rawRecord, shaping, type Shaped } from '../../../records';
-import type { Answer, Service } from '../../../api/statuses';
-import { encodeRequest } from '../../../api/wireNames';
 import { YARAIFY } from '../service';
 
 /** `list_tasks` covers the last 24 hours and stops here. */
@@ -27,10 +27,10 @@ function catalogToken(client: Client): { 'malpedia-token': string | undefined } 
 }
 
 function rawData(answer: Answer): IDataObject {
-	return (answer.json as { data: IDataObject }).data;
+	return contentOf(answer) as IDataObject;
 }
 
-const withTaskId = rawRecord({ task_id: anyId });
+const withTaskId = z.object({ task_id: anyId });
 const acceptedTask = z.union([
 	z.object({ data: withTaskId }).transform(({ data }) => data),
 	withTaskId,
@@ -52,8 +52,10 @@ function readAcceptedTask(answer: Answer): QueuedScan {
 			},
 		);
 	}
-	const raw = parseAnswer(YARAIFY, answer, acceptedTask);
-	const taskId = String(raw.task_id);
+	const { task_id: taskId } = parseAnswer(answer, acceptedTask);
+	const raw = (
+		withTaskId.safeParse(contentOf(answer)).success ? contentOf(answer) : answer.json
+	) as IDataObject;
 	return { raw, fields: { ...queuedScan(taskId, raw), task_id: taskId } };
 }
 
@@ -72,7 +74,8 @@ export function uploadFile(
 	content: Buffer,
 	submission: Submission,
 ): Promise<QueuedScan> {
-	const settings = Buffer.from(encodeRequest({ ...submission }, client.credential.wireNames));
+	const named = withWireNames(YARAIFY, { ...submission }, client.credential.wireNames);
+	const settings = Buffer.from(JSON.stringify(named));
 	const parts = [
 		{ name: 'json_data', contentType: 'application/json', content: settings },
 		{ name: 'file', fileName, contentType: 'application/octet-stream', content },
@@ -94,13 +97,10 @@ export function taskResult(
 ): Promise<Shaped<Scan> | undefined> {
 	const read = (answer: Answer): Shaped<Scan> | undefined => {
 		if (answer.empty) return undefined;
-		if (
-			answer.status === 'queued' ||
-			(answer.status && (rawData(answer) as unknown) === 'queued')
-		) {
+		if (answer.status === 'queued' || contentOf(answer) === 'queued') {
 			return { raw: { task_id: taskId, task_status: 'queued' }, fields: queuedScan(taskId, {}) };
 		}
-		const { data } = parseAnswer(YARAIFY, answer, finishedTask);
+		const { data } = parseAnswer(answer, finishedTask);
 		return { raw: rawData(answer), fields: processedScan(taskId, data) };
 	};
 	const query = { query: 'get_results', task_id: taskId, ...catalogToken(client) };
@@ -112,7 +112,7 @@ const knownFile = z.object({ data: fileHistorySchema });
 export function fileHistory(client: Client, hash: string): Promise<Shaped<Scan> | undefined> {
 	const read = (answer: Answer): Shaped<Scan> | undefined => {
 		if (answer.empty) return undefined;
-		const { data } = parseAnswer(YARAIFY, answer, knownFile);
+		const { data } = parseAnswer(answer, knownFile);
 		return { raw: rawData(answer), fields: mergedScan(data) };
 	};
 	const query = { query: 'lookup_hash', search_term: hash, ...catalogToken(client) };
@@ -123,19 +123,22 @@ function isSettled(scan: Shaped<Scan> | undefined): boolean {
 	return scan?.fields.task_status !== 'queued';
 }
 
-const readTasks = dataList(
-	YARAIFY,
-	z.union([
-		z.array(rawRecord({ task_id: anyId, task_status: z.string() }).transform(shaping(taskSchema))),
-		z.literal('no results').transform(() => []),
-	]),
-);
+export interface TaskList extends RecordList<Shaped<Task>> {
+	/** Empty, but not in the words that the service is known to use for that. */
+	doubtful: boolean;
+}
+
+async function readTasks(answer: Answer): Promise<TaskList> {
+	const none = contentOf(answer) === 'no results';
+	const list = await readList(none ? { ...answer, empty: true } : answer, shapedBy(taskSchema));
+	return { ...list, doubtful: answer.empty === true };
+}
 
 export function listTasks(
 	client: Client,
 	identifier: string,
 	status: string | undefined,
-): Promise<Array<Shaped<Task>>> {
+): Promise<TaskList> {
 	return client.read(YARAIFY, { query: 'list_tasks', identifier, task_status: status }, readTasks);
 }
 
@@ -147,6 +150,6 @@ const newIdentifier = z.union([
 
 export function createIdentifier(client: Client): Promise<{ identifier: string }> {
 	return client.write(YARAIFY, { query: 'generate_identifier' }, (answer) =>
-		parseAnswer(YARAIFY, answer, newIdentifier),
+		parseAnswer(answer, newIdentifier),
 	);
 }

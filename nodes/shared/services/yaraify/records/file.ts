@@ -20,7 +20,9 @@ export const fileSchema = z.object({
 	dhash_icon: text,
 });
 
-export type KnownFile = z.infer<typeof fileSchema>;
+export const listedFileSchema = fileSchema.extend({ sha256_hash: z.string().min(1) });
+
+export type KnownFile = z.infer<typeof listedFileSchema>;
 
 export const FILE_VIEW: View<KnownFile> = {
 	simplified: [

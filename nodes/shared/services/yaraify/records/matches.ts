@@ -19,6 +19,7 @@ const unpacked = z
 	.array(
 		z.object({
 			unpacked_file_name: text,
+			unpacked_md5: text,
 			unpacked_sha256: text,
 			unpacked_yara_matches: matches,
 		}),
@@ -34,7 +35,11 @@ export const findingsSchema = z.object({
 });
 
 type Match = z.infer<typeof matchSchema>;
-export type Findings = z.infer<typeof findingsSchema> & { clamavOff: boolean };
+export type Findings = z.infer<typeof findingsSchema> & { clamavOff: boolean; unpackOn: boolean };
+
+type UnpackedFile = Record<'file_name' | 'sha256_hash' | 'md5_hash', string | null> & {
+	yara_matches: string[];
+};
 
 export type Matches = {
 	yara_matches: string[] | null;
@@ -43,6 +48,7 @@ export type Matches = {
 	clamav_matches: string[] | null;
 	matched: boolean | null;
 	unpacked_files: Array<{ file_name: string | null; sha256_hash: string | null }> | null;
+	unpacked_file_details: UnpackedFile[] | null;
 };
 
 const NOT_CHECKED: Matches = {
@@ -52,6 +58,7 @@ const NOT_CHECKED: Matches = {
 	clamav_matches: null,
 	matched: null,
 	unpacked_files: null,
+	unpacked_file_details: null,
 };
 
 function distinctBy<T>(values: T[], key: (value: T) => unknown): T[] {
@@ -84,15 +91,24 @@ export function mergeMatches(tasks: Findings[]): Matches {
 	const masked = perTask.reduce((most, all) => Math.max(most, all.filter(isMasked).length), 0);
 	const signatures = [...new Set(tasks.flatMap((task) => task.clamav_results ?? []))];
 	const clamavRan = signatures.length > 0 || tasks.some((task) => !task.clamavOff);
-	const files = tasks
-		.flatMap(unpackedFiles)
-		.map((file) => ({ file_name: file.unpacked_file_name, sha256_hash: file.unpacked_sha256 }));
+	const files = distinctBy(
+		tasks.flatMap(unpackedFiles).map((file) => ({
+			file_name: file.unpacked_file_name,
+			sha256_hash: file.unpacked_sha256,
+			md5_hash: file.unpacked_md5,
+			yara_matches: (file.unpacked_yara_matches ?? [])
+				.filter((match) => !isMasked(match))
+				.map((match) => match.rule_name),
+		})),
+		(file) => file.sha256_hash ?? file.file_name,
+	);
 	return {
 		yara_matches: named.map((match) => match.rule_name),
 		yara_match_details: named,
 		masked_match_count: masked,
 		clamav_matches: clamavRan ? signatures : null,
 		matched: named.length + masked + signatures.length > 0,
-		unpacked_files: distinctBy(files, (file) => file.sha256_hash ?? file.file_name),
+		unpacked_files: files.map(({ file_name, sha256_hash }) => ({ file_name, sha256_hash })),
+		unpacked_file_details: files,
 	};
 }

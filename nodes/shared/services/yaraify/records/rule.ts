@@ -1,7 +1,6 @@
-import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
-import { text, time, type Shaped, type View } from '../../../records';
+import { isRecord, text, time, type Shaped, type View } from '../../../records';
 
 /** What a non-public rule has in every text field. */
 const CLASSIFIED = 'classified';
@@ -24,10 +23,14 @@ export const ruleSchema = z.object({
 
 export type Rule = z.infer<typeof ruleSchema> & { classified: boolean };
 
-export function shapeRule(raw: IDataObject): Shaped<Rule> {
+export function readRule(raw: unknown): Shaped<Rule> | undefined {
+	if (!isRecord(raw)) return undefined;
 	const shown = Object.entries(raw).filter(([, value]) => value !== CLASSIFIED);
-	const rule = ruleSchema.parse({ ...Object.fromEntries(shown), yarahub_uuid: raw.yarahub_uuid });
-	return { raw, fields: { ...rule, classified: raw.rule_name === CLASSIFIED } };
+	const { data: rule } = ruleSchema.safeParse({
+		...Object.fromEntries(shown),
+		yarahub_uuid: raw.yarahub_uuid,
+	});
+	return rule && { raw, fields: { ...rule, classified: raw.rule_name === CLASSIFIED } };
 }
 
 export const RULE_VIEW: View<Rule> = {

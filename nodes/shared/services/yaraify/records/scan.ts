@@ -3,9 +3,10 @@ import { z } from 'zod';
 
 import { fileSchema } from './file';
 import { findingsSchema, mergeMatches, type Findings, type Matches } from './matches';
+import { summarizeScan } from './scanSummary';
 import { anyId, count, text, time, type Shaped, type View } from '../../../records';
 
-const parameters = z.object({ clamav_scan: count }).nullish().catch(undefined);
+const parameters = z.object({ clamav_scan: count, unpack: count }).nullish().catch(undefined);
 
 /** A result spells two of a file's fields in its own way. */
 export const metadataSchema = fileSchema.extend({
@@ -18,6 +19,7 @@ const metadata = z.preprocess((value) => value ?? {}, metadataSchema);
 export const taskResultSchema = findingsSchema.extend({
 	static_results: findingsSchema.shape.static_results.unwrap(),
 	scan_parameters: parameters,
+	yaraify_parameters: parameters,
 	metadata,
 });
 
@@ -27,6 +29,7 @@ const pastTaskSchema = findingsSchema.extend({
 	time_stamp: time,
 	file_name: text,
 	task_parameters: parameters,
+	yaraify_parameters: parameters,
 });
 
 export const fileHistorySchema = z.object({ metadata, tasks: z.array(pastTaskSchema).nullable() });
@@ -38,6 +41,9 @@ export type Scan = Matches &
 		task_id: string | null;
 		task_status: 'queued' | 'processed';
 		scanned_at: string | null;
+		/** Whether a scan was told to unpack the file. */
+		unpack_ran: boolean;
+		summary: string;
 	};
 
 function findings(
@@ -45,7 +51,7 @@ function findings(
 	used: z.infer<typeof parameters>,
 ): Findings {
 	const clamavScan = used?.clamav_scan ?? (task.clamav_results ? 1 : 0);
-	return { ...task, clamavOff: clamavScan === 0 };
+	return { ...task, clamavOff: clamavScan === 0, unpackOn: used?.unpack === 1 };
 }
 
 function scanOf(
@@ -54,6 +60,7 @@ function scanOf(
 	tasks: Findings[],
 	scannedAt: string | null,
 ): Scan {
+	const matches = mergeMatches(tasks);
 	return {
 		...file,
 		mime_type: file.mime_type ?? file_type_mime,
@@ -61,7 +68,9 @@ function scanOf(
 		task_id: taskId,
 		task_status: tasks.length > 0 ? 'processed' : 'queued',
 		scanned_at: scannedAt,
-		...mergeMatches(tasks),
+		...matches,
+		unpack_ran: tasks.some(({ unpackOn }) => unpackOn) || Boolean(matches.unpacked_files?.length),
+		summary: summarizeScan(matches, scannedAt),
 	};
 }
 
@@ -72,7 +81,8 @@ export function queuedScan(taskId: string, file: IDataObject): Scan {
 
 export function processedScan(taskId: string, result: z.infer<typeof taskResultSchema>): Scan {
 	const scannedAt = result.metadata.last_seen ?? result.metadata.first_seen;
-	return scanOf(taskId, result.metadata, [findings(result, result.scan_parameters)], scannedAt);
+	const used = result.scan_parameters ?? result.yaraify_parameters;
+	return scanOf(taskId, result.metadata, [findings(result, used)], scannedAt);
 }
 
 /** All finished tasks of a file as one result, under the id and time of the latest. */
@@ -87,7 +97,7 @@ export function mergedScan(history: z.infer<typeof fileHistorySchema>): Scan {
 	return scanOf(
 		latest?.task_id ?? null,
 		{ ...history.metadata, file_name: history.metadata.file_name ?? latest?.file_name ?? null },
-		finished.map((task) => findings(task, task.task_parameters)),
+		finished.map((task) => findings(task, task.task_parameters ?? task.yaraify_parameters)),
 		finished.at(0)?.time_stamp ?? null,
 	);
 }
@@ -105,6 +115,7 @@ export const SCAN_VIEW: View<Scan> = {
 		'matched',
 		'unpacked_files',
 		'scanned_at',
+		'summary',
 	],
 	more: [
 		'dhash_icon',
@@ -120,6 +131,7 @@ export const SCAN_VIEW: View<Scan> = {
 		'ssdeep',
 		'telfhash',
 		'tlsh',
+		'unpacked_file_details',
 		'yara_match_details',
 	],
 };

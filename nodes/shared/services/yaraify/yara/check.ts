@@ -61,14 +61,18 @@ export function checkRule(typed: string, wireKey: (key: string) => string): Rule
 	}
 
 	const [{ name, meta }] = found.rules;
-	const entryOf = (key: string): MetaEntry | undefined =>
-		meta.find((entry) => wireKey(entry.key.text) === wireKey(key));
+	const entriesOf = (key: string): MetaEntry[] =>
+		meta.filter((entry) => wireKey(entry.key.text) === wireKey(key));
 	const problems = Object.entries(REQUIRED_META).flatMap(([key, { schema, form }]) => {
-		const entry = entryOf(key);
+		const [entry, ...repeats] = entriesOf(key);
+		if (repeats.length > 0) return [`${key} is there ${repeats.length + 1} times. Keep one.`];
 		if (!entry) return [`${key} is missing (${form}).`];
 		return schema.safeParse(entry.value).success ? [] : [`${key} must be ${form}, in quotes.`];
 	});
+	const required = new Set(Object.keys(REQUIRED_META).flatMap(entriesOf));
+	for (const { key } of meta.filter((entry) => !entry.isValid && !required.has(entry)))
+		problems.push(`${excerpt(key.text)} must be text in quotes, a whole number, true or false.`);
 	if (problems.length > 0) return { fault: 'has missing or malformed meta keys', problems };
-	const uuid = (entryOf('yarahub_uuid')?.value ?? '').toLowerCase();
+	const uuid = (entriesOf('yarahub_uuid')[0].value ?? '').toLowerCase();
 	return { name, uuid, text: withKeysRenamed(source, meta, wireKey) };
 }

@@ -5,6 +5,8 @@ export interface MetaEntry {
 	key: Token;
 	/** Without its quotes; `undefined` when the value is not a string. */
 	value: string | undefined;
+	/** YARA takes a string, a whole number, true or false. */
+	isValid: boolean;
 }
 
 export interface RuleOutline {
@@ -25,12 +27,18 @@ function metaOf(body: Token[]): MetaEntry[] {
 	const meta: MetaEntry[] = [];
 	if (body[0].text !== 'meta') return meta;
 	for (let at = 2; isName(body[at]) && body[at + 1]?.text === '=';) {
-		const value = body.at(at + 2);
+		// Up to the next key or section, so that a value YARA would refuse hides none of the keys after it.
+		let end = at + 3;
+		while (end < body.length && !['=', ':'].includes(body[end + 1]?.text)) end++;
+		const value = body.slice(at + 2, end);
+		const isString = value.length === 1 && value[0].kind === 'string';
+		const written = value.map(({ text }) => text).join('');
 		meta.push({
 			key: body[at],
-			value: value?.kind === 'string' ? value.text.slice(1, -1) : undefined,
+			value: isString ? written.slice(1, -1) : undefined,
+			isValid: isString || /^(-?(\d+([KM]B)?|0x[\da-fA-F]+|0o[0-7]+)|true|false)$/.test(written),
 		});
-		at += value?.text === '-' ? 4 : 3;
+		at = end;
 	}
 	return meta;
 }
@@ -53,6 +61,13 @@ function hasCondition(body: Token[]): boolean {
 export function outline(source: string): { rules: RuleOutline[] } | { problem: string } {
 	const tokens = [...tokenize(source)];
 	const lineOf = (token: Token): number => source.slice(0, token.offset).split('\n').length;
+	const foreign = tokens.find(({ kind, text }) => kind === 'symbol' && /[^!-~]/.test(text));
+	if (foreign) {
+		const code = foreign.text.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
+		const name = /\s/.test(foreign.text) ? 'a no-break or other special space' : 'a character';
+		const problem = `Line ${lineOf(foreign)} has ${name} (U+${code}) that YARA takes only in a string or a comment.`;
+		return { problem };
+	}
 	const last = tokens.at(-1);
 	if (last?.kind === 'unclosed') {
 		return { problem: `${UNCLOSED[last.text]} on line ${lineOf(last)} is never closed.` };

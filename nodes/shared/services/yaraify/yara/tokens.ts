@@ -19,7 +19,7 @@ function endOfQuoted(source: string, start: number): number {
  * A string or expression that is never closed ends the list as one `unclosed` token.
  */
 export function* tokenize(source: string): Generator<Token, void, void> {
-	const next = /\/\/[^\n]*|\/\*|[$#@!]?\w+|\S/g;
+	const next = /\/\/[^\n]*|\/\*|[$#@!]?\w+|[^ \t\r\n]/g;
 	for (let match = next.exec(source); match; match = next.exec(source)) {
 		const { 0: text, index: offset } = match;
 		if (text.startsWith('//')) continue;

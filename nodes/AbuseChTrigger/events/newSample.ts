@@ -1,0 +1,31 @@
+import { outputFields, present } from '../../shared/fields/output';
+import type { Shaped } from '../../shared/records';
+import { searchSamples } from '../../shared/services/malwareBazaar/queries';
+import { SAMPLE_VIEW, type Sample } from '../../shared/services/malwareBazaar/records';
+import { checkedSearch, sampleSearchFields } from '../../shared/services/malwareBazaar/searches';
+import { MAX_SAMPLES } from '../../shared/services/malwareBazaar/service';
+import { defineEvent, oldestFirst, type Watch } from '../event';
+import { TEXT_IDS } from '../idCodec';
+
+export const newSample = defineEvent({
+	value: 'newSample',
+	name: 'New Sample',
+	action: 'On new malware sample',
+	description:
+		'A new sample on MalwareBazaar has a tag, family, file type, rule, hash or certificate',
+	fields: { ...sampleSearchFields, ...outputFields(SAMPLE_VIEW) },
+	watch(input): Watch<Shaped<Sample>> {
+		const search = checkedSearch(input);
+		return {
+			subject: `${input.searchBy} ${search.term}`,
+			retention: { codec: TEXT_IDS, maxIds: 5000 },
+			cap: MAX_SAMPLES,
+			fetch: async (client) => oldestFirst(await searchSamples(client, search)),
+			idOf: ({ fields }) => fields.sha256_hash,
+			lastSeenOf: ({ fields }) => fields.last_seen ?? fields.first_seen,
+			prepare: () => ({
+				toItems: (samples) => samples.map((sample) => present(sample, SAMPLE_VIEW, input)),
+			}),
+		};
+	},
+});

@@ -1,0 +1,26 @@
+import { eventOutputFields } from '../../shared/fields/feedOutput';
+import { URL_FEED, urlFiltersField, urlTest } from '../../shared/services/urlhaus/feed';
+import { recentUrls } from '../../shared/services/urlhaus/queries';
+import { idOf, type RawUrl } from '../../shared/services/urlhaus/records';
+import { MAX_RECORDS, RECENT_DAYS } from '../../shared/services/urlhaus/service';
+import { DAY_MS } from '../../shared/time';
+import { defineEvent, oldestFirst, type Watch } from '../event';
+import { filteredFeed } from '../feedWatch';
+import { NUMERIC_IDS } from '../idCodec';
+
+export const newUrl = defineEvent({
+	value: 'newUrl',
+	name: 'New URL',
+	action: 'On new malware URL',
+	description: 'A malware URL is added to URLhaus',
+	fields: { ...eventOutputFields(URL_FEED), filters: urlFiltersField },
+	watch: ({ filters, ...output }): Watch<RawUrl> => ({
+		retention: { codec: NUMERIC_IDS, days: RECENT_DAYS + 2 },
+		windowMs: RECENT_DAYS * DAY_MS,
+		cap: MAX_RECORDS,
+		neverEmpty: true,
+		fetch: async (client) => oldestFirst(await recentUrls(client)),
+		idOf,
+		...filteredFeed(URL_FEED, () => urlTest(filters), output),
+	}),
+});

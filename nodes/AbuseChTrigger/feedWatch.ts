@@ -1,0 +1,36 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import type { Client } from '../shared/api/client';
+import {
+	presentFeed,
+	selectRecords,
+	type FeedChoice,
+	type FeedType,
+} from '../shared/fields/feedOutput';
+import type { Test } from '../shared/fields/filters';
+import type { Watch } from './event';
+
+/** The filters and outputs of an event that follows a feed. An export is never emitted empty. */
+export function filteredFeed<R extends IDataObject, T extends IDataObject>(
+	type: FeedType<T>,
+	testFor: (client: Client) => Test<T> | Promise<Test<T>>,
+	choice: FeedChoice,
+): Pick<Watch<R>, 'sample' | 'prepare'> {
+	return {
+		async sample(client, records, count) {
+			const latest = await selectRecords(type, records.toReversed(), await testFor(client), count);
+			return latest.map(({ raw }) => raw as R).reverse();
+		},
+		async prepare(client, _, { unreadable }) {
+			const test = await testFor(client);
+			return {
+				async toItems(fresh) {
+					const records = await selectRecords(type, fresh, test);
+					return records.length === 0
+						? []
+						: await presentFeed(type, { records, unreadable }, choice);
+				},
+			};
+		},
+	};
+}

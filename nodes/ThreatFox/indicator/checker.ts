@@ -1,0 +1,83 @@
+import type { Client } from '../../shared/api/client';
+import { rethrowWith } from '../../shared/failure';
+import { targetsOf } from '../../shared/indicators/extract/rewrittenLinks';
+import type { Sighting } from '../../shared/indicators/extract/sightings';
+import { isPrivateHost, type HostSet } from '../../shared/indicators/match/hostSet';
+import type { Indicator } from '../../shared/indicators/parse/classify';
+import { falsePositiveCheck } from '../../shared/services/hunting/queries';
+import { EVIDENCE_SOURCES } from '../../shared/services/registry';
+import type { EvidenceSource, Search } from '../../shared/verdict/evidence';
+import {
+	assess,
+	combine,
+	PRIVATE,
+	report,
+	type Assessment,
+	type Report,
+} from '../../shared/verdict/verdict';
+
+export type Settings = Pick<Search, 'searchIn' | 'minConfidence' | 'matchSubdomains'> & {
+	checkFalsePositives: boolean;
+	allowlist: HostSet;
+};
+
+type Assess = (indicator: Indicator) => Promise<Assessment>;
+
+export interface Checker {
+	/** Each source with its period. */
+	asked: string[];
+	check(sighting: Sighting): Promise<Report>;
+}
+
+async function openSources(
+	client: Client,
+	sources: EvidenceSource[],
+	settings: Settings,
+): Promise<Assess> {
+	// First, so that no search is spent on a result that could not be given.
+	const falsePositives = settings.checkFalsePositives
+		? await falsePositiveCheck(client)
+		: undefined;
+	const finders = sources.map((source) => source.open({ ...settings, client, falsePositives }));
+	// Fails if any source does: half an answer must not become a verdict.
+	return async (indicator) =>
+		assess(indicator, await Promise.all(finders.map((find) => find(indicator))), falsePositives);
+}
+
+/** The sources are opened on the first indicator that may be sent, once for all items with these settings. */
+export function checkerFor(client: Client, settings: Settings & Record<string, unknown>): Checker {
+	const { searchIn, minConfidence, matchSubdomains, checkFalsePositives, allowlist } = settings;
+	const sources = EVIDENCE_SOURCES.filter(({ option }) => !option || settings[option.name]);
+	const asked = sources.map((source) => `${source.name}, ${source.scope(searchIn)}`);
+	const key = JSON.stringify([
+		asked,
+		searchIn,
+		minConfidence,
+		matchSubdomains,
+		checkFalsePositives,
+	]);
+	const assessLayer: Assess = async (indicator) => {
+		const { host } = indicator;
+		if (host !== undefined && (isPrivateHost(host) || allowlist.covers(host))) return PRIVATE;
+		return await (
+			await client.session.share(key, () => openSources(client, sources, settings))
+		)(indicator);
+	};
+	const check = async ({ indicator, foundIn }: Sighting): Promise<Report> => {
+		// The outer link too, since anyone can write one that only looks rewritten.
+		const targets = targetsOf(indicator);
+		const assessment =
+			targets.length === 0
+				? await assessLayer(indicator)
+				: combine(await Promise.all([indicator, ...targets].map(assessLayer)), sources);
+		return report(indicator, assessment, sources, {
+			foundIn: [...foundIn],
+			target: targets.at(-1),
+		});
+	};
+	return {
+		asked,
+		check: (sighting) =>
+			check(sighting).catch(rethrowWith({ indicator: sighting.indicator.value })),
+	};
+}

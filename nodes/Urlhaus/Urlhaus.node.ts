@@ -1,0 +1,37 @@
+import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
+
+import { declarativeNode, subtitleOf } from '../shared/runtime/actionNode';
+import type { Resource } from '../shared/runtime/operation';
+import { download } from './payload/download';
+import { get as getPayload } from './payload/get';
+import { getRecent as getRecentPayloads } from './payload/getRecent';
+import { get } from './url/get';
+import { getAll } from './url/getAll';
+import { getByHost } from './url/getByHost';
+import { getById } from './url/getById';
+import { getBySignature } from './url/getBySignature';
+import { getByTag } from './url/getByTag';
+import { getRecent } from './url/getRecent';
+
+export const resources: Resource[] = [
+	{
+		value: 'url',
+		name: 'URL',
+		operations: [get, getById, getByHost, getByTag, getBySignature, getRecent, getAll],
+	},
+	{ value: 'payload', name: 'Payload', operations: [getPayload, getRecentPayloads, download] },
+];
+
+export class Urlhaus implements INodeType {
+	description: INodeTypeDescription = {
+		displayName: 'URLhaus',
+		name: 'urlhaus',
+		version: 1,
+		description: "Look up and list malware URLs and the files they serve, with abuse.ch's URLhaus",
+		icon: { light: 'file:../../icons/urlhaus.svg', dark: 'file:../../icons/urlhaus.dark.svg' },
+		subtitle: subtitleOf(resources),
+		defaults: { name: 'URLhaus' },
+		usableAsTool: true,
+		...declarativeNode(resources),
+	};
+}

@@ -1,0 +1,34 @@
+import { textField } from '../../shared/fields/field';
+import { pastedText } from '../../shared/fields/identifiers';
+import { foundOrNot, outputFields } from '../../shared/fields/output';
+import { urlByValue } from '../../shared/services/urlhaus/queries';
+import { shapeUrl, URL_VIEW } from '../../shared/services/urlhaus/records';
+import { defineOperation } from '../../shared/runtime/operation';
+
+export const get = defineOperation({
+	value: 'get',
+	name: 'Get',
+	action: 'Get URL',
+	description:
+		'Fetch what URLhaus knows of one exact URL. It lists malware downloads only, not phishing.',
+	query: 'url/',
+	fields: {
+		url: textField(
+			{
+				displayName: 'URL',
+				placeholder: 'e.g. hxxp://bad[.]example/a.exe',
+				description: 'The URL with its scheme, plain or defanged',
+			},
+			// URLhaus stores URLs as they were reported, so this one keeps its case.
+			pastedText.refine(
+				(url) => /^[a-z]+:\/\/\S/i.test(url),
+				'must be a URL with its scheme, such as http://',
+			),
+		),
+		...outputFields(URL_VIEW),
+	},
+	async run(input, { client }) {
+		const raw = await urlByValue(client, input.url);
+		return foundOrNot(raw && { raw, fields: shapeUrl(raw) }, URL_VIEW, input, { url: input.url });
+	},
+});

@@ -1,0 +1,68 @@
+import type { HostSet } from '../indicators/match/hostSet';
+import { badInput, describeValue, field, nameList, type Field } from './field';
+import { allowlistField, watchlistField } from './indicatorFields';
+import { isExpression } from './parameters';
+
+export const FILTERS = { displayName: 'Filters', placeholder: 'Add filter' };
+
+/** `false` for a filter that is off. */
+export type Test<T> = ((record: T) => boolean) | false;
+
+/**
+ * For a filter that keeps only what it names, and is off when empty. An expression that finds
+ * nothing would then let everything pass. An AI agent leaves a filter empty on purpose.
+ */
+export function narrowing<T extends string[] | HostSet>(filter: Field<T>): Field<T> {
+	const read = (value: unknown, name: string, saved?: unknown): T => {
+		const named = filter.read(value, name, saved);
+		const isEmpty = Array.isArray(named) ? named.length === 0 : named.isEmpty;
+		if (!isEmpty || !isExpression(saved) || /\$fromAI\(/i.test(saved)) return named;
+		throw badInput(filter.property.displayName, name, 'lacks a value', describeValue(undefined));
+	};
+	return { ...filter, read };
+}
+
+export function namesFilter(
+	displayName: string,
+	placeholder: string,
+	description: string,
+): Field<string[]> {
+	const names = nameList.transform((list) => list.map((name) => name.toLowerCase()));
+	return narrowing(
+		field({ displayName, type: 'string', default: '', placeholder, description }, names),
+	);
+}
+
+export function anyOf<T>(wanted: string[], valuesOf: (record: T) => Array<string | null>): Test<T> {
+	return (
+		wanted.length > 0 &&
+		((record) => valuesOf(record).some((value) => value && wanted.includes(value.toLowerCase())))
+	);
+}
+
+export type HostFilters = Record<'allowlist' | 'watchlist', HostSet>;
+
+export function hostFilters(records: string): Record<keyof HostFilters, Field<HostSet>> {
+	const hosts = `${records} on these domains (with their subdomains), addresses and CIDR ranges`;
+	return {
+		allowlist: allowlistField(`Leave out ${hosts}`),
+		watchlist: narrowing(watchlistField(`Keep only ${hosts}`)),
+	};
+}
+
+export function hostTest<T>(
+	{ allowlist, watchlist }: HostFilters,
+	hostOf: (record: T) => string | null | undefined,
+): Test<T> {
+	if (allowlist.isEmpty && watchlist.isEmpty) return false;
+	return (record) => {
+		const host = hostOf(record) ?? '';
+		return !allowlist.covers(host) && (watchlist.isEmpty || watchlist.covers(host));
+	};
+}
+
+/** One test for all of them; `false` when none is on. */
+export function allOf<T>(tests: Array<Test<T>>): Test<T> {
+	const active = tests.filter((test) => test !== false);
+	return active.length > 0 && ((record) => active.every((test) => test(record)));
+}

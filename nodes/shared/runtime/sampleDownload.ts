@@ -1,0 +1,124 @@
+import type { IBinaryData } from 'n8n-workflow';
+
+import { unexpectedAnswer, type Answer } from '../api/answers';
+import { FILE_TIMEOUT_MS } from '../api/client';
+import { isZip, unzip } from '../archive';
+import { sha256InTurns } from '../digest';
+import { excerpt, Failure } from '../failure';
+import { notice, shownWhen, switchField } from '../fields/field';
+import { outputBinaryField } from '../fields/fileFields';
+import { hashField } from '../fields/identifiers';
+import type { Result } from '../fields/output';
+import type { Context } from './operation';
+
+export const SAMPLE_PASSWORD = 'infected';
+
+/** An archive is large, so it is not kept for the rest of the run. */
+export const SAMPLE_REQUEST = { timeoutMs: FILE_TIMEOUT_MS, keep: (): boolean => false };
+
+/** The zip, or `undefined` for a file that the service does not have or share. */
+export function readArchive(answer: Answer): Buffer | undefined {
+	if (answer.empty) return undefined;
+	if (isZip(answer.body)) return answer.body;
+	throw unexpectedAnswer(answer, 'It is not a zip archive');
+}
+
+/** For a service whose zips are encrypted. */
+export const sampleFields = {
+	hash: hashField(['sha256']),
+	extract: switchField({
+		displayName: 'Extract',
+		description: 'Whether to decrypt the zip and give the file itself',
+	}),
+	malwareNotice: shownWhen(
+		{ extract: [true] },
+		notice(
+			"The extracted file is live malware. n8n stores it unencrypted with the execution, where it can set off the host's antivirus.",
+		),
+	),
+	binaryPropertyName: outputBinaryField,
+};
+
+export interface SampleRequest {
+	hash: string;
+	extract: boolean;
+	binaryPropertyName: string;
+	password?: string;
+	/** The archive may hold other files than the one with this hash, so theirs are only reported. */
+	anyContent?: boolean;
+}
+
+interface Stored {
+	sha256_hash: string;
+	file_name: string;
+	file_size: number;
+	data: IBinaryData;
+}
+
+async function samplesIn(
+	archive: Buffer,
+	{ hash: expected, password, anyContent }: SampleRequest,
+): Promise<Array<{ hash: string; content: Buffer }>> {
+	const samples = [];
+	for (const { content } of await unzip(archive, password))
+		samples.push({ hash: await sha256InTurns(content), content });
+	if (samples.length === 0)
+		throw new Failure('refused', 'The archive holds no file', 'Download it again later.');
+	if (anyContent) return samples;
+	const sample = samples.find(({ hash }) => hash === expected);
+	if (sample) return [sample];
+	throw new Failure(
+		'refused',
+		'The file in the archive does not match the SHA256 hash asked for',
+		`Asked for ${expected}, but got ${excerpt(samples.map(({ hash }) => hash).join(', '))}. It was discarded.`,
+		{ code: 'hash_mismatch' },
+	);
+}
+
+async function store(
+	archive: Buffer,
+	request: SampleRequest,
+	{ helpers }: Context,
+): Promise<Stored[]> {
+	const asFile = async (
+		hash: string,
+		content: Buffer,
+		extension: string,
+		mimeType: string,
+	): Promise<Stored> => {
+		const fileName = `${hash}.${extension}`;
+		const data = await helpers.prepareBinaryData(content, fileName, mimeType);
+		return { sha256_hash: hash, file_name: fileName, file_size: content.length, data };
+	};
+	if (!request.extract) return [await asFile(request.hash, archive, 'zip', 'application/zip')];
+	// Neither the archive's name for it nor its real type: nothing should offer to open or run it.
+	return await Promise.all(
+		(await samplesIn(archive, request)).map(({ hash, content }) =>
+			asFile(hash, content, 'bin', 'application/octet-stream'),
+		),
+	);
+}
+
+/** The zip as it came, or with Extract the file in it, checked against its hash. */
+export async function downloadSample(
+	fetchArchive: () => Promise<Buffer | undefined>,
+	request: SampleRequest,
+	context: Context,
+): Promise<Result[]> {
+	const { hash, extract, password, binaryPropertyName } = request;
+	const { session } = context.client;
+	const fetchAndStore = async (): Promise<Stored[]> => {
+		const archive = await fetchArchive();
+		return archive ? await store(archive, request, context) : [];
+	};
+	const stored = await session.share(
+		JSON.stringify(['sample', hash, extract, password]),
+		() => session.withFileInMemory(fetchAndStore),
+		() => false,
+	);
+	if (stored.length === 0) return [{ json: { found: false, sha256_hash: hash } }];
+	return stored.map(({ data, ...file }) => ({
+		json: { found: true, ...file, extracted: extract },
+		binary: { [binaryPropertyName]: { ...data } },
+	}));
+}

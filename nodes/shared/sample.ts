@@ -1,0 +1,25 @@
+/** A simplified malware sample, whichever service it comes from. */
+export type SampleFields = Record<'sha256_hash' | 'link', string> &
+	Record<'md5_hash' | 'file_name' | 'file_type' | 'signature' | 'first_seen', string | null> & {
+		file_size: number | null;
+		tags: string[];
+	};
+
+export const SAMPLE_KEYS = [
+	'sha256_hash',
+	'md5_hash',
+	'file_name',
+	'file_type',
+	'file_size',
+	'signature',
+	'first_seen',
+	'tags',
+	'link',
+] as const;
+
+/** Checked, because it becomes part of a link. */
+export function sha256Of(value: unknown): string | undefined {
+	return typeof value === 'string' && /^[\da-f]{64}$/i.test(value)
+		? value.toLowerCase()
+		: undefined;
+}

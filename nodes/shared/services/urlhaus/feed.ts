@@ -1,0 +1,53 @@
+import type { FeedType } from '../../fields/feedOutput';
+import { collectionField, switchField } from '../../fields/field';
+import {
+	allOf,
+	anyOf,
+	FILTERS,
+	hostFilters,
+	hostTest,
+	namesFilter,
+	type Test,
+} from '../../fields/filters';
+import { shapeUrl, URL_VIEW, type Url } from './records';
+import { URLHAUS } from './service';
+
+export function isOnline({ url_status }: Url): boolean {
+	return url_status === 'online';
+}
+
+/** It gives no domains: over a third of the online URLs sit on a few shared hosts. */
+export const URL_FEED: FeedType<Url> = {
+	source: URLHAUS.name,
+	view: URL_VIEW,
+	shape: shapeUrl,
+	toBlockable: (url) => ({
+		id: url.id,
+		ioc: url.url,
+		ioc_type: 'url',
+		blocksAddress: isOnline(url),
+	}),
+	listFormats: ['ips', 'urls', 'urlsWithoutScheme'],
+	exports: [],
+};
+
+export const urlFiltersField = collectionField(FILTERS, {
+	tags: namesFilter(
+		'Tags',
+		'e.g. Mozi, elf',
+		'Keep only URLs with one of these tags, separated by commas',
+	),
+	onlyOnline: switchField({
+		displayName: 'Only Online',
+		description: 'Whether to keep only URLs that serve malware now',
+	}),
+	...hostFilters('URLs'),
+});
+
+export function urlTest(filters: ReturnType<typeof urlFiltersField.read>): Test<Url> {
+	return allOf<Url>([
+		anyOf(filters.tags, (url) => url.tags),
+		filters.onlyOnline && isOnline,
+		hostTest(filters, (url) => url.host),
+	]);
+}

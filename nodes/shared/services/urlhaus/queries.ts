@@ -1,0 +1,90 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import { contentOf, readList, readRecord, type Answer } from '../../api/answers';
+import type { Client } from '../../api/client';
+import { downloadExport } from '../../api/exports';
+import { asCount, type RecordList, type RecordReader } from '../../records';
+import { readArchive, SAMPLE_REQUEST } from '../../runtime/sampleDownload';
+import { SharedCache } from '../../transport/sharedCache';
+import { idOf, readPayload, readUrl, type RawUrl } from './records';
+import { MAX_RECORDS, URLHAUS } from './service';
+
+export interface UrlList extends RecordList<RawUrl> {
+	/** How many URLs the service has, where it says so. */
+	total?: number;
+}
+
+/** There is no envelope: the record's fields sit beside the status. */
+function readBare<T>(read: RecordReader<T>): (answer: Answer) => T | undefined {
+	return (answer) => readRecord(answer, answer.json, read);
+}
+
+export function urlByValue(client: Client, url: string): Promise<RawUrl | undefined> {
+	return client.read(URLHAUS, { url }, readBare(readUrl), { path: 'url/' });
+}
+
+export function urlById(client: Client, urlid: string): Promise<RawUrl | undefined> {
+	return client.read(URLHAUS, { urlid }, readBare(readUrl), { path: 'urlid/' });
+}
+
+async function readUrls(answer: Answer): Promise<UrlList> {
+	const list = await readList(answer, readUrl, 'urls');
+	const rows = list.records.length + list.unreadable.length;
+	const distinct = new Set(list.records.map(idOf)).size + list.unreadable.length;
+	const total = asCount(contentOf(answer, 'url_count')) ?? distinct;
+	return { ...list, total, truncated: total > distinct || rows >= MAX_RECORDS };
+}
+
+/** By signature, a row is a pair of a URL and a file. */
+export function urlsBy(
+	client: Client,
+	key: 'host' | 'tag' | 'signature',
+	value: string,
+): Promise<UrlList> {
+	return client.read(URLHAUS, { [key]: value }, readUrls, { path: `${key}/` });
+}
+
+function recentPath(kind: string, limit: number): string {
+	return `${kind}/recent/${limit < MAX_RECORDS ? `limit/${limit}/` : ''}`;
+}
+
+export function recentUrls(client: Client, limit = MAX_RECORDS): Promise<UrlList> {
+	return client.read(URLHAUS, undefined, readUrls, { path: recentPath('urls', limit) });
+}
+
+export function recentPayloads(
+	client: Client,
+	limit = MAX_RECORDS,
+): Promise<RecordList<IDataObject>> {
+	return client.read(URLHAUS, undefined, (answer) => readList(answer, readPayload, 'payloads'), {
+		path: recentPath('payloads', limit),
+	});
+}
+
+export function payloadByHash(client: Client, hash: string): Promise<IDataObject | undefined> {
+	const fields = { [hash.length === 32 ? 'md5_hash' : 'sha256_hash']: hash };
+	return client.read(URLHAUS, fields, readBare(readPayload), { path: 'payload/' });
+}
+
+export function payloadArchive(client: Client, sha256: string): Promise<Buffer | undefined> {
+	const path = `download/${sha256}/`;
+	return client.read(URLHAUS, undefined, readArchive, { ...SAMPLE_REQUEST, path });
+}
+
+/** Under the API's names. */
+function readExportedUrl(value: unknown): RawUrl | undefined {
+	const row = readUrl(value);
+	if (!row) return undefined;
+	const { dateadded, urlhaus_link, ...same } = row;
+	return { ...same, date_added: dateadded, urlhaus_reference: urlhaus_link };
+}
+
+const onlineLists = new SharedCache<UrlList>();
+
+/** Every URL that serves malware now, newest first. Kept for 5 minutes. */
+export function onlineUrls(client: Client): Promise<UrlList> {
+	return client.cached(onlineLists, URLHAUS, async (shared) => {
+		const list = await downloadExport(shared, URLHAUS, 'online.json', readExportedUrl);
+		return { ...list, records: list.records.toReversed() };
+	});
+}

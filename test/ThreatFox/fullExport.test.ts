@@ -1,0 +1,217 @@
+import { logLines } from '../support/engine/engine';
+import {
+	advanceClock,
+	CONTINUE,
+	engine,
+	engineWith,
+	jumpWallClock,
+	pluck,
+	sandbox,
+	until,
+	warnings,
+} from '../support/engine/testBed';
+import { AUTH_KEY, DAY, HOUR, stamp } from '../support/sandbox/records';
+import {
+	bytes,
+	cutBody,
+	html,
+	json,
+	reset,
+	says,
+	tooManyRequests,
+	type Reply,
+} from '../support/sandbox/replies';
+import { zipOf } from '../support/sandbox/zip';
+
+const GET_ALL = 'threatFox.ioc.getAll';
+const EXPORT = 'full.json.zip';
+const FIVE_MINUTES = 300_000;
+const domains = async () =>
+	String((await engine.json(GET_ALL, { output: 'list', listFormat: 'domains' }))[0].text)
+		.trim()
+		.split('\n');
+const lookUp = (value: string) =>
+	engine.json('threatFox.indicator.lookUp', { value, options: { searchIn: 'fullExport' } });
+const downloads = () => sandbox.queries.filter((query) => query === EXPORT).length;
+const ALL = ['c2.example', 'myfiles.example', 'old.example'];
+
+beforeEach(
+	() =>
+		void sandbox.threatFox.add('old.example', {
+			first_seen: stamp(Date.now() - 150 * DAY),
+			tags: ['a b', 'c'],
+		}),
+);
+
+/** Time passes while the copy is in use and ThreatFox gains IOCs, as it always does. */
+function pass(ms: number) {
+	advanceClock(ms);
+	sandbox.threatFox.add(`192.0.2.99:${sandbox.threatFox.iocs.length}`, {
+		first_seen: stamp(Date.now()),
+	});
+}
+
+test("an export's record is the same IOC as the API's, and Raw has the API's names", async () => {
+	const filters = { watchlist: 'old.example' };
+	const fields = ['malware_alias', 'last_seen', 'reference', 'reporter'];
+	for (const output of ['simplified', 'fields'])
+		expect(await engine.json(GET_ALL, { filters, output, fields })).toEqual(
+			await engine.json('threatFox.ioc.search', { searchTerm: 'old.example', output, fields }),
+		);
+	const [raw] = await engine.json(GET_ALL, { filters, output: 'raw' });
+	expect(sandbox.threatFox.iocs.at(-1)).toMatchObject(raw);
+});
+
+test('one copy serves lists and Look Up, several at once, and no value is sent', async () => {
+	const [list, results] = await Promise.all([
+		domains(),
+		lookUp('old.example a.old.example new.example'),
+		domains(),
+	]);
+	expect([list, pluck(results, 'verdict')]).toEqual([ALL, ['listed', 'related', 'not_listed']]);
+	await domains();
+	expect(sandbox.queries.toSorted()).toEqual([EXPORT, 'get_fplist', 'get_iocs']);
+});
+
+test('it is topped up every 5 minutes, leaves out removals, and is downloaded once a day', async () => {
+	await lookUp('a.example');
+	sandbox.threatFox.add('new.example');
+	sandbox.threatFox.iocs[2].confidence_level = 10;
+	sandbox.hunting.remove('old.example');
+	jumpWallClock(HOUR);
+	expect(pluck(await lookUp('new.example'), 'verdict')).toEqual(['not_listed']);
+	pass(FIVE_MINUTES);
+	expect(await domains()).toEqual(['c2.example', 'myfiles.example', 'new.example']);
+	expect(await lookUp('new.example c2.example')).toMatchObject([
+		{ verdict: 'listed' },
+		{ matches: [{ confidence_level: 10 }] },
+	]);
+	pass(23 * HOUR);
+	await domains();
+	expect([downloads(), sandbox.bodies.findLast(({ days }) => days)?.days]).toEqual([1, 2]);
+	sandbox.threatFox.iocs.splice(2, 1);
+	pass(HOUR);
+	expect([await domains(), downloads()]).toEqual([['myfiles.example', 'new.example'], 2]);
+});
+
+test('what a later node does to an item does not reach the copy', async () => {
+	const first = () => engine.json(GET_ALL, { output: 'raw', limit: 1 });
+	((await first())[0].tags as string[]).push('changed');
+	expect(pluck(await first(), 'tags')).toEqual([['a b', 'c']]);
+});
+
+describe.each<[string, () => Reply | Promise<Reply>]>([
+	['nothing', () => bytes('')],
+	['no records', async () => bytes(await zipOf([['full.json', '{}']]))],
+	['half a zip', async () => bytes((await sandbox.threatFox.fullExport()).subarray(0, 300))],
+	[
+		'half the JSON',
+		async () => bytes(await zipOf([['full.json', '{"1": [{"ioc_value": "a.example"}],']])),
+	],
+	['a broken connection', () => cutBody],
+	['a reset', () => reset],
+	['HTML', () => html()],
+	['a server error', () => html(503)],
+	['a refusal', () => says('no_results')],
+	['a spent allowance', () => tooManyRequests()],
+])('an export of %s', (_, reply) => {
+	test('is an error without a copy, and is not tried again for an hour', async () => {
+		sandbox.failNext(EXPORT, await reply());
+		await expect(domains()).rejects.toThrow('Come back in');
+		pass(HOUR - 10_000);
+		await expect(lookUp('a.example')).rejects.toThrow('Come back in');
+		expect(await engine.json('threatFox.ioc.getRecent')).not.toEqual([]);
+		pass(10_000);
+		expect([await domains(), downloads()]).toEqual([ALL, 2]);
+	});
+
+	test('does not replace a good copy', async () => {
+		await domains();
+		sandbox.alwaysAnswer(await reply(), EXPORT);
+		for (const hours of [13, 13, 0.5]) {
+			pass(hours * HOUR);
+			expect(await domains()).toEqual(ALL);
+		}
+		expect([downloads(), warnings()[0]]).toEqual([
+			2,
+			expect.stringContaining('export is 27 h old'),
+		]);
+	});
+});
+
+test('a copy serves for 7 days, also when the whole service is down, and no longer', async () => {
+	await domains();
+	sandbox.alwaysAnswer(html());
+	for (let day = 0; day < 8; day++) {
+		pass(20 * HOUR);
+		expect(await domains()).toEqual(ALL);
+	}
+	expect(warnings().slice(-3).join()).toMatch(
+		/h old.*may lack the IOCs.*removals of false positives/,
+	);
+	pass(9 * HOUR);
+	await expect(domains()).rejects.toThrow('cannot be read');
+});
+
+test('a copy is let go after a day without use', async () => {
+	await domains();
+	pass(DAY + 1000);
+	sandbox.alwaysAnswer(html(), EXPORT);
+	await expect(domains()).rejects.toThrow('cannot be read');
+});
+
+test('a key that stops working is an error, copy or not', async () => {
+	await domains();
+	pass(FIVE_MINUTES);
+	sandbox.alwaysAnswer(json({ query_status: 'unknown_auth_key' }, 403));
+	await expect(domains()).rejects.toThrow('refused the Auth-Key');
+});
+
+test('a download that its run gave up on is finished and used', async () => {
+	const zip = await sandbox.threatFox.fullExport();
+	let finish: (() => void) | undefined;
+	sandbox.alwaysAnswer((response) => (finish = () => bytes(zip)(response)), EXPORT);
+	await engine.run(GET_ALL, {}, { cancelWhen: until(() => finish) });
+	const next = domains();
+	finish!();
+	expect([await next, downloads()]).toEqual([ALL, 1]);
+});
+
+test('a download that a pause held back costs no hour', async () => {
+	sandbox.failNext(tooManyRequests('120'));
+	await engine.run('threatFox.tag.getAll');
+	await expect(domains()).rejects.toThrow('limiting');
+	pass(120_000);
+	expect(await domains()).toEqual(ALL);
+});
+
+test.each<[string, (path: string) => Reply]>([
+	['a 404', (path) => json({ status: 404, message: `No ${path}` }, 404)],
+	['a status', (path) => says(path, path)],
+	['a page', (path) => bytes(`<p>${path}</p>`, 403)],
+	['a redirect', (path) => bytes(path, 302, { Location: `${sandbox.url}${path}` })],
+	['a reset', () => reset],
+])('the key in the address is in no error or log after %s', async (_, reply) => {
+	sandbox.fault = ({ path }) => reply(path);
+	const odd = engineWith({ authKey: 'odd key/+%=1234' });
+	const runs = [
+		await engine.run(GET_ALL),
+		await engine.run('urlhaus.url.getAll', {}, CONTINUE),
+		await odd.run(GET_ALL, {}, CONTINUE),
+	];
+	const everything = JSON.stringify([runs, runs[0].error?.stack, logLines]);
+	expect([runs[0].error?.message, runs[1].json[0].error]).toEqual([
+		expect.any(String),
+		expect.any(String),
+	]);
+	expect(everything).not.toMatch(new RegExp(`${AUTH_KEY}|odd.{1,3}key`));
+});
+
+test('nor is it in an item when a record quotes it', async () => {
+	sandbox.threatFox.add(`https://a.example/${AUTH_KEY}`, {
+		first_seen: stamp(Date.now() - 9 * DAY),
+	});
+	expect(pluck(await engine.json(GET_ALL, { limit: 1 }), 'ioc')).toEqual([
+		'https://a.example/[secret]',
+	]);
+});

@@ -1,0 +1,122 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import { CONTINUE, engine, pluck, sandbox } from '../support/engine/testBed';
+import { hashOf, SAMPLE, SAMPLE_SHA256 } from '../support/sandbox/records';
+import { html } from '../support/sandbox/replies';
+import { ERROR_PAGE } from '../support/sandbox/urlhaus';
+
+const LOOK_UP = 'threatFox.indicator.lookUp';
+const both = { includeUrlhaus: true, includeMalwareBazaar: true };
+const lookUp = (value: string, options = {}) =>
+	engine.json(LOOK_UP, { value, options: { ...both, ...options } });
+const sentTo = (name: string) =>
+	sandbox.requests.filter(({ service }) => service === name).map(({ body }) => body);
+
+describe.each(['service', 'recentFeed', 'fullExport'])('URLhaus with searchIn %s', (searchIn) => {
+	const whenAsked = (verdict: string) => (searchIn === 'service' ? verdict : 'not_listed');
+
+	test.each([
+		['https://shared.example/u/Drop.exe', 'listed'],
+		['http://shared.example/u/Drop.exe/', 'listed'],
+		['https://shared.example/u/drop.exe', 'related'],
+		['shared.example', 'related'],
+		['a.shared.example', 'not_listed'],
+		['198.51.100.77', 'listed'],
+		['198.51.100.77:8080', 'listed'],
+		['198.51.100.77:22', 'related'],
+		['http://198.51.100.77:8080/other', 'related'],
+		['http://old.example/gone.exe', whenAsked('listed')],
+		['203.0.113.4', whenAsked('related')],
+		[hashOf('md5', SAMPLE), whenAsked('listed')],
+		[hashOf('sha256', ERROR_PAGE), whenAsked('related')],
+		['2001:db8::1', 'not_listed'],
+	])('%s is %s', async (value, verdict) => {
+		sandbox.urlhaus.add('http://203.0.113.4/a', { url_status: 'offline' });
+		const found = verdict === 'listed';
+		expect(await lookUp(value, { searchIn, includeMalwareBazaar: false })).toMatchObject([
+			{ verdict, listed_by: found ? ['urlhaus'] : [], urlhaus: { found } },
+		]);
+		if (searchIn !== 'service')
+			expect(sentTo('urlhaus').filter((body) => Object.keys(body).length > 0)).toEqual([]);
+	});
+});
+
+test('URLhaus is asked for a host once, and for a whole URL only when that answer is cut short and lacks it', async () => {
+	for (let at = 0; at < 120; at++) sandbox.urlhaus.add(`http://busy.example/${at}`);
+	const results = await lookUp(
+		'https://shared.example/secret shared.example http://busy.example/119 http://busy.example/0#top busy.example',
+	);
+	expect(pluck(results, 'verdict')).toEqual(['related', 'related', 'listed', 'listed', 'related']);
+	expect(sentTo('urlhaus')).toEqual([
+		{ host: 'shared.example' },
+		{ host: 'busy.example' },
+		{ url: 'http://busy.example/0' },
+	]);
+	const { related, url_count } = results[3].urlhaus as IDataObject;
+	expect([(related as []).length, url_count]).toEqual([20, 120]);
+});
+
+test('all sources merge into one result, and into the summary', async () => {
+	const options = { ...both, includeYaraify: true };
+	const listed_by = ['threatfox', 'urlhaus', 'malwarebazaar', 'yaraify'];
+	expect(await lookUp(SAMPLE_SHA256, options)).toMatchObject([
+		{
+			listed_by,
+			malware: ['win.paperkite', 'PaperKite'],
+			tags: ['c2', 'exe', 'PaperKite'],
+			malwarebazaar: { found: true, file_name: 'invoice.exe' },
+		},
+	]);
+	const [summary] = await engine.json(LOOK_UP, {
+		value: `${SAMPLE_SHA256} 198.51.100.77`,
+		summarize: true,
+		options,
+	});
+	expect(summary).toMatchObject({
+		listed_by,
+		text: expect.stringMatching(
+			/urlhaus\.abuse\.ch\/url\/503\/\nSources: ThreatFox.*URLhaus.*MalwareBazaar.*YARAify/,
+		),
+	});
+});
+
+test('MalwareBazaar gets only hashes, and neither service anything unless included', async () => {
+	const sample = sandbox.bazaar.add('only here').sha1_hash;
+	expect(await lookUp(`${sample} ${'f'.repeat(40)} c2.example 10.0.0.1`)).toMatchObject([
+		{ verdict: 'listed', listed_by: ['malwarebazaar'] },
+		{ malwarebazaar: { found: false } },
+		{ malwarebazaar: null },
+		{ verdict: 'private', malwarebazaar: null, urlhaus: { found: false } },
+	]);
+	sandbox.requests = [];
+	const [plain] = await engine.json(LOOK_UP, { value: sample });
+	expect([plain.verdict, 'urlhaus' in plain, sentTo('bazaar'), sentTo('urlhaus')]).toEqual([
+		'not_listed',
+		false,
+		[],
+		[],
+	]);
+});
+
+test.each([
+	['URLhaus', 'false_positive', 'listed'],
+	['malwarebazaar', 'listed', 'false_positive'],
+	['ThreatFox', 'listed', 'listed'],
+])('a removal on %s cancels only its own records', async (platform, ...verdicts) => {
+	const values = [
+		'https://Shared.example/u/Drop.exe',
+		sandbox.bazaar.add('x', { first_seen: '2026-01-01 00:00:00' }).md5_hash,
+	];
+	for (const value of values) sandbox.hunting.remove(value, { platform });
+	expect(pluck(await lookUp(values.join(' ')), 'verdict')).toEqual(verdicts);
+});
+
+test.each(['host', 'payload', 'get_info'])('when %s fails there is no verdict', async (query) => {
+	sandbox.alwaysAnswer(html(), query);
+	const { json } = await engine.run(
+		LOOK_UP,
+		{ value: query === 'host' ? 'a.example' : 'f'.repeat(64), options: both },
+		CONTINUE,
+	);
+	expect(json).toMatchObject([{ error: expect.stringContaining('cannot be read') }]);
+});

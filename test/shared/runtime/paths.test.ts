@@ -1,0 +1,219 @@
+import { once } from 'node:events';
+import { createServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+
+import {
+	CONTINUE,
+	EACH,
+	engine,
+	engineWith,
+	itemsOf,
+	onBothPaths,
+	pluck,
+	sandbox,
+	until,
+	useRealSleeps,
+} from '../../support/engine/testBed';
+import { selfSigned } from '../../support/fixtures/certificate';
+import { html, says, stall } from '../../support/sandbox/replies';
+import { Sandbox } from '../../support/sandbox/server';
+
+const LOOK_UP = 'threatFox.indicator.lookUp';
+const options = { checkFalsePositives: false, maxConcurrency: 1 };
+const hosts = (count: number) =>
+	itemsOf(Array.from({ length: count }, (_, at) => `host-${at}.example`));
+const lookUp = (parameters = {}, settings = {}) =>
+	engine.run(LOOK_UP, { value: EACH, options, ...parameters }, { items: hosts(1), ...settings });
+const refuse = (term: string) =>
+	(sandbox.fault = ({ body }) =>
+		body.search_term === term ? says('illegal_search_term') : undefined);
+const batching = (batchSize: number, batchInterval: number) => ({
+	requestOptions: { batching: { batch: { batchSize, batchInterval } } },
+});
+const mixed = itemsOf([
+	'c2.example, a.example',
+	'refused.example',
+	'no indicator',
+	[],
+	'192.0.2.1',
+]);
+
+test.each([
+	[LOOK_UP, { value: EACH }],
+	[LOOK_UP, { source: 'field', fieldName: 'value', options: { outputField: 'intel' } }],
+	[LOOK_UP, { source: 'item', summarize: true }],
+	['threatFox.indicator.extract', { text: EACH }],
+	['threatFox.ioc.getAll', { limit: 2 }],
+])('%s with %j gives the same items on both paths', async (operation, parameters) => {
+	refuse('refused.example');
+	const run = async () => {
+		const { items, errorItems } = await engine.run(operation, parameters, {
+			items: mixed,
+			onError: 'continueErrorOutput',
+		});
+		return { items, errorItems };
+	};
+	const batch = await run();
+	engine.path = 'routing';
+	expect(batch.items.length).toBeGreaterThan(2);
+	expect(await run()).toEqual(batch);
+});
+
+test('the batch path evaluates an expression once an item', async () => {
+	let reads = 0;
+	const counted = () => ({
+		json: {
+			get value() {
+				return `host-${++reads}.example`;
+			},
+		},
+	});
+	const { json } = await lookUp(
+		{ value: '={{ $json.value.trim() }}' },
+		{ items: [counted(), counted()] },
+	);
+	const [first, second] = json.map(({ indicator }) => Number(/\d+/.exec(String(indicator))![0]));
+	expect(second - first).toBe(1);
+});
+
+onBothPaths(() => {
+	describe('a failure', () => {
+		beforeEach(() => void refuse('refused.example'));
+		const links = (items: unknown) => pluck(pluck(items, 'pairedItem'), 'item');
+
+		test('keeps its place with Continue', async () => {
+			const { items, json } = await lookUp({}, { ...CONTINUE, items: mixed });
+			expect(links(items)).toEqual([0, 0, 1, 2, 4]);
+			expect(pluck(json, 'verdict')).toEqual([
+				'listed',
+				'not_listed',
+				undefined,
+				undefined,
+				'listed',
+			]);
+		});
+
+		test('goes to the error output with its input', async () => {
+			const { items, errorItems } = await lookUp(
+				{},
+				{ items: mixed, onError: 'continueErrorOutput' },
+			);
+			expect([links(items), links(errorItems)]).toEqual([
+				[0, 0, 4],
+				[1, 2],
+			]);
+			expect(errorItems[0].json).toMatchObject({
+				value: 'refused.example',
+				error: 'ThreatFox refused the request',
+			});
+		});
+
+		test('stops the node, sends nothing more, and blames its own item', async () => {
+			refuse('host-2.example');
+			expect((await lookUp({}, { items: hosts(30) })).error).toMatchObject({
+				name: 'NodeApiError',
+				context: { itemIndex: 2 },
+			});
+			expect(sandbox.requests).toHaveLength(3);
+		});
+
+		test('is asked again under Retry On Fail', async () => {
+			sandbox.failNext(html());
+			expect((await lookUp({}, { retryOnFail: true, waitBetweenTries: 1 })).json).toHaveLength(1);
+			expect(sandbox.requests).toHaveLength(2);
+		});
+
+		test("under Batching is the item's error, and no unhandled rejection", async () => {
+			useRealSleeps();
+			const parameters = { value: '={{ $json.value }}', ...batching(1, 40) };
+			const { error } = await lookUp(parameters, {
+				items: itemsOf(['refused.example', 'a.example', 'b.example', 'c.example']),
+			});
+			expect(error).toMatchObject({
+				message: 'ThreatFox refused the request',
+				context: { itemIndex: 0 },
+			});
+		});
+	});
+
+	test('an expression that throws stops all items, or with Continue costs its own', async () => {
+		const value =
+			"={{ $json.value === 'host-2.example' ? $('Missing').item.json.a : $json.value }}";
+		expect((await lookUp({ value }, { items: hosts(4) })).error?.message).toContain('node');
+		const { json } = await lookUp({ value }, { ...CONTINUE, items: hosts(4) });
+		expect(json.map((item) => 'error' in item)).toEqual([false, false, true, false]);
+		expect(sandbox.requests).toHaveLength(3);
+	});
+
+	test('cancelling closes open requests and sends no more', async () => {
+		sandbox.alwaysAnswer(stall);
+		await lookUp(
+			{},
+			{ ...CONTINUE, items: hosts(50), cancelWhen: until(() => sandbox.requests.length === 1) },
+		);
+		await until(() => sandbox.open === 0);
+		sandbox.failNext();
+		await lookUp();
+		expect(sandbox.requests).toHaveLength(2);
+	});
+
+	describe('Request Options', () => {
+		test('Timeout', async () => {
+			sandbox.alwaysAnswer(stall);
+			expect((await lookUp({ requestOptions: { timeout: 100 } })).error?.message).toContain(
+				'within 0.1 s',
+			);
+		});
+
+		test('Proxy, with its password, also for a shared download', async () => {
+			const proxy = await Sandbox.start();
+			proxy.fault = ({ body }) =>
+				body.query === 'get_fplist' ? sandbox.hunting.answer(body) : says('no_result');
+			const { json } = await lookUp({
+				options: {},
+				requestOptions: { proxy: proxy.url.replace('//', '//me:p%40ss@') },
+			});
+			await proxy.stop();
+			expect([json.length, sandbox.requests]).toEqual([1, []]);
+			expect(proxy.requests.map(({ headers }) => headers['proxy-authorization'])).toEqual(
+				Array(2).fill(`Basic ${btoa('me:p@ss')}`),
+			);
+		});
+
+		test('a proxy that is no address is an error', async () => {
+			expect((await lookUp({ requestOptions: { proxy: 'nonsense' } })).error?.message).toMatch(
+				/proxy'? is not valid/i,
+			);
+			expect(sandbox.requests).toEqual([]);
+		});
+
+		test('Ignore SSL Issues', async () => {
+			const server = createServer(selfSigned(), (_, response) =>
+				says('no_result')(response),
+			).listen(0, '127.0.0.1');
+			await once(server, 'listening');
+			const secure = engineWith({
+				iocBaseUrl: `https://127.0.0.1:${(server.address() as AddressInfo).port}`,
+			});
+			const run = (allowUnauthorizedCerts: boolean) =>
+				secure.run(LOOK_UP, {
+					value: 'a.example',
+					options,
+					requestOptions: { allowUnauthorizedCerts },
+				});
+			const [strict, lenient] = [await run(false), await run(true)];
+			server.close().closeAllConnections();
+			expect([strict.error?.description, pluck(lenient.json, 'verdict')]).toEqual([
+				expect.stringContaining('SELF_SIGNED'),
+				['not_listed'],
+			]);
+		});
+
+		test('Batching', async () => {
+			const started = Date.now();
+			expect((await lookUp(batching(2, 200), { items: hosts(5) })).json).toHaveLength(5);
+			expect(sandbox.requests[2].at - started).toBeGreaterThanOrEqual(199);
+			expect(sandbox.requests[4].at - started).toBeGreaterThanOrEqual(398);
+		});
+	});
+});
