@@ -199,6 +199,17 @@ onBothPaths((path) => {
 			]);
 	});
 
+	test("Whole Item leaves out what n8n's Webhook node says about the call itself", async () => {
+		const json = { headers: { host: 'n8n.example' }, body: { dst: 'c2.example' } };
+		const call = {
+			...json,
+			webhookUrl: 'https://n8n.example/webhook/a',
+			executionMode: 'production',
+		};
+		expect(pluck(await onItem(call, { source: 'item' }), 'indicator')).toEqual(['c2.example']);
+		expect(await onItem(json, { source: 'item' })).toHaveLength(2);
+	});
+
 	describe('files', () => {
 		test("a reported mail gives its links, sender and attachments' hashes, and nothing is uploaded", async () => {
 			const phish = mail(

@@ -9,7 +9,7 @@ export function editorCalls(stage: Stage) {
 	test('the credential test passes and fails rightly', async () => {
 		const { api, sandbox } = stage;
 		const { id } = (await api.addCredential('abuseChApi', 'Tested', sandbox.credential)).abuseChApi;
-		const statusWith = async (changes: object, reply?: Reply) => {
+		const answerTo = async (changes: object, reply?: Reply) => {
 			sandbox.failNext('types', ...(reply ? [reply] : []));
 			const credentials = {
 				id,
@@ -17,9 +17,14 @@ export function editorCalls(stage: Stage) {
 				type: 'abuseChApi',
 				data: { ...sandbox.credential, ...changes },
 			};
-			return (await api.call<{ status: string }>('POST', '/credentials/test', { credentials }))
-				.status;
+			return await api.call<{ status: string; message: string }>('POST', '/credentials/test', {
+				credentials,
+			});
 		};
+		const statusWith = async (changes: object, reply?: Reply) =>
+			(await answerTo(changes, reply)).status;
+		assert.match((await answerTo({ authKey: 'wrong' })).message, /Auth-Key is wrong or missing/);
+		assert.match((await answerTo({}, rateLimited)).message, /too many requests\. Wait/);
 		assert.equal(await statusWith({}), 'OK');
 		assert.equal(
 			await statusWith({ iocBaseUrl: `${sandbox.credential.iocBaseUrl}/api/v1/` }),

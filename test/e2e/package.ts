@@ -36,7 +36,14 @@ for (const [name, sourceFor] of Object.entries(SOURCES)) {
 		const installed = readdirSync(join(n8n.folder, '.n8n/nodes/node_modules')).filter(
 			(folder) => !folder.startsWith('.'),
 		);
-		assert.deepEqual(installed, ['@zip.js', 'n8n-nodes-abusech', 'zod']);
+		assert.deepEqual(installed, [
+			'@zip.js',
+			'n8n-nodes-abusech',
+			'postal-mime',
+			'tldts',
+			'tldts-core',
+			'zod',
+		]);
 
 		await n8n.api.useCredential(sandbox.credential);
 		await n8n.api.activate(

@@ -36,6 +36,13 @@ test('every limit is refused just over its size, without a retry, under a memory
 	expect(peakMb).toBeLessThan(1200);
 });
 
+test('the copy of an export of 115,000 IOCs holds under 100 MB, and is let go', async () => {
+	const script = ['--expose-gc', '--import', 'tsx', require.resolve('./exportMemory')];
+	const { stdout } = await promisify(execFile)(process.execPath, script, { env: process.env });
+	const { heldMb, afterADayMb } = JSON.parse(stdout);
+	expect([heldMb > 20, heldMb < 100, afterADayMb < 5]).toEqual([true, true, true]);
+});
+
 test('exactly 100,000 indicators in one item are all answered', async () => {
 	const items = itemsOf([
 		Array.from({ length: 100_000 }, (_, at) => `host-${at}.example`).join('\n'),

@@ -1,5 +1,19 @@
-import { events } from '../../nodes/AbuseChTrigger/AbuseChTrigger.node';
-import { ACTION_NODES } from '../tools/docs/operationsPage';
+import { resources as hunting } from '../../nodes/AbuseChHunting/AbuseChHunting.node.ts';
+import { events } from '../../nodes/AbuseChTrigger/AbuseChTrigger.node.ts';
+import { resources as malwareBazaar } from '../../nodes/MalwareBazaar/MalwareBazaar.node.ts';
+import { resources as threatFox } from '../../nodes/ThreatFox/ThreatFox.node.ts';
+import { resources as urlhaus } from '../../nodes/Urlhaus/Urlhaus.node.ts';
+import { resources as yaraify } from '../../nodes/Yaraify/Yaraify.node.ts';
+
+export { events };
+
+export const ACTION_NODES = [
+	{ type: 'threatFox', title: 'ThreatFox', resources: threatFox },
+	{ type: 'urlhaus', title: 'URLhaus', resources: urlhaus },
+	{ type: 'malwareBazaar', title: 'MalwareBazaar', resources: malwareBazaar },
+	{ type: 'yaraify', title: 'YARAify', resources: yaraify },
+	{ type: 'abuseChHunting', title: 'abuse.ch Hunting', resources: hunting },
+];
 
 /** Every operation and event, with the parameters that select it. */
 export const forms = [

@@ -26,13 +26,15 @@ async function main() {
 	let news = 0;
 	setInterval(() => {
 		sandbox.threatFox.add(`fresh-${++news}.example`);
+		sandbox.urlhaus.add(`http://fresh-${news}.example/a.exe`);
+		sandbox.bazaar.add(`A harmless sample, number ${news}`);
 		sandbox.yaraify.scan(`paper-kite-marker ${news}`, `fresh-${news}.bin`);
 	}, NEWS_EVERY_MS);
 	console.log(`
   Editor    ${n8n.api.url}
   Sign in   ${OWNER.email} / ${OWNER.password}
 
-The credential points at a local sandbox with invented records, which gains an IOC and a file every
+The credential points at a local sandbox with invented records, which gains new ones every
 ${NEWS_EVERY_MS / 1000} seconds. Try looking up c2[.]example or 192.0.2.1. Ctrl-C stops everything and discards your changes.`);
 }
 

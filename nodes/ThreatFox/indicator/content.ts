@@ -1,3 +1,5 @@
+import type { IDataObject } from 'n8n-workflow';
+
 import { sha256InTurns } from '../../shared/digest';
 import { Failure } from '../../shared/failure';
 import {
@@ -74,6 +76,12 @@ async function inText(text: unknown): Promise<Extraction> {
 	return { sightings: sightings.map(({ indicator }) => ({ indicator, foundIn: [] })), failures };
 }
 
+/** What the Webhook node adds names n8n's own host and the caller, and can hold the caller's token. */
+function withoutWebhookDetails(json: IDataObject): IDataObject {
+	const isFromWebhook = 'webhookUrl' in json && 'executionMode' in json;
+	return isFromWebhook ? { ...json, headers: undefined, webhookUrl: undefined } : json;
+}
+
 async function inMail(field: string, context: Context): Promise<Extraction> {
 	const { load } = await inputFile(context, field, MAX_MAIL_BYTES);
 	return await context.client.session.withFileInMemory(async () =>
@@ -87,7 +95,7 @@ export async function extractContent(
 ): Promise<Array<Sighting | Failure>> {
 	const extractions: Record<string, () => Promise<Extraction>> = {
 		text: () => inText(text),
-		item: () => extractFromItem(context.item.data.json, LIMIT),
+		item: () => extractFromItem(withoutWebhookDetails(context.item.data.json), LIMIT),
 		mail: () => inMail(binaryPropertyName, context),
 	};
 	const { sightings, failures } = await extractions[source]();

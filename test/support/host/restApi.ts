@@ -4,7 +4,7 @@ import { parse } from 'flatted';
 import type { IRunExecutionData } from 'n8n-workflow';
 
 import { eventually } from './processes';
-import type { WorkflowFile } from './workflows';
+import type { WorkflowFile, WorkflowNode } from './workflows';
 
 export const OWNER = { email: 'owner@sandbox.example', password: 'Sandbox-2026' };
 
@@ -49,9 +49,9 @@ export class RestApi {
 		this.credential = await this.addCredential('abuseChApi', 'abuse.ch sandbox', data);
 	}
 
-	import(workflow: WorkflowFile) {
+	import(workflow: WorkflowFile, credentials = this.credential) {
 		const nodes = workflow.nodes.map((node) =>
-			node.type.startsWith('n8n-nodes-abusech.') ? { ...node, credentials: this.credential } : node,
+			node.type.startsWith('n8n-nodes-abusech.') ? { ...node, credentials } : node,
 		);
 		// Without `pinData`, the editor's Execute Step fails from the second time on.
 		return this.call<{ id: string; versionId: string }>('POST', '/workflows', {
@@ -62,21 +62,40 @@ export class RestApi {
 		});
 	}
 
-	async activate(workflow: WorkflowFile) {
-		const { id, versionId } = await this.import(workflow);
+	async activate(workflow: WorkflowFile, credentials = this.credential) {
+		const { id, versionId } = await this.import(workflow, credentials);
 		await this.call('POST', `/workflows/${id}/activate`, { versionId });
 		return id;
 	}
 
-	/** Activation is asynchronous, so a 404 is tried again. */
-	async post(path: string, body: FormData | object) {
-		const json = () => ({
-			body: JSON.stringify(body),
-			headers: { 'Content-Type': 'application/json' },
+	/** Edits a published workflow and publishes it again, as the editor does. */
+	async republish(id: string, edit: (nodes: WorkflowNode[]) => void) {
+		const { nodes, connections, versionId } = await this.call<WorkflowFile & { versionId: string }>(
+			'GET',
+			`/workflows/${id}`,
+		);
+		edit(nodes);
+		const saved = await this.call<{ versionId: string }>('PATCH', `/workflows/${id}`, {
+			nodes,
+			connections,
+			versionId,
 		});
-		const request = { method: 'POST', ...(body instanceof FormData ? { body } : json()) };
+		await this.call('POST', `/workflows/${id}/activate`, { versionId: saved.versionId });
+	}
+
+	/** Activation is asynchronous, so a 404 is tried again. */
+	async get(path: string, request?: RequestInit) {
 		const registered = (response: Response) => (response.status === 404 ? undefined : response);
 		return (await eventually(path, () => fetch(this.url + path, request).then(registered), 30))!;
+	}
+
+	/** Bytes go with the content type that `curl --data-binary` gives them. */
+	post(path: string, body: FormData | Buffer | object) {
+		if (body instanceof FormData) return this.get(path, { method: 'POST', body });
+		const [content, type] = Buffer.isBuffer(body)
+			? [body, 'application/x-www-form-urlencoded']
+			: [JSON.stringify(body), 'application/json'];
+		return this.get(path, { method: 'POST', body: content, headers: { 'Content-Type': type } });
 	}
 
 	/** Oldest first. */

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+import { attachment, htmlPart, mail as mailOf, multipart } from '../../shared/indicators/mails';
 import { builtIn, ours } from '../../support/host/workflows';
 import { compare, target, type Sample } from './measure';
 import { CONCURRENCY, ROUNDS, type Rig } from './rig';
@@ -14,6 +15,7 @@ const TEXTS = {
 	'`a.`': 'a.',
 	'`1.`': '1.',
 	'`[.`': '[.',
+	'a URL of commas': ',',
 };
 
 export async function extract(rig: Rig) {
@@ -24,18 +26,40 @@ export async function extract(rig: Rig) {
 	const contenders: Record<string, () => Promise<Sample>> = {};
 	for (const [name, unit] of Object.entries(TEXTS)) {
 		for (const size of [1, 10]) {
-			const text = `${unit.repeat(Math.floor((size * MB - 20) / unit.length))} last.example`;
-			contenders[`${size} MB, ${name}`] = () => run({ text }, name === 'ordinary' ? 3 : 1);
+			const opening = unit === ',' ? 'http://a.example/' : '';
+			const text = `${opening}${unit.repeat(Math.floor((size * MB - 40) / unit.length))} last.example`;
+			contenders[`${size} MB, ${name}`] = () =>
+				run({ text }, name === 'ordinary' ? 3 : opening ? 2 : 1);
 		}
 	}
 	const result = await compare('Extract', ROUNDS, contenders);
-	for (const name of Object.keys(TEXTS))
-		target(
-			`10 MB, times 1 MB, ${name}`,
-			result[`10 MB, ${name}`].seconds / result[`1 MB, ${name}`].seconds,
-			'under',
-			12,
-		);
+	for (const name of Object.keys(TEXTS)) {
+		const [small, large] = [result[`1 MB, ${name}`], result[`10 MB, ${name}`]];
+		target(`10 MB, times 1 MB, ${name}`, large.seconds / small.seconds, 'under', 12);
+		target(`10 MB, freeze in s, ${name}`, large.freezeSeconds!, 'under', 0.3);
+	}
+}
+
+export async function mail(rig: Rig) {
+	const fileSelector = join(rig.n8n.folder, 'files/mail.eml');
+	const body = htmlPart(
+		'<a href="https://bad.example/a">Open</a> '.repeat(5000),
+		'quoted-printable',
+	);
+	// Base64 and its line breaks bring this to 25 MB.
+	writeFileSync(
+		fileSelector,
+		mailOf(multipart([body, attachment('a.zip', randomBytes(19_000_000))])),
+	);
+	const read = builtIn('Read', 'readWriteFile', 1, { fileSelector });
+	const run = await rig.workflow(
+		'indicator',
+		read,
+		ours('Extract', 'threatFox.indicator.extract', { source: 'mail' }),
+	);
+	const result = await compare('A mail of 25 MB', ROUNDS, { Extract: () => run({}, 3) });
+	target('Freeze in s', result.Extract.freezeSeconds!, 'under', 0.3);
+	rmSync(fileSelector);
 }
 
 export async function files(rig: Rig) {

@@ -7,11 +7,12 @@ import { join } from 'node:path';
 
 import { N8n } from '../../support/host/n8n';
 import { Sandbox } from '../../support/sandbox/server';
-import { extract, files } from './content';
-import { distinct, feed, poll, rows } from './lookups';
+import { extract, files, mail } from './content';
+import { fullExport, poll, week } from './feeds';
+import { distinct, rows } from './lookups';
 import { LATENCY_MS, Rig } from './rig';
 
-const JOBS = { rows, distinct, feed, poll, extract, files };
+const JOBS = { rows, distinct, week, fullExport, poll, extract, mail, files };
 
 async function main() {
 	const asked = process.argv.slice(2);

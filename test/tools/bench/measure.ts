@@ -14,7 +14,7 @@ export interface Sample {
 	riseMb?: number;
 }
 
-const SETTLE_MS = 3000;
+const SETTLE_MS = 1500;
 
 // In a thread of its own, so that a busy sandbox is not taken for a frozen n8n.
 const PROBE = `
@@ -128,4 +128,22 @@ export function target(
 	console.log(
 		`- ${what}: ${+value.toFixed(2)} (target ${relation} ${bound}: ${met ? 'met' : '**missed**'})`,
 	);
+}
+
+/** The targets that every job has: for its freeze, and for ten times its size. */
+export function tenfold(
+	names: string[],
+	usual: Record<string, Sample>,
+	larger: Record<string, Sample>,
+) {
+	for (const name of names) {
+		target(`${name}, freeze in s`, usual[name].freezeSeconds!, 'under', 0.3);
+		target(
+			`${name}, tenfold, times the time`,
+			larger[name].seconds / usual[name].seconds,
+			'under',
+			12,
+		);
+		target(`${name}, tenfold, freeze in s`, larger[name].freezeSeconds!, 'under', 1.5);
+	}
 }

@@ -1,7 +1,8 @@
 import { removeUserFolder } from '../../support/engine/environment';
 
-import type { IDataObject } from 'n8n-workflow';
+import type { IDataObject, INodeExecutionData } from 'n8n-workflow';
 
+import { attachment, htmlPart, mail, multipart, WRAPPERS } from '../../shared/indicators/mails';
 import { Engine, storedFile } from '../../support/engine/engine';
 import { SAMPLE, SAMPLE_SHA256, TIN_MOTH } from '../../support/sandbox/records';
 import { Sandbox } from '../../support/sandbox/server';
@@ -72,6 +73,27 @@ async function lookUp(engine: Engine, parameters: object) {
 	if (results.some(({ error }) => error)) process.exitCode = 1;
 }
 
+const REPORTED_MAIL = mail(
+	multipart([
+		htmlPart(
+			`<a href="${WRAPPERS.safeLinks('https://shared.example/u/Drop.exe')}">Your invoice</a>`,
+			'base64',
+		),
+		attachment('invoice.doc', SAMPLE),
+	]),
+);
+
+/** What the examples answer a webhook with. */
+async function summarize(engine: Engine, source: string, item: INodeExecutionData) {
+	const options = { includeUrlhaus: true, includeMalwareBazaar: true };
+	const [{ text }] = await engine.json(
+		'threatFox.indicator.lookUp',
+		{ source, summarize: true, options },
+		{ items: [item] },
+	);
+	console.log(String(text).replace(/^/gm, '  '));
+}
+
 async function main() {
 	const authKey = process.env.ABUSECH_AUTH_KEY;
 	const sandbox = authKey ? undefined : await Sandbox.start();
@@ -91,6 +113,13 @@ async function main() {
 		if (sandbox) await scanFile(engine);
 		heading(`${sandbox ? 5 : 4}. A pasted alert is enriched\n${ALERT.replace(/^/gm, '  > ')}`);
 		await lookUp(engine, { source: 'text', text: ALERT });
+		heading('   With One Result per Item, it gets one answer');
+		await summarize(engine, 'item', { json: { message: ALERT } });
+		heading(`${sandbox ? 6 : 5}. So does a reported mail, with a rewritten link and an attachment`);
+		await summarize(engine, 'mail', {
+			json: {},
+			binary: { data: await storedFile(REPORTED_MAIL, 'reported.eml') },
+		});
 	} finally {
 		await sandbox?.stop();
 	}

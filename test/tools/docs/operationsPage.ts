@@ -2,145 +2,106 @@ import { join } from 'node:path';
 
 import type { INodePropertyOptions } from 'n8n-workflow';
 
-import { resources as hunting } from '../../../nodes/AbuseChHunting/AbuseChHunting.node.ts';
-import type { Field } from '../../../nodes/shared/fields/field';
-import type { Operation } from '../../../nodes/shared/runtime/operation';
-import { resources as threatFox } from '../../../nodes/ThreatFox/ThreatFox.node.ts';
-import { resources as malwareBazaar } from '../../../nodes/MalwareBazaar/MalwareBazaar.node.ts';
-import { resources as urlhaus } from '../../../nodes/Urlhaus/Urlhaus.node.ts';
-import { resources as yaraify } from '../../../nodes/Yaraify/Yaraify.node.ts';
-import { FALSE_POSITIVE_VIEW } from '../../../nodes/shared/services/hunting/falsePositive';
-import { FILE_VIEW } from '../../../nodes/shared/services/yaraify/records/file';
-import { IOC_VIEW } from '../../../nodes/shared/services/threatFox/ioc';
-import {
-	FAMILY_VIEW,
-	IOC_TYPE_VIEW,
-	TAG_VIEW,
-} from '../../../nodes/shared/services/threatFox/reference';
-import { RULE_VIEW } from '../../../nodes/shared/services/yaraify/records/rule';
-import { SCAN_VIEW } from '../../../nodes/shared/services/yaraify/records/scan';
-import { TASK_VIEW } from '../../../nodes/shared/services/yaraify/records/task';
+import { AbuseChApi } from '../../../credentials/AbuseChApi.credentials.ts';
+import type { Field, Fields } from '../../../nodes/shared/fields/field';
+import { ACTION_NODES, events } from '../../support/forms';
+import { OTHER_OUTPUTS, RECORDS } from './outputs';
 
 export const PAGE = join(__dirname, '../../../docs/operations.md');
 
-export const ACTION_NODES = [
-	{ type: 'threatFox', title: 'ThreatFox', resources: threatFox },
-	{ type: 'yaraify', title: 'YARAify', resources: yaraify },
-	{ type: 'urlhaus', title: 'URLhaus', resources: urlhaus },
-	{ type: 'malwareBazaar', title: 'MalwareBazaar', resources: malwareBazaar },
-	{ type: 'abuseChHunting', title: 'abuse.ch Hunting', resources: hunting },
-];
-
-const RECORDS = {
-	IOC: IOC_VIEW,
-	family: FAMILY_VIEW,
-	'IOC type': IOC_TYPE_VIEW,
-	tag: TAG_VIEW,
-	'scan result': SCAN_VIEW,
-	file: FILE_VIEW,
-	task: TASK_VIEW,
-	rule: RULE_VIEW,
-	'false positive': FALSE_POSITIVE_VIEW,
-};
-
-const DOWNLOAD = '`found`, `sha256_hash`, `file_name`, `file_size`, `extracted`, and the file';
-
-/** What the operations without an Output parameter give. */
-const OTHER_OUTPUTS: Record<string, string> = {
-	'indicator.lookUp': 'a [verdict](indicators.md#look-up) an indicator',
-	'indicator.extract': '`indicator`, `defanged`, `type`',
-	'ioc.submit': '`accepted`, `ignored`, `duplicated`, `reward`; for a dry run `dry_run`, `request`',
-	'file.download': DOWNLOAD,
-	'file.downloadUnpacked': DOWNLOAD,
-	'identifier.create': '`identifier`',
-	'rule.deploy': '`deployed`, `rule_name`, `yarahub_uuid`',
-	'rule.delete': '`deleted`',
-	'rule.download': '`found`, `yarahub_uuid`, `rule_text`',
-	'rule.downloadAll': 'the zip; extracted, `file_name` and `rule_text` a rule',
-	'collection.create': "`created`, `collection_name`, and the service's `data`",
-};
+/** Listed once, above the tables. */
+const SHARED = ['fields', 'output', 'returnAll', 'limit', 'listFormat', 'minEntries', 'options.maxConcurrency'];
 
 const code = (names: readonly unknown[]) => names.map((name) => `\`${name}\``).join(', ');
-const valuesOf = ({ property }: Field<unknown>) =>
+const valuesOf = ({ property }: Pick<Field<unknown>, 'property'>) =>
 	((property.options ?? []) as INodePropertyOptions[]).map(({ value }) => value);
 const table = (...rows: string[][]) =>
-	[rows[0], rows[0].map(() => '---'), ...rows.slice(1)]
-		.map((row) => `| ${row.join(' | ')} |`)
-		.join('\n');
+	[rows[0], rows[0].map(() => '---'), ...rows.slice(1)].map((row) => `| ${row.join(' | ')} |`).join('\n');
 
-function outputOf(name: string, { fields }: Operation) {
+function outputOf(name: string, fields: Fields) {
 	const offered = fields.fields ? String(valuesOf(fields.fields)) : '';
-	const [record] =
-		Object.entries(RECORDS).find(
-			([, view]) => String([...view.simplified, ...view.more].sort()) === offered,
-		) ?? [];
-	if (!record && !OTHER_OUTPUTS[name])
-		throw new Error(`Describe the output of ${name} in ${__filename}`);
-	return record ? `${fields.limit ? 'a list: ' : ''}[${record}](#records)` : OTHER_OUTPUTS[name];
+	const [record] = Object.entries(RECORDS).find(([, view]) => String([...view.simplified, ...view.more].sort()) === offered) ?? [];
+	const parts = [record && `${fields.limit ? 'a list: ' : ''}[${record}](#records)`, OTHER_OUTPUTS[name]].filter(Boolean);
+	if (parts.length === 0) throw new Error(`Describe the output of ${name} in outputs.ts`);
+	return parts.join('; ');
 }
 
-function parametersOf({ fields }: Operation) {
-	return Object.entries(fields)
+function describe(name: string, field: Pick<Field<unknown>, 'property' | 'whenAbsent'>) {
+	const { displayName, type } = field.property;
+	const value = field.whenAbsent ?? field.property.default;
+	const choices = /options/i.test(type) && name !== 'fields' ? valuesOf(field).filter(Boolean) : [];
+	const isBlank = typeof value === 'object' || value === '' || value === false;
+	const values = choices.length > 0 ? choices.map((choice) => (choice === value ? `**${choice}**` : choice)) : isBlank ? [] : [`**${value}**`];
+	return `${displayName}: \`${name}\`${values.length > 0 ? ` (${values.join(', ')})` : ''}`;
+}
+
+const flattened = (fields: Fields) =>
+	Object.entries(fields)
 		.flatMap(([name, field]) =>
-			name === 'options'
-				? Object.entries(field.children!).map(
-						([child, inner]) => [`options.${child}`, inner] as const,
-					)
-				: [[name, field] as const],
+			field.children ? Object.entries(field.children).map(([child, inner]) => [`${name}.${child}`, inner] as const) : [[name, field] as const],
 		)
-		.filter(
-			([name, { property }]) =>
-				property.type !== 'notice' &&
-				!['fields', 'output', 'returnAll', 'limit', 'options.maxConcurrency'].includes(name),
-		)
-		.map(([name, field]) => {
-			const { default: value } = field.property;
-			const choices = field.property.type === 'options' ? valuesOf(field).filter(Boolean) : [];
-			if (choices.length > 0)
-				return `\`${name}\` (${choices.map((choice) => (choice === value ? `**${choice}**` : choice)).join(', ')})`;
-			return typeof value === 'object' || value === '' || value === false
-				? `\`${name}\``
-				: `\`${name}\` (**${value}**)`;
-		})
-		.join(', ');
+		.filter(([, { property }]) => property.type !== 'notice');
+
+const listOf = (fields: Fields, wanted: (name: string) => boolean) =>
+	flattened(fields)
+		.filter(([name]) => wanted(name))
+		.map(([name, field]) => describe(name, field))
+		.join('<br>');
+
+const isFilter = (name: string) => name.startsWith('filters.');
+const ownParameters = (fields: Fields) => listOf(fields, (name) => !SHARED.includes(name) && !isFilter(name));
+
+function listParameters(type: string, resource: string) {
+	const { operations } = ACTION_NODES.find((node) => node.type === type)!.resources.find(({ value }) => value === resource)!;
+	const { fields } = operations.find(({ value }) => value === 'getAll')!;
+	return [listOf(fields, (name) => ['output', 'listFormat', 'minEntries'].includes(name)), listOf(fields, isFilter)];
 }
 
 export function operationsPage() {
 	const sections = ACTION_NODES.map(({ type, title, resources }) => {
 		const rows = resources.flatMap((resource) =>
-			resource.operations.map((operation) => {
-				const name = `${resource.value}.${operation.value}`;
-				return [
-					operation.query.replace(/\b[a-z]+_\w+|^(ioc|types|taginfo|malwareinfo)$/g, '`$&`'),
-					`${operation.action}<br>\`${name}\``,
-					parametersOf(operation),
-					outputOf(name, operation),
-				];
-			}),
+			resource.operations.map(({ value, name, query, fields }) => [
+				`${resource.name}, ${name}<br>\`${resource.value}.${value}\``,
+				query.replace(/\b[a-z]+_\w+|^(ioc|types|taginfo|malwareinfo|[\w/]+\/)$/g, '`$&`'),
+				ownParameters(fields),
+				outputOf(`${resource.value}.${value}`, fields),
+			]),
 		);
-		return `## ${title} (\`${type}\`)\n\n${table(['Query', 'Operation', 'Parameters', 'Output'], ...rows)}`;
+		return `## ${title} (\`${type}\`)\n\n${table(['Operation', 'Query', 'Parameters', 'Output'], ...rows)}`;
 	});
-	const records = Object.entries(RECORDS).map(([name, { simplified, more }]) => [
-		name,
-		code(simplified),
-		code(more),
-	]);
-	return `# Operations
+	const eventRows = events.map(({ name, value, fields }) => [`${name}<br>\`${value}\``, ownParameters(fields), outputOf(value, fields)]);
+	const records = Object.entries(RECORDS).map(([name, { simplified, more }]) => [name, code(simplified), code(more)]);
+	const credential = new AbuseChApi().properties.map((property) => `- ${describe(property.name, { property })}`);
+	return `# Reference
 
 <!-- Written from the node descriptions by \`npm run docs\`. -->
 
-Defaults are in bold; a switch without one is off. The tables leave out what operations share:
+This page gives each label in the editor with the name that a saved workflow holds. Defaults are in bold, and a switch without one is off. The tables leave out what operations share:
 
-- \`options.maxConcurrency\` (**5**, 1 to 20) is on every operation.
-- A list has \`returnAll\` and \`limit\` (**50**), and gives no items when nothing is found. As an AI tool it gives \`found: false\` instead.
+- Every operation has Max Concurrent Requests: \`options.maxConcurrency\` (**5**, 1 to 20).
+- A list has Return All and Limit: \`returnAll\`, \`limit\` (**50**). It gives no items when nothing is found. As an AI tool it gives \`found: false\` instead.
 - A read of one thing gives one item: \`found: false\` with the key asked for, or the record with \`found: true\` (not in Raw output).
-- A record has \`output\`: **simplified** (ISO 8601 times, numbers as numbers, ids as text), raw (the service's record) or fields (those in \`fields\`).
-- IOC lists also take \`filters\` and three export formats; see [Feeds](feeds.md).
+- A record has Output: \`output\` (**simplified**, raw, fields). Simplified has ISO 8601 times, numbers as numbers and ids as text. Raw is the service's record. Selected Fields gives those in \`fields\`.
+- Lists of IOCs and URLs have [more outputs, and filters](#lists-of-iocs-and-urls).
 
 ${sections.join('\n\n')}
+
+## abuse.ch Trigger (\`abuseChTrigger\`)
+
+${table(['Event (`event`)', 'Parameters', 'Output'], ...eventRows)}
+
+## Lists of IOCs and URLs
+
+The events New IOC and New URL have the same, but for the text list.
+
+${table(['', 'Output', 'Filters'], ['IOCs', ...listParameters('threatFox', 'ioc')], ['URLs', ...listParameters('urlhaus', 'url')])}
 
 ## Records
 
 ${table(['Record', 'Simplified', 'Also under Selected Fields'], ...records)}
+
+## Credential (\`abuseChApi\`)
+
+${credential.join('\n')}
 `;
 }

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 // eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- the MIME parser is a dependency
 import type PostalMime from 'postal-mime';
 
+import { sha256InTurns } from '../../digest';
 import { excerpt, Failure } from '../../failure';
 import { formatBytes } from '../../limits';
 import { forEachInTurns, nextTurn, turnIsOver } from '../../turns';
@@ -12,7 +12,6 @@ import { Sightings, type Extraction } from './sightings';
 
 export const MAX_MAIL_BYTES = 50 * 1024 * 1024;
 const MAX_MAIL_DEPTH = 10;
-const HASH_STEP_BYTES = 1024 * 1024;
 
 const SENDER_HEADERS = ['from', 'sender', 'reply-to', 'return-path'];
 const MAIL_TYPES = ['message/rfc822', 'message/global', 'text/rfc822-headers'];
@@ -67,15 +66,6 @@ function senderIndicator(address: string): Indicator | undefined {
 		: undefined;
 }
 
-async function sha256Of(content: Buffer): Promise<Indicator> {
-	const hash = createHash('sha256');
-	for (let start = 0; start < content.length; start += HASH_STEP_BYTES) {
-		if (turnIsOver()) await nextTurn();
-		hash.update(content.subarray(start, start + HASH_STEP_BYTES));
-	}
-	return { type: 'sha256', value: hash.digest('hex') };
-}
-
 /** Gives the collector for one part of a mail, by the name of that part. */
 type CollectorFor = (place: string) => Collector;
 
@@ -90,7 +80,7 @@ async function scanAttachment(
 		MAIL_TYPES.includes(attachment.mimeType) || /\.eml$/i.test(attachment.filename ?? '');
 	const start = isMail ? headerStart(content) : undefined;
 	const name = excerpt(attachment.filename || (isMail ? 'attached mail' : 'attachment'));
-	if (start === undefined) return void collectorFor(name)(await sha256Of(content));
+	if (start === undefined) return void collectorFor(name)({ type: 'sha256', value: await sha256InTurns(content) });
 	if (depth === MAX_MAIL_DEPTH) {
 		const fault = `The mail has mails attached more than ${MAX_MAIL_DEPTH} deep`;
 		throw new Failure('input', fault, 'Save the innermost mail as an .eml file, and check that.');

@@ -1,0 +1,43 @@
+// Run in a process of its own with --expose-gc, so that what it holds can be measured.
+import '../support/loopbackOnly';
+import { removeUserFolder } from '../support/engine/environment';
+
+import { setTimeout as delay } from 'node:timers/promises';
+
+import { Engine } from '../support/engine/engine';
+import { manyIocs } from '../support/sandbox/bulk';
+import { Sandbox } from '../support/sandbox/server';
+
+async function usedMb() {
+	await delay(100);
+	gc!();
+	gc!();
+	const { heapUsed, arrayBuffers } = process.memoryUsage();
+	return (heapUsed + arrayBuffers) / 2 ** 20;
+}
+
+async function main() {
+	// Every timer of the nodes ends when this says so.
+	const timers: AbortController[] = [];
+	AbortSignal.timeout = () => timers[timers.push(new AbortController()) - 1].signal;
+
+	const sandbox = await Sandbox.start();
+	const engine = new Engine(sandbox.credential);
+	await engine.json('threatFox.indicator.lookUp', { value: 'a.b.example' });
+	const before = await usedMb();
+
+	sandbox.threatFox.iocs = manyIocs(115_000, 180);
+	await engine.json('threatFox.indicator.lookUp', {
+		value: 'a.example',
+		options: { searchIn: 'fullExport' },
+	});
+	await engine.json('threatFox.ioc.getAll', { output: 'list', listFormat: 'domains' });
+	sandbox.threatFox.iocs = [];
+	const heldMb = (await usedMb()) - before;
+
+	for (const timer of timers) timer.abort();
+	console.log(JSON.stringify({ heldMb, afterADayMb: (await usedMb()) - before }));
+	await sandbox.stop();
+}
+
+void main().finally(removeUserFolder);

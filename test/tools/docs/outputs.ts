@@ -1,0 +1,48 @@
+import { FALSE_POSITIVE_VIEW } from '../../../nodes/shared/services/hunting/falsePositive';
+import { CERTIFICATE_VIEW, SAMPLE_VIEW } from '../../../nodes/shared/services/malwareBazaar/records';
+import { IOC_VIEW } from '../../../nodes/shared/services/threatFox/ioc';
+import { FAMILY_VIEW, IOC_TYPE_VIEW, TAG_VIEW } from '../../../nodes/shared/services/threatFox/reference';
+import { PAYLOAD_VIEW, URL_VIEW } from '../../../nodes/shared/services/urlhaus/records';
+import { FILE_VIEW } from '../../../nodes/shared/services/yaraify/records/file';
+import { RULE_VIEW } from '../../../nodes/shared/services/yaraify/records/rule';
+import { SCAN_VIEW } from '../../../nodes/shared/services/yaraify/records/scan';
+import { TASK_VIEW } from '../../../nodes/shared/services/yaraify/records/task';
+
+export const RECORDS = {
+	IOC: IOC_VIEW,
+	family: FAMILY_VIEW,
+	'IOC type': IOC_TYPE_VIEW,
+	tag: TAG_VIEW,
+	'scan result': SCAN_VIEW,
+	file: FILE_VIEW,
+	task: TASK_VIEW,
+	rule: RULE_VIEW,
+	URL: URL_VIEW,
+	payload: PAYLOAD_VIEW,
+	sample: SAMPLE_VIEW,
+	certificate: CERTIFICATE_VIEW,
+	'false positive': FALSE_POSITIVE_VIEW,
+};
+
+const DOWNLOAD = '`found`, `sha256_hash`, `file_name`, `file_size`, `extracted`, and the file';
+
+/** What an operation or event gives that its Output parameter does not tell. */
+export const OTHER_OUTPUTS: Record<string, string> = {
+	'indicator.lookUp': 'a [result](alerts.md#a-result-for-each-indicator) for each indicator, or [one for each item](alerts.md#one-result-for-each-item)',
+	'indicator.extract': '`indicator`, `defanged`, `type`; of an item or a mail also `found_in`',
+	'ioc.submit': '`accepted`, `ignored`, `duplicated`, `reward`; for a dry run `dry_run`, `request`',
+	'file.download': DOWNLOAD,
+	'file.downloadUnpacked': DOWNLOAD,
+	'payload.download': DOWNLOAD,
+	'sample.download': DOWNLOAD,
+	'identifier.create': '`identifier`',
+	'rule.deploy': '`deployed`, `rule_name`, `yarahub_uuid`',
+	'rule.delete': '`deleted`, `yarahub_uuid`',
+	'rule.download': '`found`, `yarahub_uuid`, and `rule_text` or `reason`',
+	'rule.downloadAll': 'the zip; extracted, `file_name` and `rule_text` for each rule',
+	'collection.create': "`created`, `collection_name`, and the service's `data`",
+	newFalsePositive: '[false positive](#records); with Check Still Listed also `unblock`, `still_listed`',
+	newFileMatch: 'by rule also `matched_rules`',
+	newRule: '[rule](#records)',
+	taskProcessed: 'without results the [task](#records)',
+};
