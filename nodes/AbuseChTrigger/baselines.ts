@@ -35,7 +35,15 @@ export function predates(time: number | undefined, lastSeen: string | null | und
 
 /** The records of a batch that came after its baseline, seen or not. */
 export function sinceBaseline<R>(state: State | undefined, batch: Batch<R>, watch: Watch<R>): R[] {
-	if (!hasBaseline(state, batch)) return [];
+	if (!hasBaseline(state, batch)) {
+		// n8n saves no silent poll, so a restart can forget a baseline. It would have been taken by then.
+		const createdAt = Date.parse(batch.createdAt ?? '');
+		const isLater = (record: R): boolean =>
+			Date.parse(watch.lastSeenOf?.(record) ?? '') > createdAt + LATENESS_MS;
+		return createdAt > (state?.lastGoodPoll ?? Infinity) - LATENESS_MS
+			? batch.records.filter(isLater)
+			: [];
+	}
 	const time = emptySince(state, batch);
 	return time
 		? batch.records.filter((record) => !predates(time, watch.lastSeenOf?.(record)))

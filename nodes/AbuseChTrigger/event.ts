@@ -9,8 +9,8 @@ import type { Retention } from './seen';
 export interface Batch<R> extends RecordList<R> {
 	/** Tells several searches apart. Each has a baseline of its own. */
 	search?: string;
-	/** It could not be fetched this time, and says nothing. */
-	failed?: boolean;
+	/** When the search came to be, as ISO 8601. */
+	createdAt?: string | null;
 	/** It is empty, in words that the service never uses for a fault. */
 	confirmedEmpty?: boolean;
 }

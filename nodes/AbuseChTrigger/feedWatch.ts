@@ -15,15 +15,17 @@ export function filteredFeed<R extends IDataObject, T extends IDataObject>(
 	type: FeedType<T>,
 	testFor: (client: Client) => Test<T> | Promise<Test<T>>,
 	choice: FeedChoice,
+	isPending: (record: R) => boolean = () => false,
 ): Pick<Watch<R>, 'sample' | 'prepare'> {
 	return {
 		async sample(client, records, count) {
 			const latest = await selectRecords(type, records.toReversed(), await testFor(client), count);
 			return latest.map(({ raw }) => raw as R).reverse();
 		},
-		async prepare(client, _, { unreadable }) {
+		async prepare(client, candidates, { unreadable }) {
 			const test = await testFor(client);
 			return {
+				postponed: new Set(candidates.filter(isPending)),
 				async toItems(fresh) {
 					const records = await selectRecords(type, fresh, test);
 					return records.length === 0

@@ -92,11 +92,10 @@ export async function newItems<R>(
 	const recall = (): Memory<R> => new Memory(host.getWorkflowStaticData('node'), scope, watch);
 
 	let memory = recall();
-	const fetched = await watch.fetch(client, {
+	const batches = await watch.fetch(client, {
 		sinceMs: started - (memory.lastGoodPoll ?? -Infinity),
 		isSeen: memory.state && memory.isSeen,
 	});
-	const batches = fetched.filter(({ failed }) => !failed);
 	const records = batches.flatMap((batch) => batch.records);
 	if (records.length === 0 && watch.neverEmpty) {
 		client.warn(`${name} got an empty answer, which proves nothing. The next poll asks again.`);
@@ -134,12 +133,14 @@ export async function newItems<R>(
 		);
 	}
 	const handled = records.map((record) => watch.idOf(record)).filter((id) => !postponed.has(id));
+	const baselines = withBaselines(memory.state, batches, started);
+	// A search that failed or came back empty will list its records again, so there is room for each.
+	const room = 2 * (watch.cap ?? 0) * Object.keys(baselines).length;
 	saveState(host.getWorkflowStaticData('node'), {
 		scope,
 		lastGoodPoll: Math.max(started, memory.lastGoodPoll ?? 0),
-		// A search that failed will list its records again.
-		buckets: memory.seen.with(handled, started, { keepAll: batches.length < fetched.length }),
-		baselines: withBaselines(memory.state, batches, started),
+		buckets: memory.seen.with(handled, started, room),
+		baselines,
 	});
 	if (!gap) return items;
 	client.warn(`${name} may have missed something: ${gap}`);

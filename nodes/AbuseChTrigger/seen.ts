@@ -35,7 +35,7 @@ export class SeenSet {
 	}
 
 	/** The next state, with `ids` seen at `now`. This set stays as it is. */
-	with(ids: string[], now: number, { keepAll = false } = {}): Buckets {
+	with(ids: string[], now: number, minRoom = 0): Buckets {
 		const { codec, days, maxIds = Infinity } = this.retention;
 		const today = days === undefined ? 0 : Math.floor(now / DAY_MS);
 		// One poll ages the ids by a day at most, and a step back undoes that. So a clock that jumps
@@ -52,7 +52,7 @@ export class SeenSet {
 		}
 
 		const next: Buckets = [];
-		let room = keepAll ? Infinity : Math.max(maxIds, current.size);
+		let room = Math.max(maxIds, minRoom, current.size);
 		for (const [day, keys] of byDay) {
 			// Today's is there even when empty, since the next poll counts from it.
 			if (day === today || (keys.length > 0 && room > 0))

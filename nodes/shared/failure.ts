@@ -55,12 +55,10 @@ export function excerpt(text: string): string {
 	return text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH)}…` : text;
 }
 
-const ENTRIES_SHOWN = 20;
-
 /** For a description: the first entries, each on a line of its own. */
-export function bulletList(entries: string[]): string {
-	const more = entries.length - ENTRIES_SHOWN;
-	const lines = [...entries.slice(0, ENTRIES_SHOWN), ...(more > 0 ? [`And ${more} more.`] : [])];
+export function bulletList(entries: string[], shown = 20): string {
+	const more = entries.length - shown;
+	const lines = [...entries.slice(0, shown), ...(more > 0 ? [`And ${more} more.`] : [])];
 	return lines.map((line) => `\n- ${line}`).join('');
 }
 

@@ -1,7 +1,7 @@
 import { logLines } from '../support/engine/engine';
 import { advanceClock, engine, jumpWallClock, pluck, sandbox } from '../support/engine/testBed';
 import { DAY, HOUR, ruleSource, stamp, uuidOf } from '../support/sandbox/records';
-import { html, json, says } from '../support/sandbox/replies';
+import { html, json, ok, says } from '../support/sandbox/replies';
 import { started } from './started';
 
 describe('an empty answer at activation', () => {
@@ -152,6 +152,34 @@ describe('My Rules', () => {
 		expect(pluck(await trigger.poll(), 'matched_rules')).toEqual([['tin_moth']]);
 	});
 
+	test("a restart that forgets a later rule's baseline loses no match", async () => {
+		const trigger = await started(parameters);
+		const saved = trigger.saved();
+		advanceClock(DAY);
+		deploy();
+		sandbox.yaraify.scan('tin-moth-marker before');
+		expect(await trigger.poll()).toBeNull();
+		advanceClock(5 * DAY);
+		const { file } = sandbox.yaraify.scan('tin-moth-marker after');
+		expect(pluck(await engine.trigger(parameters, saved).poll(), 'sha256_hash')).toEqual([
+			file.record.sha256_hash,
+		]);
+	});
+
+	test("one empty answer among many full ones does not make that rule's files new", async () => {
+		for (let rule = 0; rule < 6; rule++)
+			sandbox.yaraify.hub.deploy(ruleSource(`r${rule}`, uuidOf(10 + rule)));
+		let silent = '';
+		const filesOf = (rule: unknown) =>
+			Array.from({ length: 1000 }, (_, at) => ({ sha256_hash: `${rule} ${at}` }));
+		sandbox.fault = ({ query, body }) =>
+			query === 'get_yara'
+				? ok(body.search_term === silent ? [] : filesOf(body.search_term))
+				: undefined;
+		const trigger = await started(parameters);
+		for (silent of ['r3', '']) expect(await trigger.poll()).toBeNull();
+	});
+
 	test('a rule whose search fails holds no other back, and loses nothing', async () => {
 		deploy();
 		const trigger = await started(parameters);
@@ -231,6 +259,14 @@ describe('the sister services', () => {
 		expect(pluck(await trigger.poll(), 'possible_gap')).toEqual(Array(1000).fill(true));
 		add(1001);
 		expect(pluck(await trigger.poll(), 'possible_gap')).toEqual([undefined]);
+	});
+
+	test('New URL with Only Online waits for a URL whose status is still unknown', async () => {
+		const trigger = await started({ event: 'newUrl', filters: { onlyOnline: true } });
+		const url = sandbox.urlhaus.add('http://new.example/a', { url_status: 'unknown' });
+		expect(await trigger.poll()).toBeNull();
+		url.url_status = 'online';
+		expect(pluck(await trigger.poll(), 'id')).toEqual([url.id]);
 	});
 
 	test('New URL flags an outage of over 3 days, and takes filters and a blocklist', async () => {

@@ -73,6 +73,13 @@ onBothPaths((path) => {
 		expect(pluck(await lookUp('192.0.2.1', { minConfidence: 75 }), 'verdict')).toEqual(['listed']);
 	});
 
+	test('an older removal does not clear an IOC that is only too weak', async () => {
+		sandbox.hunting.remove('192.0.2.15:80', { time_stamp: '2026-01-01 00:00:00 UTC' });
+		expect(pluck(await lookUp('192.0.2.15', { minConfidence: 75 }), 'verdict')).toEqual([
+			'related',
+		]);
+	});
+
 	test('a URL shows the newest 20 related IOCs, and a domain all', async () => {
 		for (let at = 0; at < 30; at++)
 			sandbox.threatFox.add(`https://shared.example/${at}`, {
@@ -116,6 +123,15 @@ onBothPaths((path) => {
 				await lookUp(wrapped('https://c2.example/', 2), { allowlist: 'outlook.com' }),
 			).toMatchObject([{ verdict: 'listed' }]);
 			expect(terms()).toEqual(['c2.example']);
+		});
+
+		test('names the layer that is listed, whatever else its query holds', async () => {
+			const phish = 'https://c2.example/login?next=https://bank.example/';
+			const redirect = 'https://r.example/go?a=https://ok.example/&u=https://c2.example/x';
+			const value = [phish, redirect].map(WRAPPERS.safeLinks).join('\n');
+			const [{ listed, text }] = await engine.json(LOOK_UP, { value, summarize: true });
+			expect(pluck(listed, 'target')).toEqual([phish, 'https://c2.example/x']);
+			expect(String(text).match(/^- hxxps\[:\]\/\/c2.*behind a rewritten link/gm)).toHaveLength(2);
 		});
 
 		test('over 10 deep is refused by name, and costs only itself', async () => {
@@ -172,6 +188,18 @@ onBothPaths((path) => {
 				{ found: true },
 			]);
 			expect(await run({ outputField: 'intel', onlyFound: true })).toHaveLength(1);
+		});
+
+		test.each([
+			'192.0.2.1/443',
+			'192.0.2.1(443)',
+			'192.0.2.1:443:X1',
+			'[c2.example]',
+			{ ip: '192.0.2.1' },
+		])('Skip Invalid Values does not skip the indicator in %j', async (value) => {
+			expect(await field({ value }, 'value', { skipInvalid: true })).toMatchObject([
+				{ verdict: 'listed', found_in: ['value'] },
+			]);
 		});
 
 		test('a cell with two values keeps its array under Output Field, with one hint', async () => {

@@ -10,6 +10,7 @@ import {
 	until,
 	warnings,
 } from '../support/engine/testBed';
+import { freePort } from '../support/host/processes';
 import { AUTH_KEY, DAY, HOUR, stamp } from '../support/sandbox/records';
 import {
 	bytes,
@@ -18,6 +19,7 @@ import {
 	json,
 	reset,
 	says,
+	stall,
 	tooManyRequests,
 	type Reply,
 } from '../support/sandbox/replies';
@@ -149,8 +151,34 @@ test('a copy serves for 7 days, also when the whole service is down, and no long
 	expect(warnings().slice(-3).join()).toMatch(
 		/h old.*may lack the IOCs.*removals of false positives/,
 	);
+	const parameters = {
+		value: 'a.example',
+		summarize: true,
+		options: { searchIn: 'fullExport', checkFalsePositives: false },
+	};
+	expect(pluck(await engine.json('threatFox.indicator.lookUp', parameters), 'text')).toEqual([
+		expect.stringContaining('may lack the IOCs of the last 161 h'),
+	]);
 	pass(9 * HOUR);
 	await expect(domains()).rejects.toThrow('cannot be read');
+});
+
+test('a download that stalls holds a good copy back only briefly', async () => {
+	await domains();
+	pass(13 * HOUR);
+	await domains();
+	pass(13 * HOUR);
+	sandbox.alwaysAnswer(stall, EXPORT);
+	const { timeout } = AbortSignal;
+	const shortened = jest
+		.spyOn(AbortSignal, 'timeout')
+		.mockImplementation((ms) => timeout(ms === 15_000 ? 50 : ms));
+	expect(await domains().finally(() => shortened.mockRestore())).toEqual(ALL);
+});
+
+test('a download that never connected costs no hour', async () => {
+	const closed = engineWith({ iocBaseUrl: `http://127.0.0.1:${await freePort()}` });
+	expect((await closed.run(GET_ALL)).error?.description).toMatch(/^ECONNREFUSED(?!.*Come back)/);
 });
 
 test('a copy is let go after a day without use', async () => {

@@ -57,6 +57,12 @@ onBothPaths(() => {
 				['mail.c2.example', 'related', [], ['c2.example']],
 				['https://a.b.c2.example/x', 'related', [], ['c2.example']],
 				['sibling.sub.parent.example', 'not_listed', [], []],
+				[
+					'https://bank.example@files.example/u/a.exe',
+					'listed',
+					['https://files.example/u/a.exe'],
+					[],
+				],
 				['a.files.example', 'not_listed', [], []],
 				['http://files.example/u/a.exe', 'listed', ['https://files.example/u/a.exe'], []],
 				['https://files.example/%75/%61.exe', 'listed', ['https://files.example/u/a.exe'], []],

@@ -44,7 +44,7 @@ describe.each(['service', 'recentFeed', 'fullExport'])('URLhaus with searchIn %s
 test('URLhaus is asked for a host once, and for a whole URL only when that answer is cut short and lacks it', async () => {
 	for (let at = 0; at < 120; at++) sandbox.urlhaus.add(`http://busy.example/${at}`);
 	const results = await lookUp(
-		'https://shared.example/secret shared.example http://busy.example/119 http://busy.example/0#top busy.example',
+		'https://shared.example/secret shared.example http://busy.example/119 http://me:password@busy.example/0#top busy.example',
 	);
 	expect(pluck(results, 'verdict')).toEqual(['related', 'related', 'listed', 'listed', 'related']);
 	expect(sentTo('urlhaus')).toEqual([

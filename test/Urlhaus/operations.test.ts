@@ -141,6 +141,7 @@ describe.each([
 
 test.each([
 	['url.get', { url: 'bad.example/a' }, "'URL' must be a URL with its scheme"],
+	['url.getBySignature', { signature: 'a', filters: { tags: 'exe' } }, "'Tags' cannot filter"],
 	['url.getByHost', { host: '2001:db8::1' }, "'Host' must be a domain or an IPv4"],
 	['payload.get', { hash: 'a'.repeat(40) }, "'Hash' must be a whole MD5 or SHA256"],
 ])('%s refuses %j before any request', async (operation, parameters, message) => {

@@ -29,14 +29,15 @@ async function matchesOfOwnRules(client: Client): Promise<Array<Batch<Match>>> {
 	const matches = new Map<string, Required<Match>>();
 	return names.flatMap((search): Array<Batch<Match>> => {
 		const list = lists.get(search);
-		if (!list) return [{ search, records: [], unreadable: [], failed: true }];
+		if (!list) return [];
 		const records = list.records.map((file) => {
 			const match = matches.get(file.fields.sha256_hash) ?? { ...file, rules: [] };
 			if (!match.rules.includes(search)) match.rules.push(search);
 			matches.set(file.fields.sha256_hash, match);
 			return match;
 		});
-		return [{ ...list, search, records: records.reverse() }];
+		const createdAt = rules.find(({ fields }) => fields.rule_name === search)?.fields.time_stamp;
+		return [{ ...list, search, createdAt, records: records.reverse() }];
 	});
 }
 

@@ -1,7 +1,7 @@
 import { eventOutputFields } from '../../shared/fields/feedOutput';
 import { URL_FEED, urlFiltersField, urlTest } from '../../shared/services/urlhaus/feed';
 import { recentUrls } from '../../shared/services/urlhaus/queries';
-import { idOf, type RawUrl } from '../../shared/services/urlhaus/records';
+import { idOf, type RawUrl, type Url } from '../../shared/services/urlhaus/records';
 import { MAX_RECORDS, RECENT_DAYS } from '../../shared/services/urlhaus/service';
 import { DAY_MS } from '../../shared/time';
 import { defineEvent, oldestFirst, type Watch } from '../event';
@@ -21,6 +21,12 @@ export const newUrl = defineEvent({
 		neverEmpty: true,
 		fetch: async (client) => oldestFirst(await recentUrls(client)),
 		idOf,
-		...filteredFeed(URL_FEED, () => urlTest(filters), output),
+		// One whose status is still open may yet turn out to be online.
+		...filteredFeed<RawUrl, Url>(
+			URL_FEED,
+			() => urlTest(filters),
+			output,
+			(url) => filters.onlyOnline && url.url_status === 'unknown',
+		),
 	}),
 });

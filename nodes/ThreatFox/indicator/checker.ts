@@ -1,5 +1,6 @@
 import type { Client } from '../../shared/api/client';
-import { rethrowWith } from '../../shared/failure';
+import { Failure, rethrowWith } from '../../shared/failure';
+import { withCarried } from '../../shared/indicators/extract/carried';
 import { targetsOf } from '../../shared/indicators/extract/rewrittenLinks';
 import type { Sighting } from '../../shared/indicators/extract/sightings';
 import { isPrivateHost, type HostSet } from '../../shared/indicators/match/hostSet';
@@ -10,7 +11,6 @@ import type { EvidenceSource, Search } from '../../shared/verdict/evidence';
 import {
 	assess,
 	combine,
-	PRIVATE,
 	report,
 	type Assessment,
 	type Report,
@@ -44,6 +44,14 @@ async function openSources(
 		assess(indicator, await Promise.all(finders.map((find) => find(indicator))), falsePositives);
 }
 
+/** A rewritten link, its targets, and every URL in their queries. */
+function linksIn(link: Indicator): Indicator[] {
+	return [...withCarried(link).values()].flatMap((carried) => {
+		if (carried instanceof Failure) throw carried;
+		return carried.host ? [carried] : [];
+	});
+}
+
 /** The sources are opened on the first indicator that may be sent, once for all items with these settings. */
 export function checkerFor(client: Client, settings: Settings & Record<string, unknown>): Checker {
 	const { searchIn, minConfidence, matchSubdomains, checkFalsePositives, allowlist } = settings;
@@ -58,22 +66,24 @@ export function checkerFor(client: Client, settings: Settings & Record<string, u
 	]);
 	const assessLayer: Assess = async (indicator) => {
 		const { host } = indicator;
-		if (host !== undefined && (isPrivateHost(host) || allowlist.covers(host))) return PRIVATE;
+		if (host !== undefined && (isPrivateHost(host) || allowlist.covers(host)))
+			return { subject: indicator, verdict: 'private', findings: [] };
 		return await (
 			await client.session.share(key, () => openSources(client, sources, settings))
 		)(indicator);
 	};
 	const check = async ({ indicator, foundIn }: Sighting): Promise<Report> => {
-		// The outer link too, since anyone can write one that only looks rewritten.
 		const targets = targetsOf(indicator);
-		const assessment =
-			targets.length === 0
-				? await assessLayer(indicator)
-				: combine(await Promise.all([indicator, ...targets].map(assessLayer)), sources);
-		return report(indicator, assessment, sources, {
-			foundIn: [...foundIn],
-			target: targets.at(-1),
-		});
+		const found = { foundIn: [...foundIn] };
+		if (targets.length === 0)
+			return report(indicator, await assessLayer(indicator), sources, found);
+		// The outer link too, since anyone can write one that only looks rewritten.
+		const layers = await Promise.all(linksIn(indicator).map(assessLayer));
+		const assessment = combine(layers, sources);
+		// A phishing page often names its victim's real site in its query, as a last layer.
+		const isListedInside = assessment.verdict === 'listed' && assessment.subject !== indicator;
+		const target = isListedInside ? assessment.subject : targets.at(-1);
+		return report(indicator, assessment, sources, { ...found, target });
 	};
 	return {
 		asked,

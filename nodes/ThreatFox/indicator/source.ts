@@ -12,6 +12,8 @@ import {
 	type Values,
 } from '../../shared/fields/field';
 import { checkIndicatorCount, textsOf, type Parameter } from '../../shared/fields/indicatorFields';
+import { extractFromItem } from '../../shared/indicators/extract/item';
+import { MAX_RESULTS } from '../../shared/limits';
 import type { Sighting } from '../../shared/indicators/extract/sightings';
 import { readCell, readList } from '../../shared/indicators/parse/cell';
 import type { Indicator } from '../../shared/indicators/parse/classify';
@@ -86,31 +88,49 @@ function invalid(failure: Failure, skipInvalid: boolean): Candidates {
 	return { entries: skipInvalid ? [] : [failure], isList: false };
 }
 
+/** What is skipped unseen must hold no indicator, such as the address in Cisco's `192.0.2.1/443`. */
+async function salvaged(content: unknown, foundIn: string[]): Promise<Entry[]> {
+	const { sightings, failures } = await extractFromItem(content, MAX_RESULTS);
+	return [...sightings.map(({ indicator }) => ({ indicator, foundIn })), ...failures];
+}
+
 async function candidatesIn(
 	content: unknown,
 	parameter: Parameter,
 	foundIn: string[],
 	skipInvalid: boolean,
 ): Promise<Candidates> {
+	const asFound = (entries: Entry[], count = entries.length): Candidates => ({
+		entries,
+		isList: count > 1,
+		isSplit: count > 1,
+	});
 	const fault = (what: string): Candidates =>
 		invalid(badInput(parameter.label, parameter.name, what, describeValue(content)), skipInvalid);
-	if (isRecord(content)) return fault('must be text or a list');
+	if (isRecord(content))
+		return skipInvalid
+			? asFound(await salvaged(content, foundIn))
+			: fault('must be text or a list');
 	// A field's text is data, not typing: when it is one URL, no comma in it splits it.
 	const read = parameter === VALUE && !Array.isArray(content) ? readList : readCell;
 	function* readings(): Generator<Indicator | Unreadable> {
 		for (const text of textsOf(content, parameter)) yield* read(text);
 	}
 	const entries: Entry[] = [];
+	const skipped: string[] = [];
 	let count = 0;
 	await forEachInTurns(readings(), (value) => {
 		checkIndicatorCount(++count, parameter);
 		if (isReadable(value)) entries.push({ indicator: value, foundIn });
-		else if (!skipInvalid) entries.push(notAnIndicator(value, parameter));
+		else if (skipInvalid) skipped.push(value.typed);
+		else entries.push(notAnIndicator(value, parameter));
 	});
+	if (skipped.length > 0)
+		await forEachInTurns(await salvaged(skipped, foundIn), (entry) => entries.push(entry));
 	// An empty array is an empty list. Anything else that is empty is a mistake.
 	if (Array.isArray(content)) return { entries, isList: true };
 	if (count === 0) return fault('must not be empty');
-	return { entries, isList: count > 1, isSplit: count > 1 };
+	return asFound(entries, Math.max(count, entries.length));
 }
 
 async function inField(content: unknown, name: string, skipInvalid: boolean): Promise<Candidates> {

@@ -72,5 +72,5 @@ export function describePublished(outcomes: Outcome[][]): string {
 		return accepted.length > 0 ? `Item ${index}: ${excerpt(accepted.join(', '))}` : [];
 	});
 	if (lines.length === 0) return 'No item was published.';
-	return `Already published:${lines.map((line) => `\n- ${line}`).join('')}`;
+	return `Already published:${bulletList(lines, lines.length)}`;
 }

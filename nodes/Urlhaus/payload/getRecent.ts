@@ -1,7 +1,8 @@
-import { listFields, listResults } from '../../shared/fields/output';
+import { listFields } from '../../shared/fields/output';
+import { cappedResults } from '../../shared/runtime/feedResults';
 import { recentPayloads } from '../../shared/services/urlhaus/queries';
 import { PAYLOAD_VIEW, shapePayload } from '../../shared/services/urlhaus/records';
-import { MAX_RECORDS } from '../../shared/services/urlhaus/service';
+import { MAX_RECORDS, URLHAUS } from '../../shared/services/urlhaus/service';
 import { defineOperation } from '../../shared/runtime/operation';
 
 export const getRecent = defineOperation({
@@ -12,11 +13,16 @@ export const getRecent = defineOperation({
 	query: 'payloads/recent/',
 	fields: listFields(PAYLOAD_VIEW, MAX_RECORDS),
 	async run(input, { client }) {
-		const { records } = await recentPayloads(client, input.limit);
-		return listResults(
-			records.map((raw) => ({ raw, fields: shapePayload(raw) })),
-			PAYLOAD_VIEW,
+		const { records, unreadable } = await recentPayloads(client, input.limit);
+		const list = {
+			records: records.map((raw) => ({ raw, fields: shapePayload(raw) })),
+			unreadable,
+		};
+		return cappedResults(
+			{ source: URLHAUS.name, view: PAYLOAD_VIEW, cap: MAX_RECORDS },
+			list,
 			input,
+			client,
 		);
 	},
 });

@@ -1,4 +1,4 @@
-import { textField } from '../../shared/fields/field';
+import { badInput, textField } from '../../shared/fields/field';
 import { pastedText } from '../../shared/fields/identifiers';
 import { urlsBy } from '../../shared/services/urlhaus/queries';
 import { idOf, type RawUrl } from '../../shared/services/urlhaus/records';
@@ -34,6 +34,11 @@ export const getBySignature = defineOperation({
 			pastedText,
 		),
 		...urlListFields(MAX_RECORDS),
+	},
+	check({ filters }) {
+		if (filters.tags.length === 0) return;
+		const advice = 'URLhaus sends no tags here, so nothing would pass. Use Get by Tag instead.';
+		throw badInput('Tags', 'filters.tags', 'cannot filter URLs by signature', advice);
 	},
 	async run(input, context) {
 		const list = await urlsBy(context.client, 'signature', input.signature);

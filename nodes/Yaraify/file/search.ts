@@ -7,7 +7,9 @@ import {
 	searchOperation,
 } from '../../shared/services/yaraify/fileSearches';
 import { defineOperation } from '../../shared/runtime/operation';
-import { listFields, listResults } from '../../shared/fields/output';
+import { listFields } from '../../shared/fields/output';
+import { cappedResults } from '../../shared/runtime/feedResults';
+import { YARAIFY } from '../../shared/services/yaraify/service';
 
 export const searches = FILE_SEARCHES.map(({ key, name, noun, query, term }) =>
 	defineOperation({
@@ -19,7 +21,12 @@ export const searches = FILE_SEARCHES.map(({ key, name, noun, query, term }) =>
 		fields: { searchTerm: textField(SEARCH_TERM, term), ...listFields(FILE_VIEW, MAX_FILES) },
 		async run(input, { client }) {
 			const files = await searchFiles(client, query, input.searchTerm, input.limit ?? MAX_FILES);
-			return listResults(files.records, FILE_VIEW, input);
+			return cappedResults(
+				{ source: YARAIFY.name, view: FILE_VIEW, cap: MAX_FILES },
+				files,
+				input,
+				client,
+			);
 		},
 	}),
 );

@@ -5,7 +5,7 @@ import {
 	type INodeType,
 } from 'n8n-workflow';
 
-import { Failure } from '../failure';
+import { asFailure, Failure, toErrorJson } from '../failure';
 import { forEachInTurns, mapConcurrently, nextTurn, turnIsOver } from '../turns';
 import { asEditorHtml, toNodeError } from './errors';
 import { batchItem, type InputItem } from './inputItem';
@@ -69,7 +69,15 @@ async function runBatch(
 	host: IExecuteFunctions,
 	operation: Operation,
 ): Promise<INodeExecutionData[]> {
-	const { requestOptions, batching } = readRequestOptions(host);
+	const settings = await Promise.resolve(host).then(readRequestOptions).catch(asFailure);
+	if (settings instanceof Failure) {
+		if (!host.continueOnFail()) throw toNodeError(host.getNode(), settings);
+		// Were the node to throw, n8n would pass the items on unchecked, as if all were well.
+		return host
+			.getInputData()
+			.map((_, item) => ({ json: toErrorJson(settings), pairedItem: { item } }));
+	}
+	const { requestOptions, batching } = settings;
 	const run = new NodeRun(host, {
 		maxResults: Infinity,
 		requestOptions,

@@ -1,5 +1,6 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import type { Client } from '../api/client';
 import {
 	isWholeList,
 	presentFeed,
@@ -8,10 +9,33 @@ import {
 	type FeedType,
 } from '../fields/feedOutput';
 import type { Test } from '../fields/filters';
-import type { LimitChoice, Result } from '../fields/output';
+import { listResults, type LimitChoice, type OutputChoice, type Result } from '../fields/output';
 import { formatCount } from '../limits';
-import type { RecordList } from '../records';
+import type { RecordList, Shaped, View } from '../records';
 import { checkResultCount, type Context } from './operation';
+
+function warnOfCap(
+	source: string,
+	{ records, unreadable }: RecordList<unknown>,
+	client: Client,
+): void {
+	const size = formatCount(records.length + unreadable.length);
+	client.warn(`${source} returned its maximum of ${size} records; there may be more`);
+}
+
+/** For a search that a service cuts off at `cap` without saying so. */
+export function cappedResults<T extends IDataObject>(
+	{ source, view, cap }: { source: string; view: View<T>; cap: number },
+	list: RecordList<Shaped<T>>,
+	choice: OutputChoice & LimitChoice,
+	client: Client,
+): Result[] {
+	const results = listResults(list.records, view, choice);
+	if (choice.limit !== undefined || list.records.length + list.unreadable.length < cap)
+		return results;
+	warnOfCap(source, list, client);
+	return results.map(({ json }) => ({ json: { ...json, truncated: true } }));
+}
 
 /** Filters, then Limit, then the chosen output. */
 export async function feedResults<T extends IDataObject>(
@@ -28,10 +52,7 @@ export async function feedResults<T extends IDataObject>(
 	checkResultCount(records.length, allowed);
 	// A Limit that was reached cut the list itself, as the user asked.
 	const truncated = list.truncated && records.length < limit;
-	if (truncated) {
-		const size = formatCount(list.records.length + list.unreadable.length);
-		client.warn(`${type.source} returned its maximum of ${size} records; there may be more`);
-	}
+	if (truncated) warnOfCap(type.source, list, client);
 	const items = await presentFeed(type, { ...list, records, truncated }, choice);
 	return items.map((json) => ({ json }));
 }

@@ -37,11 +37,19 @@ export function withRetryTime(failure: Failure, waitMs: number): Failure {
 	return failure.amend({ retry_at: time }, advice);
 }
 
+/** The service cannot have seen the request. */
+export function neverArrived({ kind, details }: Failure): boolean {
+	return (
+		kind === 'input' ||
+		details.outcome === 'not_sent' ||
+		NEVER_CONNECTED.includes(String(details.code))
+	);
+}
+
 /** A write is known to have failed only if the service refused it or was never reached. */
 function withOutcome(failure: Failure): Failure {
-	const { kind, details } = failure;
-	const unknown =
-		kind === 'transient' ? !NEVER_CONNECTED.includes(String(details.code)) : kind === 'unreadable';
+	const { kind } = failure;
+	const unknown = kind === 'transient' ? !neverArrived(failure) : kind === 'unreadable';
 	const advice =
 		'It was not sent again: it may have been carried out, so check before repeating it.';
 	return unknown ? failure.amend({ outcome: 'unknown' }, advice) : failure;

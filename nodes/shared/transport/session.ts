@@ -171,7 +171,9 @@ export class Session {
 				retryAfter: response?.retryAfter,
 				timeLeftMs: this.timeLeftMs(call),
 			});
-			if (step.pauseMs > 0) call.gate.pause(call.traffic, step.pauseMs, failure);
+			// A ban is about the account, whichever request learns of it.
+			const traffic = failure.kind === 'banned' ? 'api' : call.traffic;
+			if (step.pauseMs > 0) call.gate.pause(traffic, step.pauseMs, failure);
 			if (step.action === 'retry') return { failure, retryInMs: step.delayMs };
 			if (step.stopRun || (stopOnFailure && !expected)) this.signal.stop(step.failure);
 			throw step.failure;

@@ -45,6 +45,10 @@ export interface Finding<R = unknown, Details = unknown> {
 	related: Array<Hit<R>>;
 	/** A removal that took a listing away. */
 	cancelledBy?: Removal;
+	/** A record of this very value stands, although it is too weak to list it. */
+	stillReported?: boolean;
+	/** What the reader of a message must know about how far this can be trusted. */
+	caveat?: string;
 	/** Whatever else the source shows. */
 	details?: Details;
 }

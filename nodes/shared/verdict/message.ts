@@ -81,7 +81,7 @@ const STYLES: Record<'text' | 'markdown' | 'html', Style> = {
 	},
 };
 
-function lineFor({ result, hits }: Report, style: Style, width: number): string {
+function lineFor({ result, hits, subject }: Report, style: Style, width: number): string {
 	// Cut before it is defanged, or the cut could leave half of a `[.]` behind.
 	const quote = (text: string): string => {
 		const cut = text.length > width ? `${[...text.slice(0, width)].slice(0, -1).join('')}…` : text;
@@ -90,7 +90,8 @@ function lineFor({ result, hits }: Report, style: Style, width: number): string 
 	const labels = distinct(hits.map(({ label }) => label)).join(', ');
 	const link = hits.find((hit) => hit.link)?.link;
 	return [
-		result.target ? `${quote(result.target)} (behind a rewritten link)` : quote(result.indicator),
+		quote(subject),
+		subject !== result.indicator && ' (behind a rewritten link)',
 		`: ${result.verdict}`,
 		labels && `, ${quote(labels)}`,
 		result.found_in.length > 0 && `, in ${quote(result.found_in.join(', '))}`,

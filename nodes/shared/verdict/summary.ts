@@ -37,6 +37,7 @@ export function summarize(allReports: Report[], allFailures: Failure[], asked: s
 	const verdict = worstOf(VERDICTS.filter((some) => counts[some] > 0)) ?? 'no_indicators';
 	const [listed, related] = [withVerdict('listed'), withVerdict('related')];
 	const results = listed.map(({ result }) => result);
+	const caveats = distinct(reports.flatMap((report) => report.caveats));
 	return {
 		verdict,
 		found: verdict === 'listed',
@@ -47,6 +48,11 @@ export function summarize(allReports: Report[], allFailures: Failure[], asked: s
 		listed: results,
 		related: related.map(({ result }) => result),
 		errors: failures.map(toErrorJson),
-		...toMessages({ verdict, counts, hits: [...listed, ...related], asked }),
+		...toMessages({
+			verdict,
+			counts,
+			hits: [...listed, ...related],
+			asked: [...asked, ...caveats],
+		}),
 	};
 }

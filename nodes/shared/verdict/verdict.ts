@@ -17,14 +17,13 @@ export type Verdict = (typeof VERDICTS)[number];
 
 /** What the sources have on one indicator, or on one layer of a rewritten link. */
 export interface Assessment {
+	/** Of a rewritten link, the innermost layer that has its verdict. */
+	subject: Indicator;
 	verdict: Verdict;
-	/** In the order of the sources. */
+	/** In the order of the sources. Empty when nothing was asked. */
 	findings: Finding[];
 	removal?: Removal;
 }
-
-/** Nothing was asked. */
-export const PRIVATE: Assessment = { verdict: 'private', findings: [] };
 
 export function worstOf(verdicts: Verdict[]): Verdict | undefined {
 	return VERDICTS.find((verdict) => verdicts.includes(verdict));
@@ -42,15 +41,14 @@ export function assess(
 	const verdictOn = (): Verdict => {
 		if (findings.some(({ listed }) => listed.length > 0)) return 'listed';
 		// That abuse.ch cleared this very value says more than that something near it is listed.
-		if (removal) return 'false_positive';
+		if (removal && !findings.some(({ stillReported }) => stillReported)) return 'false_positive';
 		return findings.some(({ related }) => related.length > 0) ? 'related' : 'not_listed';
 	};
-	return { verdict: verdictOn(), findings, removal };
+	return { subject: indicator, verdict: verdictOn(), findings, removal };
 }
 
 /** A rewritten link and its targets, outermost first, as one. */
 export function combine(layers: Assessment[], sources: EvidenceSource[]): Assessment {
-	if (layers.length === 1) return layers[0];
 	const inside = layers.toReversed();
 	const findings = sources.map((_, at): Finding => {
 		const all = inside.map((layer) => layer.findings.at(at) ?? NOTHING);
@@ -63,10 +61,14 @@ export function combine(layers: Assessment[], sources: EvidenceSource[]): Assess
 			listed,
 			related: newestFirst(related),
 			details: all.find(({ details }) => details)?.details,
+			caveat: all.find(({ caveat }) => caveat)?.caveat,
 		};
 	});
+	const worst = worstOf(layers.map(({ verdict }) => verdict));
+	const [{ subject, verdict }] = inside.filter((layer) => layer.verdict === worst);
 	return {
-		verdict: worstOf(layers.map(({ verdict }) => verdict)) ?? 'private',
+		subject,
+		verdict,
 		findings,
 		removal: inside.find(({ removal }) => removal)?.removal,
 	};
@@ -98,13 +100,16 @@ export type LookUpResult = IDataObject & {
 export interface Report {
 	result: LookUpResult;
 	hits: Hit[];
+	/** The value that they are about: the indicator, or a layer under a rewritten link. */
+	subject: string;
+	caveats: string[];
 }
 
 export function report(
 	indicator: Indicator,
-	{ verdict, findings, removal }: Assessment,
+	{ subject, verdict, findings, removal }: Assessment,
 	sources: EvidenceSource[],
-	{ foundIn, target }: { foundIn: string[]; target: Indicator | undefined },
+	{ foundIn, target }: { foundIn: string[]; target?: Indicator },
 ): Report {
 	const listed = findings.flatMap((finding) => finding.listed);
 	const result: LookUpResult = Object.assign(describeIndicator(indicator), {
@@ -122,5 +127,10 @@ export function report(
 	for (const [at, source] of sources.entries())
 		Object.assign(result, source.show(findings.at(at) ?? NOTHING, indicator));
 	const nearest = (): Hit[] => findings.flatMap(({ related }) => related.slice(0, 1));
-	return { result, hits: verdict === 'related' ? nearest() : listed };
+	return {
+		result,
+		hits: verdict === 'related' ? nearest() : listed,
+		subject: subject.value,
+		caveats: findings.filter(({ caveat }) => caveat).map(({ caveat }) => String(caveat)),
+	};
 }

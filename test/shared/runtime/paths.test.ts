@@ -187,6 +187,14 @@ onBothPaths(() => {
 			expect(sandbox.requests).toEqual([]);
 		});
 
+		test('which with Continue lets no item pass unchecked', async () => {
+			const { items, errorItems } = await lookUp(
+				{ requestOptions: { proxy: 'nonsense' } },
+				{ items: hosts(2), onError: 'continueErrorOutput' },
+			);
+			expect([items.length, errorItems.length]).toEqual([0, 2]);
+		});
+
 		test('Ignore SSL Issues', async () => {
 			const server = createServer(selfSigned(), (_, response) =>
 				says('no_result')(response),

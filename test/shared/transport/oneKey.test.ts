@@ -138,6 +138,13 @@ describe('a pause', () => {
 		expect(sandbox.queries).toEqual(['online.json', 'urls/recent']);
 	});
 
+	test('after a ban holds for the API, even if an export learnt of it', async () => {
+		sandbox.failNext(says('user_blacklisted'));
+		for (const operation of ['getAll', 'getRecent'])
+			await expect(engine.json(`urlhaus.url.${operation}`)).rejects.toThrow('banned');
+		expect(sandbox.requests).toHaveLength(1);
+	});
+
 	test('until a date without a zone is read as UTC', async () => {
 		sandbox.failNext(tooManyRequests('Sun Nov  6 08:49:37 2033'));
 		const [{ details }] = (await search('c2.example', CONTINUE)).json;

@@ -9,6 +9,7 @@ const hit = (value: string, label: string, place: string) =>
 	({
 		result: { indicator: value, verdict: 'listed', found_in: [place], target: null },
 		hits: [{ label, link: PAGE }],
+		subject: value,
 	}) as unknown as Report;
 
 const messagesFor = (hits: Report[]) =>

@@ -10,18 +10,34 @@ import { OTHER_OUTPUTS, RECORDS } from './outputs';
 export const PAGE = join(__dirname, '../../../docs/operations.md');
 
 /** Listed once, above the tables. */
-const SHARED = ['fields', 'output', 'returnAll', 'limit', 'listFormat', 'minEntries', 'options.maxConcurrency'];
+const SHARED = [
+	'fields',
+	'output',
+	'returnAll',
+	'limit',
+	'listFormat',
+	'minEntries',
+	'options.maxConcurrency',
+];
 
 const code = (names: readonly unknown[]) => names.map((name) => `\`${name}\``).join(', ');
 const valuesOf = ({ property }: Pick<Field<unknown>, 'property'>) =>
 	((property.options ?? []) as INodePropertyOptions[]).map(({ value }) => value);
 const table = (...rows: string[][]) =>
-	[rows[0], rows[0].map(() => '---'), ...rows.slice(1)].map((row) => `| ${row.join(' | ')} |`).join('\n');
+	[rows[0], rows[0].map(() => '---'), ...rows.slice(1)]
+		.map((row) => `| ${row.join(' | ')} |`)
+		.join('\n');
 
 function outputOf(name: string, fields: Fields) {
 	const offered = fields.fields ? String(valuesOf(fields.fields)) : '';
-	const [record] = Object.entries(RECORDS).find(([, view]) => String([...view.simplified, ...view.more].sort()) === offered) ?? [];
-	const parts = [record && `${fields.limit ? 'a list: ' : ''}[${record}](#records)`, OTHER_OUTPUTS[name]].filter(Boolean);
+	const [record] =
+		Object.entries(RECORDS).find(
+			([, view]) => String([...view.simplified, ...view.more].sort()) === offered,
+		) ?? [];
+	const parts = [
+		record && `${fields.limit ? 'a list: ' : ''}[${record}](#records)`,
+		OTHER_OUTPUTS[name],
+	].filter(Boolean);
 	if (parts.length === 0) throw new Error(`Describe the output of ${name} in outputs.ts`);
 	return parts.join('; ');
 }
@@ -31,14 +47,23 @@ function describe(name: string, field: Pick<Field<unknown>, 'property' | 'whenAb
 	const value = field.whenAbsent ?? field.property.default;
 	const choices = /options/i.test(type) && name !== 'fields' ? valuesOf(field).filter(Boolean) : [];
 	const isBlank = typeof value === 'object' || value === '' || value === false;
-	const values = choices.length > 0 ? choices.map((choice) => (choice === value ? `**${choice}**` : choice)) : isBlank ? [] : [`**${value}**`];
+	const values =
+		choices.length > 0
+			? choices.map((choice) => (choice === value ? `**${choice}**` : choice))
+			: isBlank
+				? []
+				: [`**${value}**`];
 	return `${displayName}: \`${name}\`${values.length > 0 ? ` (${values.join(', ')})` : ''}`;
 }
 
 const flattened = (fields: Fields) =>
 	Object.entries(fields)
 		.flatMap(([name, field]) =>
-			field.children ? Object.entries(field.children).map(([child, inner]) => [`${name}.${child}`, inner] as const) : [[name, field] as const],
+			field.children
+				? Object.entries(field.children).map(
+						([child, inner]) => [`${name}.${child}`, inner] as const,
+					)
+				: [[name, field] as const],
 		)
 		.filter(([, { property }]) => property.type !== 'notice');
 
@@ -49,12 +74,18 @@ const listOf = (fields: Fields, wanted: (name: string) => boolean) =>
 		.join('<br>');
 
 const isFilter = (name: string) => name.startsWith('filters.');
-const ownParameters = (fields: Fields) => listOf(fields, (name) => !SHARED.includes(name) && !isFilter(name));
+const ownParameters = (fields: Fields) =>
+	listOf(fields, (name) => !SHARED.includes(name) && !isFilter(name));
 
 function listParameters(type: string, resource: string) {
-	const { operations } = ACTION_NODES.find((node) => node.type === type)!.resources.find(({ value }) => value === resource)!;
+	const { operations } = ACTION_NODES.find((node) => node.type === type)!.resources.find(
+		({ value }) => value === resource,
+	)!;
 	const { fields } = operations.find(({ value }) => value === 'getAll')!;
-	return [listOf(fields, (name) => ['output', 'listFormat', 'minEntries'].includes(name)), listOf(fields, isFilter)];
+	return [
+		listOf(fields, (name) => ['output', 'listFormat', 'minEntries'].includes(name)),
+		listOf(fields, isFilter),
+	];
 }
 
 export function operationsPage() {
@@ -69,9 +100,19 @@ export function operationsPage() {
 		);
 		return `## ${title} (\`${type}\`)\n\n${table(['Operation', 'Query', 'Parameters', 'Output'], ...rows)}`;
 	});
-	const eventRows = events.map(({ name, value, fields }) => [`${name}<br>\`${value}\``, ownParameters(fields), outputOf(value, fields)]);
-	const records = Object.entries(RECORDS).map(([name, { simplified, more }]) => [name, code(simplified), code(more)]);
-	const credential = new AbuseChApi().properties.map((property) => `- ${describe(property.name, { property })}`);
+	const eventRows = events.map(({ name, value, fields }) => [
+		`${name}<br>\`${value}\``,
+		ownParameters(fields),
+		outputOf(value, fields),
+	]);
+	const records = Object.entries(RECORDS).map(([name, { simplified, more }]) => [
+		name,
+		code(simplified),
+		code(more),
+	]);
+	const credential = new AbuseChApi().properties.map(
+		(property) => `- ${describe(property.name, { property })}`,
+	);
 	return `# Reference
 
 <!-- Written from the node descriptions by \`npm run docs\`. -->

@@ -1,7 +1,14 @@
 import { FALSE_POSITIVE_VIEW } from '../../../nodes/shared/services/hunting/falsePositive';
-import { CERTIFICATE_VIEW, SAMPLE_VIEW } from '../../../nodes/shared/services/malwareBazaar/records';
+import {
+	CERTIFICATE_VIEW,
+	SAMPLE_VIEW,
+} from '../../../nodes/shared/services/malwareBazaar/records';
 import { IOC_VIEW } from '../../../nodes/shared/services/threatFox/ioc';
-import { FAMILY_VIEW, IOC_TYPE_VIEW, TAG_VIEW } from '../../../nodes/shared/services/threatFox/reference';
+import {
+	FAMILY_VIEW,
+	IOC_TYPE_VIEW,
+	TAG_VIEW,
+} from '../../../nodes/shared/services/threatFox/reference';
 import { PAYLOAD_VIEW, URL_VIEW } from '../../../nodes/shared/services/urlhaus/records';
 import { FILE_VIEW } from '../../../nodes/shared/services/yaraify/records/file';
 import { RULE_VIEW } from '../../../nodes/shared/services/yaraify/records/rule';
@@ -28,7 +35,8 @@ const DOWNLOAD = '`found`, `sha256_hash`, `file_name`, `file_size`, `extracted`,
 
 /** What an operation or event gives that its Output parameter does not tell. */
 export const OTHER_OUTPUTS: Record<string, string> = {
-	'indicator.lookUp': 'a [result](alerts.md#a-result-for-each-indicator) for each indicator, or [one for each item](alerts.md#one-result-for-each-item)',
+	'indicator.lookUp':
+		'a [result](alerts.md#a-result-for-each-indicator) for each indicator, or [one for each item](alerts.md#one-result-for-each-item)',
 	'indicator.extract': '`indicator`, `defanged`, `type`; of an item or a mail also `found_in`',
 	'ioc.submit': '`accepted`, `ignored`, `duplicated`, `reward`; for a dry run `dry_run`, `request`',
 	'file.download': DOWNLOAD,
@@ -41,7 +49,8 @@ export const OTHER_OUTPUTS: Record<string, string> = {
 	'rule.download': '`found`, `yarahub_uuid`, and `rule_text` or `reason`',
 	'rule.downloadAll': 'the zip; extracted, `file_name` and `rule_text` for each rule',
 	'collection.create': "`created`, `collection_name`, and the service's `data`",
-	newFalsePositive: '[false positive](#records); with Check Still Listed also `unblock`, `still_listed`',
+	newFalsePositive:
+		'[false positive](#records); with Check Still Listed also `unblock`, `still_listed`',
 	newFileMatch: 'by rule also `matched_rules`',
 	newRule: '[rule](#records)',
 	taskProcessed: 'without results the [task](#records)',

@@ -80,7 +80,8 @@ async function scanAttachment(
 		MAIL_TYPES.includes(attachment.mimeType) || /\.eml$/i.test(attachment.filename ?? '');
 	const start = isMail ? headerStart(content) : undefined;
 	const name = excerpt(attachment.filename || (isMail ? 'attached mail' : 'attachment'));
-	if (start === undefined) return void collectorFor(name)({ type: 'sha256', value: await sha256InTurns(content) });
+	if (start === undefined)
+		return void collectorFor(name)({ type: 'sha256', value: await sha256InTurns(content) });
 	if (depth === MAX_MAIL_DEPTH) {
 		const fault = `The mail has mails attached more than ${MAX_MAIL_DEPTH} deep`;
 		throw new Failure('input', fault, 'Save the innermost mail as an .eml file, and check that.');

@@ -10,14 +10,18 @@ function withPlainLetters(escape: string): string {
 	return /[\w.~-]/.test(sign) ? sign : escape.toUpperCase();
 }
 
+/** A canonical URL without its user name, password and fragment, which do not change where it leads. */
+export function resourceOf(url: string): string {
+	return url.split('#', 1)[0].replace(/^(\w+:\/\/)[^/]*@/, '$1');
+}
+
 /**
  * A URL and its twins share a key: with either web scheme, a needless escape or a last slash they
- * lead to the same file, and a fragment never reaches the server.
+ * lead to the same file.
  */
 function keyOf({ type, value }: Indicator): string {
 	if (type !== 'url') return value;
-	return value
-		.split('#', 1)[0]
+	return resourceOf(value)
 		.replace(/^https?:/, '')
 		.replace(/%[\da-f]{2}/gi, withPlainLetters)
 		.replace(/\/$/, '');

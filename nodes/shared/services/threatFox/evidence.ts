@@ -14,7 +14,6 @@ import {
 	type Finding,
 	type Hit,
 	type Search,
-	type SearchIn,
 } from '../../verdict/evidence';
 import { distinct } from '../../verdict/verdict';
 import { fullExport } from './fullExport';
@@ -31,6 +30,7 @@ interface Candidates {
 	parents: Index;
 	tiedToSample: RawIoc[];
 	unreadable: string[];
+	caveat?: string;
 }
 
 const indexOf = ({ records }: IocList): Promise<Index> =>
@@ -38,26 +38,27 @@ const indexOf = ({ records }: IocList): Promise<Index> =>
 
 const recentFeeds = new SharedCache<Index>();
 
-async function localIndex(client: Client, searchIn: SearchIn): Promise<Index> {
-	if (searchIn === 'fullExport') return await (await fullExport(client)).copy.indexAll();
-	return await client.cached(recentFeeds, THREAT_FOX, async (shared) =>
-		indexOf(await requireRecentIocs(shared, MAX_DAYS)),
-	);
+async function localCandidates({ client, searchIn }: Search): Promise<Candidates> {
+	const among = (index: Index): Candidates => ({
+		index,
+		parents: index,
+		tiedToSample: [],
+		unreadable: [],
+	});
+	if (searchIn === 'recentFeed') {
+		const load = async (shared: Client): Promise<Index> =>
+			indexOf(await requireRecentIocs(shared, MAX_DAYS));
+		return among(await client.cached(recentFeeds, THREAT_FOX, load));
+	}
+	const { copy, lag } = await fullExport(client);
+	return { ...among(await copy.indexAll()), caveat: lag };
 }
 
-function candidatesFrom({
-	client,
-	searchIn,
-}: Search): (indicator: Indicator) => Promise<Candidates> {
-	if (searchIn !== 'service') {
+function candidatesFrom(search: Search): (indicator: Indicator) => Promise<Candidates> {
+	const { client } = search;
+	if (search.searchIn !== 'service') {
 		let all: Promise<Candidates> | undefined;
-		return () =>
-			(all ??= localIndex(client, searchIn).then((index) => ({
-				index,
-				parents: index,
-				tiedToSample: [],
-				unreadable: [],
-			})));
+		return () => (all ??= localCandidates(search));
 	}
 	const searchFor = async (term: string, exact: boolean): Promise<[Index, string[]]> => {
 		const list = await searchIocs(client, term, exact);
@@ -145,6 +146,8 @@ export const threatFoxEvidence: EvidenceSource<Ioc> = {
 				listed,
 				related: listed.length > 0 ? distinctHits(nearby, listed) : nearby,
 				cancelledBy,
+				stillReported: standing.length > 0,
+				caveat: candidates.caveat,
 			};
 		};
 	},

@@ -1,3 +1,4 @@
+import { notEmpty } from '../../api/answers';
 import type { Client } from '../../api/client';
 import { asFailure, bulletList, excerpt, type Failure } from '../../failure';
 import { badInput } from '../../fields/field';
@@ -22,6 +23,7 @@ const knownNames = new SharedCache<Set<string>>(HOUR_MS);
 export function familyNames(client: Client): Promise<Set<string>> {
 	return client.cached(knownNames, THREAT_FOX, async (shared) => {
 		const families = await allFamilies(shared);
+		notEmpty({ records: families, unreadable: [] }, "ThreatFox's list of families");
 		return new Set(families.flatMap(({ fields }) => namesOf(fields)));
 	});
 }

@@ -3,9 +3,9 @@ import { downloadExport } from '../../api/exports';
 import { asFailure, type Failure } from '../../failure';
 import type { Result } from '../../fields/output';
 import type { FalsePositiveIndex } from '../../indicators/match/falsePositives';
-import { DAY_MS, HOUR_MS } from '../../time';
+import { DAY_MS, HOUR_MS, SECOND_MS } from '../../time';
 import { ExpiringMap } from '../../transport/expiringMap';
-import { withRetryTime } from '../../transport/retry';
+import { neverArrived, withRetryTime } from '../../transport/retry';
 import { SharedCache } from '../../transport/sharedCache';
 import { falsePositiveCheck } from '../hunting/queries';
 import { exportReader, LocalCopy } from './localCopy';
@@ -13,6 +13,8 @@ import { requireRecentIocs } from './queries';
 import { daysToCover, MAX_DAYS, THREAT_FOX } from './service';
 
 const RETRY_AFTER_MS = HOUR_MS;
+/** With a copy at hand, a slower download goes on in the background. */
+const WAIT_FOR_NEWER_MS = 15 * SECOND_MS;
 /** As far as `get_iocs` can top a copy up. */
 const MAX_AGE_MS = MAX_DAYS * DAY_MS;
 
@@ -28,6 +30,8 @@ interface Store {
 export interface Snapshot {
 	copy: LocalCopy;
 	warnings: string[];
+	/** Set when it could not be topped up. */
+	lag?: string;
 	/** The text lists made of it, since firewalls ask for the same ones again and again. */
 	textLists: WeakMap<FalsePositiveIndex, Map<string, Result[]>>;
 }
@@ -49,8 +53,10 @@ async function download(client: Client, store: Store): Promise<void> {
 		Object.assign(store, { copy: new LocalCopy(list), failed: undefined });
 	} catch (error) {
 		const failure = asFailure(error);
-		const wasSent = failure.kind !== 'input' && failure.details.outcome !== 'not_sent';
-		store.failed = { failure, retryAt: wasSent ? performance.now() + RETRY_AFTER_MS : 0 };
+		store.failed = {
+			failure,
+			retryAt: neverArrived(failure) ? 0 : performance.now() + RETRY_AFTER_MS,
+		};
 	} finally {
 		store.download = undefined;
 	}
@@ -64,15 +70,22 @@ function explained({ failure, retryAt }: NonNullable<Store['failed']>): Failure 
 	return withRetryTime(failure.amend({}, reason), waitMs);
 }
 
+/** A key that no longer works must be noticed, so an old copy does not hide that. */
+const isOutage = ({ kind }: Failure): boolean => !['key', 'banned', 'stopped'].includes(kind);
+
 const hoursSince = (time: number): number => Math.ceil((performance.now() - time) / HOUR_MS);
 
 async function refresh(client: Client): Promise<Snapshot> {
 	const store = storeOf(client);
 	stores.set(client.accountWith(THREAT_FOX), store);
 	const age = (): number => performance.now() - (store.copy?.downloadedAt ?? -Infinity);
-	if (age() >= DAY_MS && performance.now() >= (store.failed?.retryAt ?? 0))
-		await (store.download ??= download(client, store));
 	if (age() > MAX_AGE_MS) store.copy = undefined;
+	if (age() >= DAY_MS && performance.now() >= (store.failed?.retryAt ?? 0)) {
+		const newer = (store.download ??= download(client, store));
+		await (store.copy
+			? client.session.signal.waitFor(newer, WAIT_FOR_NEWER_MS).catch(() => undefined)
+			: newer);
+	}
 
 	const { copy, failed } = store;
 	if (!copy) throw explained(failed as NonNullable<Store['failed']>);
@@ -85,15 +98,18 @@ async function refresh(client: Client): Promise<Snapshot> {
 			await requireRecentIocs(client, daysToCover(askedAt - copy.syncedAt)),
 			askedAt,
 		);
+		return { copy, warnings, textLists: new WeakMap() };
 	} catch (error) {
 		const failure = asFailure(error);
-		// A key that no longer works must be noticed.
-		if (['key', 'banned', 'stopped'].includes(failure.kind)) throw failure;
-		warnings.push(
-			`ThreatFox's export may lack the IOCs of the last ${hoursSince(copy.syncedAt)} h: ${failure.message}`,
-		);
+		if (!isOutage(failure)) throw failure;
+		const lag = `ThreatFox's export may lack the IOCs of the last ${hoursSince(copy.syncedAt)} h`;
+		return {
+			copy,
+			lag,
+			warnings: [...warnings, `${lag}: ${failure.message}`],
+			textLists: new WeakMap(),
+		};
 	}
-	return { copy, warnings, textLists: new WeakMap() };
 }
 
 /** Every unexpired IOC: one download a day for the whole process, topped up every 5 minutes. */
@@ -112,7 +128,7 @@ export async function removalsFromExport(client: Client): Promise<FalsePositiveI
 		return (store.falsePositives = await falsePositiveCheck(client));
 	} catch (error) {
 		const failure = asFailure(error);
-		if (!store.falsePositives || ['key', 'banned', 'stopped'].includes(failure.kind)) throw failure;
+		if (!store.falsePositives || !isOutage(failure)) throw failure;
 		client.warn(`The latest removals of false positives may be missing: ${failure.message}`);
 		return store.falsePositives;
 	}

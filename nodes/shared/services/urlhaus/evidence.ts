@@ -1,6 +1,6 @@
 import type { Client } from '../../api/client';
 import { switchField } from '../../fields/field';
-import { IocIndex } from '../../indicators/match/iocIndex';
+import { IocIndex, resourceOf } from '../../indicators/match/iocIndex';
 import { classify, type Indicator } from '../../indicators/parse/classify';
 import { simplify } from '../../records';
 import {
@@ -119,7 +119,7 @@ function open(search: Search): (indicator: Indicator) => Promise<UrlhausFinding>
 				: all.filter((hit) => servesFrom(indicator, hit));
 		// A path can be confidential, so it is sent only when the host's answer may have left it out.
 		if (type === 'url' && truncated && covering.length === 0) {
-			const exact = await urlByValue(client, value.split('#', 1)[0]);
+			const exact = await urlByValue(client, resourceOf(value));
 			covering = exact ? [hitOf(exact)] : [];
 		}
 		const listed = covering.filter(stands);
