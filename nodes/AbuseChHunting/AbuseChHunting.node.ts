@@ -15,7 +15,8 @@ export class AbuseChHunting implements INodeType {
 		displayName: 'abuse.ch Hunting',
 		name: 'abuseChHunting',
 		version: 1,
-		description: "Get abuse.ch's false-positive list and create collections",
+		description:
+			"Get abuse.ch's false-positive list and create collections. To start on new false positives, add the abuse.ch Trigger.",
 		icon: { light: 'file:../../icons/hunting.svg', dark: 'file:../../icons/hunting.dark.svg' },
 		subtitle: subtitleOf(resources),
 		defaults: { name: 'abuse.ch Hunting' },

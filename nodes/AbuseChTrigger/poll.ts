@@ -5,7 +5,8 @@ import { sha256 } from '../shared/digest';
 import { emptySince, hasBaseline, sinceBaseline, withBaselines } from './baselines';
 import type { Batch, Prepared, Watch } from './event';
 import { SeenSet } from './seen';
-import { loadState, saveState, type State } from './state';
+import type { State } from './state';
+import { StateStore } from './stateStore';
 
 const SAMPLE_SIZE = 5;
 
@@ -33,17 +34,14 @@ export async function sampleItems<R>(client: Client, watch: Watch<R>): Promise<I
 
 /** The saved state as it is at one moment. Overlapping polls change it whenever this one waits. */
 class Memory<R> {
-	readonly state: State | undefined;
 	readonly seen: SeenSet;
 	/** A saved time in the future counts as unknown. */
 	readonly lastGoodPoll: number | undefined;
 
 	constructor(
-		staticData: IDataObject,
-		scope: string,
+		readonly state: State | undefined,
 		private readonly watch: Watch<R>,
 	) {
-		this.state = loadState(staticData, scope, watch.retention.codec);
 		this.seen = new SeenSet(this.state?.buckets ?? [], watch.retention);
 		const time = this.state?.lastGoodPoll ?? Infinity;
 		this.lastGoodPoll = time <= Date.now() ? time : undefined;
@@ -89,7 +87,8 @@ export async function newItems<R>(
 	const started = Date.now();
 	const name = `The trigger "${host.getNode().name}" (${event})`;
 	const scope = sha256(`${event} ${watch.subject ?? ''}`).slice(0, 16);
-	const recall = (): Memory<R> => new Memory(host.getWorkflowStaticData('node'), scope, watch);
+	const store = new StateStore(host, scope, watch.retention.codec);
+	const recall = (): Memory<R> => new Memory(store.load(), watch);
 
 	let memory = recall();
 	const batches = await watch.fetch(client, {
@@ -136,8 +135,7 @@ export async function newItems<R>(
 	const baselines = withBaselines(memory.state, batches, started);
 	// A search that failed or came back empty will list its records again, so there is room for each.
 	const room = 2 * (watch.cap ?? 0) * Object.keys(baselines).length;
-	saveState(host.getWorkflowStaticData('node'), {
-		scope,
+	store.save({
 		lastGoodPoll: Math.max(started, memory.lastGoodPoll ?? 0),
 		buckets: memory.seen.with(handled, started, room),
 		baselines,

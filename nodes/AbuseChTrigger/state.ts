@@ -1,4 +1,3 @@
-import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
 import { sha256 } from '../shared/digest';
@@ -18,13 +17,16 @@ const stateSchema = z.object({
 	/** When the last poll that got a trustworthy answer began. */
 	lastGoodPoll: time,
 	buckets: z.array(z.object({ day: z.number().int().safe(), ids: z.string() })),
-	// Version 0.1.0 of the package wrote neither of the next two.
+	// Version 0.1.0 of the package wrote none of the next three.
 	/** The searches that have a baseline. The value is its time while it is empty, and then 0. */
 	baselines: z.record(time).optional(),
+	/** Counts the saves. */
+	revision: z.number().int().safe().optional(),
 	checksum: z.string().optional(),
 });
 
-export type State = Omit<z.infer<typeof stateSchema>, 'version' | 'checksum'>;
+export type SavedState = z.infer<typeof stateSchema>;
+export type State = Omit<SavedState, 'version' | 'checksum'>;
 
 /** Damage can leave ids that are well-formed but wrong, and those would repeat records. */
 function checksumOf({ scope, buckets, baselines = {} }: State): string {
@@ -37,17 +39,13 @@ function checksumOf({ scope, buckets, baselines = {} }: State): string {
 	return sha256(JSON.stringify(content), 'base64url').slice(0, 8);
 }
 
-/** `undefined` until a baseline has been taken for this scope. */
-export function loadState(
-	staticData: IDataObject,
-	scope: string,
-	codec: IdCodec,
-): State | undefined {
-	if (staticData.seen === undefined) return undefined;
-	const { data: state } = stateSchema.safeParse(staticData.seen);
+/** Only within its own scope is it known how a state's ids are packed. */
+export function parseState(saved: unknown, scope: string, codec: IdCodec): SavedState | undefined {
+	if (saved === undefined) return undefined;
+	const { data: state } = stateSchema.safeParse(saved);
 	if (state && (state.checksum === undefined || state.checksum === checksumOf(state))) {
-		if (state.scope !== scope) return undefined;
-		if (state.buckets.reduce((sum, { ids }) => sum + codec.count(ids), 0) <= MAX_IDS) return state;
+		const buckets = state.scope === scope ? state.buckets : [];
+		if (buckets.reduce((sum, { ids }) => sum + codec.count(ids), 0) <= MAX_IDS) return state;
 	}
 	// Starting over unasked would lose whatever came since the last poll, without a word.
 	throw new Failure(
@@ -57,7 +55,6 @@ export function loadState(
 	);
 }
 
-/** n8n notices, and saves, only a new value under a top-level key. */
-export function saveState(staticData: IDataObject, state: State): void {
-	staticData.seen = { version: VERSION, ...state, checksum: checksumOf(state) };
+export function sealState(state: State): SavedState {
+	return { version: VERSION, ...state, checksum: checksumOf(state) };
 }

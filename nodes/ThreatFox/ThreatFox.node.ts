@@ -37,7 +37,7 @@ export class ThreatFox implements INodeType {
 		name: 'threatFox',
 		version: 1,
 		description:
-			"Look up, list and share indicators of compromise (IOCs) with abuse.ch's ThreatFox",
+			"Look up, list and share indicators of compromise (IOCs) with abuse.ch's ThreatFox. To start on new IOCs, add the abuse.ch Trigger.",
 		icon: { light: 'file:../../icons/threatFox.svg', dark: 'file:../../icons/threatFox.dark.svg' },
 		subtitle: subtitleOf(resources),
 		defaults: { name: 'ThreatFox' },

@@ -27,7 +27,8 @@ export class Urlhaus implements INodeType {
 		displayName: 'URLhaus',
 		name: 'urlhaus',
 		version: 1,
-		description: "Look up and list malware URLs and the files they serve, with abuse.ch's URLhaus",
+		description:
+			"Look up and list malware URLs and the files they serve, with abuse.ch's URLhaus. To start on new URLs, add the abuse.ch Trigger.",
 		icon: { light: 'file:../../icons/urlhaus.svg', dark: 'file:../../icons/urlhaus.dark.svg' },
 		subtitle: subtitleOf(resources),
 		defaults: { name: 'URLhaus' },

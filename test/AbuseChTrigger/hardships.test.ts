@@ -95,6 +95,30 @@ test.each([
 	expect(trigger.saved()).toBe(saved);
 });
 
+test('two triggers that each hold a copy of the static data do not undo one another', async () => {
+	const start = (saved?: string) => [
+		engine.trigger({}, saved, 'IOCs'),
+		engine.trigger({ event: 'newUrl' }, saved, 'URLs'),
+	];
+	const [iocs, urls] = start();
+	for (const trigger of [iocs, urls, iocs]) await trigger.poll();
+	sandbox.threatFox.add('first.example');
+	sandbox.urlhaus.add('http://first.example/a');
+	expect([await iocs.poll(), await urls.poll()]).toEqual([
+		[expect.anything()],
+		[expect.anything()],
+	]);
+	const added = [
+		sandbox.threatFox.add('second.example').id,
+		sandbox.urlhaus.add('http://second.example/a').id,
+	];
+	// Either may be the last that n8n saved.
+	for (const saved of [iocs.saved(), urls.saved()]) {
+		const polls = await Promise.all(start(saved).map((trigger) => trigger.poll()));
+		expect(pluck(polls.flat(), 'id')).toEqual(added);
+	}
+});
+
 test('every baseline is logged, and no other poll', async () => {
 	await (await started({})).poll();
 	expect(logLines.filter((line) => line.includes('baseline'))).toEqual([

@@ -42,7 +42,8 @@ test('late ids, empty answers, failures, outages under 7 days and rollbacks lose
 			const emitted: unknown[] = [];
 			let memory: IDataObject = {};
 			const host = {
-				getWorkflowStaticData: () => memory,
+				getWorkflowStaticData: (type: string) => (type === 'node' ? memory : {}),
+				getWorkflow: () => ({ id: 'workflow' }),
 				getNode: () => ({ name: 'Trigger' }),
 				logger: { info: jest.fn() },
 			} as unknown as IPollFunctions;

@@ -111,8 +111,9 @@ export function actions(stage: Stage) {
 		);
 		sandbox.fault = ({ method }) =>
 			method === 'GET' ? bytes('', 307, { Location: `${sandbox.url}/elsewhere` }) : undefined;
+		const before = sandbox.requests.length;
 		await api.post('/webhook/by-hand', {});
-		const gets = sandbox.requests.filter(({ method }) => method === 'GET');
+		const gets = sandbox.requests.slice(before).filter(({ method }) => method === 'GET');
 		assert.deepEqual(
 			gets.map(({ service, headers }) => [service, headers['auth-key']]),
 			[['threatfox', sandbox.credential.authKey]],

@@ -16,10 +16,12 @@ import {
 	type Report,
 } from '../../shared/verdict/verdict';
 
-export type Settings = Pick<Search, 'searchIn' | 'minConfidence' | 'matchSubdomains'> & {
-	checkFalsePositives: boolean;
-	allowlist: HostSet;
-};
+/** Look Up's options, which also hold each source's switch. */
+type Settings = Record<string, unknown> &
+	Pick<Search, 'searchIn' | 'minConfidence' | 'matchSubdomains'> & {
+		checkFalsePositives: boolean;
+		allowlist: HostSet;
+	};
 
 type Assess = (indicator: Indicator) => Promise<Assessment>;
 
@@ -53,7 +55,7 @@ function linksIn(link: Indicator): Indicator[] {
 }
 
 /** The sources are opened on the first indicator that may be sent, once for all items with these settings. */
-export function checkerFor(client: Client, settings: Settings & Record<string, unknown>): Checker {
+function newChecker(client: Client, settings: Settings): Checker {
 	const { searchIn, minConfidence, matchSubdomains, checkFalsePositives, allowlist } = settings;
 	const sources = EVIDENCE_SOURCES.filter(({ option }) => !option || settings[option.name]);
 	const asked = sources.map((source) => `${source.name}, ${source.scope(searchIn)}`);
@@ -90,4 +92,13 @@ export function checkerFor(client: Client, settings: Settings & Record<string, u
 		check: (sighting) =>
 			check(sighting).catch(rethrowWith({ indicator: sighting.indicator.value })),
 	};
+}
+
+const checkers = new WeakMap<Settings, Checker>();
+
+/** Options without an expression are one object for all items of a run. */
+export function checkerFor(client: Client, settings: Settings): Checker {
+	const checker = checkers.get(settings) ?? newChecker(client, settings);
+	checkers.set(settings, checker);
+	return checker;
 }

@@ -109,7 +109,8 @@ export async function readKeyedList<T>(
 	const records = isEmpty ? {} : content;
 	if (!isRecord(records)) throw wrongShape(answer, '');
 	const withKey = (key: string): unknown => {
-		const [record] = [records[key]].flat() as unknown[];
+		const entry = records[key];
+		const record: unknown = Array.isArray(entry) ? entry[0] : entry;
 		return isRecord(record) ? { [keyName]: key, ...record } : [key, record];
 	};
 	return await readEach(answer, Object.keys(records), withKey, read);

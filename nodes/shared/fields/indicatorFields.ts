@@ -25,8 +25,7 @@ export function checkIndicatorCount(count: number, { label, name }: Parameter): 
 
 /** The texts of a value or of an array. What is not text stays, as text, to be refused by name. */
 export function textsOf(value: unknown, parameter: Parameter): string[] {
-	const texts = [value]
-		.flat(Infinity)
+	const texts = (Array.isArray(value) ? (value as unknown[]).flat(Infinity) : [value])
 		.filter((entry) => entry !== null && entry !== undefined)
 		.map((entry) => (typeof entry === 'string' ? entry : JSON.stringify(entry)));
 	checkIndicatorCount(texts.length, parameter);

@@ -37,6 +37,7 @@ export function expressionsIn(saved: unknown): string[] {
 export class ParameterReader {
 	private readonly constants = new Map<string, unknown>();
 	private readonly varying: Set<string>;
+	private forAllItems: Record<string, unknown> | undefined;
 
 	constructor(private readonly saved: INodeParameters) {
 		this.varying = new Set(
@@ -46,11 +47,15 @@ export class ParameterReader {
 
 	/** `item` is what `$json` means, where that is known. */
 	read(fields: Fields, source: ParameterSource, item?: IDataObject): Record<string, unknown> {
+		if (this.forAllItems) return this.forAllItems;
 		const values: Record<string, unknown> = {};
-		for (const [name, { property, read, when = {} }] of Object.entries(fields)) {
-			const shown = Object.entries(when).every(([other, allowed]) =>
-				allowed.some((value) => value === values[other]),
-			);
+		for (const name in fields) {
+			const { property, read, when } = fields[name];
+			const shown =
+				!when ||
+				Object.entries(when).every(([other, allowed]) =>
+					allowed.some((value) => value === values[other]),
+				);
 			if (!shown) continue;
 			values[name] = this.constants.has(name)
 				? this.constants.get(name)
@@ -62,6 +67,7 @@ export class ParameterReader {
 					);
 			if (!this.varying.has(name)) this.constants.set(name, values[name]);
 		}
+		if (this.varying.size === 0) this.forAllItems = values;
 		return values;
 	}
 }

@@ -5,11 +5,11 @@ import {
 	type INodeType,
 } from 'n8n-workflow';
 
-import { asFailure, Failure, toErrorJson } from '../failure';
-import { forEachInTurns, mapConcurrently, nextTurn, turnIsOver } from '../turns';
+import { asFailure, Failure } from '../failure';
+import { mapConcurrently, mapInTurns, nextTurn, turnIsOver } from '../turns';
 import { asEditorHtml, toNodeError } from './errors';
 import { batchItem, type InputItem } from './inputItem';
-import { linkedItems, NodeRun } from './nodeRun';
+import { linkedItem, NodeRun } from './nodeRun';
 import type { Input, Operation, Outcome, Resource } from './operation';
 import { readRequestOptions, type Batching } from './requestOptions';
 
@@ -73,9 +73,7 @@ async function runBatch(
 	if (settings instanceof Failure) {
 		if (!host.continueOnFail()) throw toNodeError(host.getNode(), settings);
 		// Were the node to throw, n8n would pass the items on unchecked, as if all were well.
-		return host
-			.getInputData()
-			.map((_, item) => ({ json: toErrorJson(settings), pairedItem: { item } }));
+		return host.getInputData().map((_, item) => linkedItem(settings, item));
 	}
 	const { requestOptions, batching } = settings;
 	const run = new NodeRun(host, {
@@ -90,10 +88,11 @@ async function runBatch(
 		const progress = operation.describeProgress?.(outcomes);
 		throw toNodeError(run.node, failure.amend({}, progress), itemIndex);
 	}
-	const items: INodeExecutionData[] = [];
-	for (const [index, ofItem] of outcomes.entries())
-		await forEachInTurns(await linkedItems(ofItem, index), (item) => items.push(item));
-	return items;
+	function* items(): Generator<INodeExecutionData> {
+		for (const [index, ofItem] of outcomes.entries())
+			for (const outcome of ofItem) yield linkedItem(outcome, index);
+	}
+	return await mapInTurns(items(), (item) => item);
 }
 
 /** n8n's `customOperations`: called once with all items, in place of the router and its long loop. */

@@ -9,7 +9,6 @@ import { Client } from '../api/client';
 import { asFailure, Failure, toErrorJson } from '../failure';
 import { ParameterReader } from '../fields/parameters';
 import { Session, type RequestOptions } from '../transport/session';
-import { mapInTurns } from '../turns';
 import type { InputItem } from './inputItem';
 import {
 	checkResultCount,
@@ -143,10 +142,8 @@ export class NodeRun {
 }
 
 /** Items that shared a request get their own top-level object, which later nodes may change. */
-export function linkedItems(outcomes: Outcome[], item: number): Promise<INodeExecutionData[]> {
-	return mapInTurns(outcomes, (outcome) =>
-		outcome instanceof Failure
-			? { json: toErrorJson(outcome), pairedItem: { item } }
-			: { ...outcome, json: { ...outcome.json }, pairedItem: { item } },
-	);
+export function linkedItem(outcome: Outcome, item: number): INodeExecutionData {
+	return outcome instanceof Failure
+		? { json: toErrorJson(outcome), pairedItem: { item } }
+		: { ...outcome, json: { ...outcome.json }, pairedItem: { item } };
 }

@@ -8,10 +8,10 @@ import {
 import { badInput } from '../fields/field';
 import { expressionsIn } from '../fields/parameters';
 import { MAX_RESULTS } from '../limits';
-import { nextTurn } from '../turns';
+import { mapInTurns, nextTurn } from '../turns';
 import { toNodeError } from './errors';
 import { routedItem } from './inputItem';
-import { linkedItems, NodeRun } from './nodeRun';
+import { linkedItem, NodeRun } from './nodeRun';
 import type { Operation, Outcome, Resource } from './operation';
 
 type RequestData = DeclarativeRestApiSettings.ResultOptions;
@@ -120,7 +120,7 @@ export function routeThrough(resources: Resource[]): Route {
 		const run = RoutedRun.of(this, request);
 		const index = this.getItemIndex();
 		const outcomes = await outcomesOf(this, run, resources);
-		if (!run.fatal) return await linkedItems(outcomes, index);
+		if (!run.fatal) return await mapInTurns(outcomes, (outcome) => linkedItem(outcome, index));
 		// n8n blames the first item that throws, so the one at fault gets a moment to come forward.
 		if (run.fatal.failure.kind === 'stopped') await sleep(0);
 		if (run.fatal.itemIndex !== index) return [];

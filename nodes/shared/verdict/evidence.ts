@@ -109,12 +109,3 @@ export function requireReadable(source: string, unreadable: string[]): void {
 		{ code: 'unreadable_record' },
 	);
 }
-
-/** For work that the URLs of one host would otherwise repeat. */
-export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
-	const known = new Map<K, V>();
-	return (key) => {
-		if (!known.has(key)) known.set(key, compute(key));
-		return known.get(key) as V;
-	};
-}

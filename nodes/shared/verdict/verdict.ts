@@ -111,19 +111,26 @@ export function report(
 	sources: EvidenceSource[],
 	{ foundIn, target }: { foundIn: string[]; target?: Indicator },
 ): Report {
-	const listed = findings.flatMap((finding) => finding.listed);
-	const result: LookUpResult = Object.assign(describeIndicator(indicator), {
+	const isListed = verdict === 'listed';
+	const listed = isListed ? findings.flatMap((finding) => finding.listed) : [];
+	const { defanged, type } = describeIndicator(indicator);
+	const result: LookUpResult = {
+		indicator: indicator.value,
+		defanged,
+		type,
 		verdict,
-		found: verdict === 'listed',
-		listed_by: sources.filter((_, at) => findings.at(at)?.listed.length).map(({ key }) => key),
+		found: isListed,
+		listed_by: isListed
+			? sources.filter((_, at) => findings[at].listed.length > 0).map(({ key }) => key)
+			: [],
 		found_in: foundIn,
 		target: target?.value ?? null,
 		malware: distinct(listed.map((hit) => hit.malware)),
-		tags: distinct(listed.flatMap((hit) => hit.tags)),
+		tags: isListed ? distinct(listed.flatMap((hit) => hit.tags)) : [],
 		confidence_level: highest(listed.map((hit) => hit.confidence)),
 		// A copy, since the list is kept for other executions.
 		false_positive: removal ? { ...removal } : null,
-	});
+	};
 	for (const [at, source] of sources.entries())
 		Object.assign(result, source.show(findings.at(at) ?? NOTHING, indicator));
 	const nearest = (): Hit[] => findings.flatMap(({ related }) => related.slice(0, 1));

@@ -175,8 +175,8 @@ export class Engine {
 	}
 
 	/** An active trigger. Pass what `saved` gave to start it again as after a restart. */
-	trigger(parameters: object, saved = '{}') {
-		const node = nodeOf('Trigger', 'abuseChTrigger', parameters);
+	trigger(parameters: object, saved = '{}', name = 'Trigger') {
+		const node = nodeOf(name, 'abuseChTrigger', parameters);
 		const workflow = workflowOf([node], { staticData: JSON.parse(saved) });
 		const poll = async (mode: 'trigger' | 'manual' = 'trigger') => {
 			const context = new PollContext(workflow, node, this.additionalData(), mode, 'activate');

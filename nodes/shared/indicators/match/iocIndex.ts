@@ -35,6 +35,7 @@ export function siteOf(host: string): string {
 
 /** The names above a host, up to its registrable domain. */
 export function parentDomainsOf(host: string): string[] {
+	if (host.indexOf('.') === host.lastIndexOf('.')) return [];
 	const top = registrableDomain(host) ?? host;
 	return parentsOf(host).filter((parent) => parent.length >= top.length);
 }
@@ -81,7 +82,9 @@ export class IocIndex<T extends object> {
 		if (!host || indicator?.type === 'email') return;
 		if (indicator?.type === 'ip:port') this.portsByAddress.add(host, entry);
 		this.byHost.add(host, entry);
-		if (!isAddress(host)) for (const parent of parentsOf(host)) this.byParent.add(parent, entry);
+		if (isAddress(host)) return;
+		// Not under the top-level domain, which cannot be looked up.
+		for (const parent of parentsOf(host).slice(0, -1)) this.byParent.add(parent, entry);
 	}
 
 	/** Entries with exactly this listed value, and not a twin of it. */

@@ -2,11 +2,11 @@ import type { Client } from '../../api/client';
 import { IocIndex, siteOf } from '../../indicators/match/iocIndex';
 import type { Indicator } from '../../indicators/parse/classify';
 import { registrableDomain } from '../../indicators/parse/publicSuffix';
+import { memoized } from '../../memoized';
 import { simplify } from '../../records';
 import { SharedCache } from '../../transport/sharedCache';
 import {
 	distinctHits,
-	memoized,
 	newestFirst,
 	requireReadable,
 	shownRelated,

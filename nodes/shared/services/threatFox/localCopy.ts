@@ -1,6 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { IocIndex } from '../../indicators/match/iocIndex';
+import { memoized } from '../../memoized';
 import { asText, asTextList, isRecord, type RecordReader } from '../../records';
 import { forEachInTurns } from '../../turns';
 import { readIoc, type RawIoc } from './ioc';
@@ -8,19 +9,15 @@ import type { IocList } from './queries';
 
 /** Reads a record of the export into the form that the API gives it in. */
 export function exportReader(): RecordReader<RawIoc> {
-	// Most values recur thousands of times. Holding each once halves the memory of the copy.
-	const pool = new Map<unknown, IDataObject[string]>();
-	const pooled = (key: unknown, value = key as IDataObject[string]): IDataObject[string] => {
-		if (!pool.has(key)) pool.set(key, value);
-		return pool.get(key) ?? null;
-	};
-	const time = (value: unknown): IDataObject[string] => {
-		const text = asText(value);
-		return text && pooled([text, 'UTC'].join(' '));
-	};
+	// Most values recur thousands of times, so each is held once.
+	const pooled = memoized((value: IDataObject[string]) => value ?? null);
+	const tagsOf = memoized((value: unknown) =>
+		asTextList(value).length > 0 ? asTextList(value) : null,
+	);
+	// Unlike `+`, `join` does not keep both halves in memory.
+	const time = (value: unknown): string | null => asText(value) && [value, 'UTC'].join(' ');
 	return (row) => {
 		if (!isRecord(row)) return undefined;
-		const tags = asTextList(row.tags);
 		return readIoc({
 			id: row.id,
 			ioc: row.ioc_value,
@@ -35,7 +32,7 @@ export function exportReader(): RecordReader<RawIoc> {
 			last_seen: time(row.last_seen_utc),
 			reference: pooled(row.reference),
 			reporter: pooled(row.reporter),
-			tags: tags.length > 0 ? pooled(`\n${tags.join()}`, tags) : null,
+			tags: tagsOf(row.tags),
 		});
 	};
 }

@@ -2,10 +2,10 @@ import type { Client } from '../../api/client';
 import { switchField } from '../../fields/field';
 import { IocIndex, resourceOf } from '../../indicators/match/iocIndex';
 import { classify, type Indicator } from '../../indicators/parse/classify';
+import { memoized } from '../../memoized';
 import { simplify } from '../../records';
 import {
 	distinctHits,
-	memoized,
 	newestFirst,
 	NOTHING,
 	requireReadable,
