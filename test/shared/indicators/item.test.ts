@@ -67,6 +67,31 @@ test.each<[unknown, Record<string, string[]>]>([
 	[null, {}],
 ])('%j', async (item, expected) => expect(await places(item)).toEqual(expected));
 
+test.each([
+	...['authorization', 'cookie', 'x-auth', 'x-webhook-key', 'x-hub-signature-256', 'traceparent'],
+	...['key', 'passwd', 'ntlm_hash', 'passwordHash', 'clientSecret', 'tokens', 'cookies.theme'],
+])('a value under %s is a secret', async (key) =>
+	expect(await places({ [key]: [MD5, `a=${SHA256}`, HEX32.repeat(3)] })).toEqual({}),
+);
+
+test.each(['hash', 'sha256', 'md5', 'fileHash', 'content_hash', 'checksum', 'signature.file'])(
+	'a value under %s is a hash',
+	async (key) => expect(await places({ [key]: SHA256 })).toEqual({ [SHA256]: [key] }),
+);
+
+test.each<[string, string, string[]]>([
+	['alertDisplayName', 'C2 traffic to c2.example', ['c2.example']],
+	['ImagePath', 'cmd /c nslookup c2.example', ['c2.example']],
+	['file.path', '\\\\c2.example\\s\\a.exe', ['c2.example']],
+	['file.path', '\\\\c2.onion', ['c2.onion']],
+	['file.path', '\\\\c2.example\\s\\a.test', ['c2.example']],
+	['file.path', 'C:\\a.test', []],
+	['file.path', '/tmp/a.test', []],
+	['displayName', ' Jürgen.green ', []],
+])('%s rules out only the name that it is: %s', async (key, value, expected) =>
+	expect(Object.keys(await places({ [key]: value }))).toEqual(expected),
+);
+
 test('the first 20 places are kept', async () => {
 	const { sightings } = await extractFromItem({ a: Array(30).fill(BAD) }, Infinity);
 	expect(sightings[0].foundIn).toEqual(Array.from({ length: 20 }, (_, at) => `a[${at}]`));

@@ -127,6 +127,35 @@ describe.each<[string, Buffer, Record<string, string[]>]>([
 	});
 });
 
+const misdeclared = (parts: string[]) => multipart(parts).replace(/boundary=".*"/, 'boundary=X');
+const invitation = `UID:1@mx.example\nATTENDEE:mailto:b@corp.example\nDESCRIPTION:Join\\nhttps://bad.exa\n mple/a\\, now\n`;
+
+test.each<[string, string, Record<string, string[]>]>([
+	[
+		'a boundary that never occurs',
+		misdeclared([textPart(`victim@corp.example ${BAD}`), htmlPart('b.example', 'base64')]),
+		{ [BAD]: ['text'], 'b.example': ['html'] },
+	],
+	['the same in a part', multipart([misdeclared([textPart(BAD)])]), { [BAD]: ['text'] }],
+	[
+		'an invitation',
+		part('text/calendar; method=REQUEST', invitation, 'base64'),
+		{ [BAD]: ['text'], [sha256(invitation)]: ['attachment'] },
+	],
+	[
+		'a body of another type',
+		part('text/x-amp-html', BAD, 'base64'),
+		{ [BAD]: ['text'], [sha256(BAD)]: ['attachment'] },
+	],
+	[
+		'a text with a file name',
+		part('text/plain; name="a.vbs"', BAD, 'base64'),
+		{ [BAD]: ['text'], [sha256(BAD)]: ['a.vbs'] },
+	],
+])('%s is read', async (_, body, expected) =>
+	expect(await places(mail(body))).toEqual({ [SENDER]: ['from'], ...expected }),
+);
+
 test('senders are read, and recipients nowhere', async () => {
 	const content = mail(textPart('Dear Victim@corp.example, write to c@bad.example'), {
 		From: '"boss@corp.example" <A@Bad.example>',

@@ -1,7 +1,8 @@
 import { classifyObserved, hasDoubtfulEnding, type Indicator } from '../parse/classify';
 import { DEFANGED_DOT } from './patterns';
 
-export const plain = (text: string): string => text.replaceAll(DEFANGED_DOT, '.');
+export const plain = (text: string): string =>
+	text.includes(DEFANGED_DOT) ? text.replaceAll(DEFANGED_DOT, '.') : text;
 
 /** Without the dashes, dots and Markdown emphasis of the text around it. */
 function withoutEdges(name: string): string {

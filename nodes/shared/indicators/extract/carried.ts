@@ -21,7 +21,8 @@ export function withCarried(url: Indicator): Map<string, Indicator | Failure> {
 			return void found.set(link.value, asFailure(error));
 		}
 		for (const layer of layers) found.set(layer.value, layer);
-		for (const [, digits] of layers[layers.length - 1].value.matchAll(HASH_IN_URL)) {
+		const { value } = layers[layers.length - 1];
+		for (const [, digits] of /\w{32}/.test(value) ? value.matchAll(HASH_IN_URL) : []) {
 			const hash = classify(digits);
 			if (hash) found.set(hash.value, hash);
 		}

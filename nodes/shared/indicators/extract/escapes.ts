@@ -1,4 +1,5 @@
 import { substitute, type Substitution } from '../parse/substitution';
+import { DOMAIN_ENDING } from './endings';
 
 /** The named references that occur in or next to an indicator. */
 const NAMED: Partial<Record<string, string>> = {
@@ -50,16 +51,25 @@ function withoutReferences(html: string): string {
 	);
 }
 
-/** A browser drops the tabs and line breaks in a link, and escapes its spaces. */
+/** A browser drops the tabs and line breaks in a link, escapes its spaces, and reads `\` as `/`. */
 function asBrowsersRead(_: string, opening: string, quoted: string): string {
 	const link = withoutReferences(quoted.slice(1, -1))
 		.replace(/[\t\r\n]/g, '')
-		.trim();
+		.trim()
+		.replace(
+			/^(https?):[/\\]*([^?#]*)/i,
+			(_link, scheme: string, rest: string) =>
+				// `\.` is a defanged dot.
+				`${scheme}://${rest.replace(/\\(?!\.)/g, '/')}`,
+		);
 	const isWebLink = /^https?:\/\/[^\s/]+\//i.test(link);
 	const escaped = isWebLink ? link.replace(/[ \u2E80-\uD7FF]/g, encodeURIComponent) : link;
 	// The references in the whole text are undone next, which must not undo these twice.
 	return `${opening}"${escaped.replaceAll('&', '&amp;')}"`;
 }
+
+/** A tag up to one of its attributes. The quoted value of an earlier one may hold `<` or `>`. */
+const OPEN_TAG = `<[a-z](?:[^<>]{0,2000}|(?:[^<>"']|"[^"]{0,300}"|'[^']{0,300}'){0,200})`;
 
 const HTML: Substitution[] = [
 	// Names of standards, which no client fetches.
@@ -75,7 +85,10 @@ const HTML: Substitution[] = [
 	],
 	[/<wbr ?\/?>/gi, ''],
 	[
-		/(\b(?:href|src|action)\s{0,9}=\s{0,9})(?<=<[a-z][^<>]{0,2000})("[^"<>]*"|'[^'<>]*')/gi,
+		new RegExp(
+			String.raw`(\b(?:href|src|action)\s{0,9}=\s{0,9})(?=["'])(?<=${OPEN_TAG})("[^"<>]*"|'[^'<>]*')`,
+			'gi',
+		),
 		asBrowsersRead,
 	],
 ];
@@ -97,6 +110,14 @@ const LOGS: Substitution[] = [
 	[/\\{1,3}([=|/])/g, '$1'],
 ];
 
+/** A drive, a variable, `.\`, or a backslash that opens no escape, as the first of a UNC path. */
+const PATH_SO_FAR = String.raw`(?:(?:\b[A-Za-z]:|%\w{1,30}%|\$\w{1,30}|(?<![\w.])\.\.?)\\|\\[^nrt])[^\n"]{0,260}`;
+/** `\n` before a host, where it is neither part of a Windows path nor of `CORP\name`. */
+const ESCAPED_BREAK = new RegExp(
+	String.raw`\\n(?=(?:[\w.-]{1,253}\.${DOMAIN_ENDING}|\d{1,3}(?:\.\d{1,3}){3})(?![\w-]|\.\w|\\[^nrt]))(?<![A-Z]{2}\\n|${PATH_SO_FAR})`,
+	'g',
+);
+
 const JSON_TEXT = /["']: ?\\?["'[{]|^\s*\[\s*"/;
 /** A Windows path with single backslashes is no part of the JSON, so its `\t` is not a tab. */
 const JSON_ESCAPE = /\b[A-Z]:\\(?![\\"/])[^\s"]*|(\\(?:u[\da-fA-F]{4}|[\\/"nrt]))/g;
@@ -112,6 +133,6 @@ export function unescaped(chunk: string, inJson: boolean): string {
 		text = text.replace(JSON_ESCAPE, (path, escape?: string) =>
 			escape ? (JSON.parse(`"${escape}"`) as string) : path,
 		);
-	}
+	} else if (text.includes('\\n')) text = text.replace(ESCAPED_BREAK, '\n');
 	return withoutReferences(/<|xmlns/.test(text) ? substitute(text, HTML) : text);
 }

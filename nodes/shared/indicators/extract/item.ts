@@ -109,13 +109,13 @@ export async function extractFromItem(item: unknown, limit: number): Promise<Ext
 	for (const { value, path, key, label } of await candidateFields(item)) {
 		if (turnIsOver()) await nextTurn();
 		if (sightings.isFull) break;
-		const collect = (indicator: Indicator): boolean => {
-			if (!keyRulesOut(label, indicator)) sightings.add(indicator, path);
-			return !sightings.isFull;
-		};
 		const inKey = indicatorInKey(key);
 		if (inKey) sightings.add(inKey, path);
 		if (typeof value !== 'string' || SCHEMA_KEY.test(label)) continue;
+		const collect = (indicator: Indicator): boolean => {
+			if (!keyRulesOut(label, value, indicator)) sightings.add(indicator, path);
+			return !sightings.isFull;
+		};
 		const url = wholeUrl(value, label);
 		if (url) collect(url);
 		else await scanText(value, collect);

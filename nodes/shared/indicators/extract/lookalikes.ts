@@ -1,5 +1,8 @@
 import type { Indicator, IndicatorType } from '../parse/classify';
-import { FILE_EXTENSIONS } from '../parse/domain';
+import { canonicalName, FILE_EXTENSIONS } from '../parse/domain';
+import { CODE_ENDING, DOMAIN_ENDING, PROSE_ENDING } from './endings';
+import { endsIn, followsBrace, isWrittenAsKey, keyBefore, matchesAt } from './keys';
+import { holdsSecret, isSecret } from './secrets';
 
 // What only looks like an indicator. Each is told by its key or by the characters around it.
 
@@ -8,7 +11,7 @@ const ACCOUNT_KEYS =
 const FILE_KEYS =
 	'(?:file|process|proc|image|attachment|module|script)[ ._-]?(?:name|path)|fname|\\bcomm|\\bexe|dataset|logger|namespace|package';
 const FINGERPRINT_KEYS =
-	'(?:imp|imports?|authenti|rich(?:[._-]?pe)?(?:[._-]?header)?)[ ._-]?hash|\\b(?:pe|v)hash|(?:ja3s?|hassh(?:[._-]?server)?|jarm|thumbprint|fingerprint)(?:[ ._-]?(?:hash|md5|sha1|sha256|digest|fingerprint))?|serial(?:[ ._-]?number)?|token|secret|password|(?:api|auth|access|private)[ ._-]?key|nonce|boundary|commit|(?:container|trace|session)[ ._-]?id';
+	'(?:imp|imports?|authenti|rich(?:[._-]?pe)?(?:[._-]?header)?)[ ._-]?hash|\\b(?:pe|v)hash|(?:ja3s?|hassh(?:[._-]?server)?|jarm|thumbprint|fingerprint)(?:[ ._-]?(?:hash|md5|sha1|sha256|digest|fingerprint))?|serial(?:[ ._-]?number)?|boundary|commit|(?:container|trace|session)[ ._-]?id';
 /** An identifier of 32 digits is a UUID. A longer one may be a file's hash, as at VirusTotal. */
 const UUID_KEYS =
 	'(?<!(?:file|sample|hash|ioc)[ ._-]?)(?:\\b|[_acu]|gu|uu)id|(?:agent|alert|correlation|customer|detection|device|event|host|incident|machine|message|request|sensor|sess|tenant|user)id|etag';
@@ -25,81 +28,99 @@ const KEYS: Partial<Record<IndicatorType, string>> = {
 	email: MESSAGE_KEYS,
 };
 
-/** `"ja3":{"hash":` says what `ja3.hash` does. */
-const INNER_KEY = String.raw`(?:\\?": ?\{[^{}]{0,200}"(?:name|hash|md5|sha1|sha256))?`;
-/** From a key to its value: in JSON and its arrays, in `key=value`, and in XML. */
-const ASSIGNMENT = String.raw`(?:\\?["']? ?[:=][ \t]{0,9}(?:\[\s{0,20}(?:"[^"]{0,80}",\s{0,20}){0,9})?\\?["'<]?|["']?>)`;
-
-function byType(pattern: (keys: string) => RegExp): Map<string, RegExp> {
-	return new Map(Object.entries(KEYS).map(([type, keys]) => [type, pattern(keys)]));
-}
-
-const KEY_ENDS = byType((keys) => new RegExp(`(?:${keys})$`, 'i'));
-const AFTER_KEY = byType((keys) => new RegExp(`(?<=(?:${keys})${INNER_KEY}${ASSIGNMENT})`, 'iy'));
+const KEY_TESTS = new Map(Object.entries(KEYS).map(([type, keys]) => [type, endsIn(keys)]));
+/** A quoted value that goes on after the name is a sentence or a command, whatever its key. */
+const OPENS_SENTENCE = /(?<=["'])[\w.:-]+ /y;
 
 /** The rest of a name, for the rules that look past it. */
 const NAME = String.raw`[\w.-]+`;
 const NAME_END = String.raw`(?![\w-]|\.\w)`;
 const FILE = String.raw`${NAME}\.(?:${FILE_EXTENSIONS.join('|')})${NAME_END}`;
-/** A name with one of these endings is taken for a domain even where code might stand. */
-const NO_CLASSIC_ENDING = String.raw`(?!${NAME}\.(?:com|net|org|info|example|test|invalid)${NAME_END})`;
+const NO_DOMAIN_ENDING = String.raw`(?!${NAME}\.${DOMAIN_ENDING}${NAME_END})`;
+/** Only a name that ends in a word of code can be code. */
+const CODE = String.raw`(?!www\.)${NAME}\.${CODE_ENDING}${NAME_END}`;
+const CODE_NAME = new RegExp(CODE, 'iy');
+const WORD_ENDING = new RegExp(String.raw`^(?!www\.).*\.(?:${CODE_ENDING}|${PROSE_ENDING})$`);
+/** A capital opens a member, as in `Process.Run`, or a sentence after a missing space. */
+const CAPITALISED_ENDING = new RegExp(String.raw`${NAME}\.[A-Z][a-z]+${NAME_END}`, 'y');
 
-const anyOf = (flags: string, ...rules: string[]): RegExp => new RegExp(rules.join('|'), flags);
+const anyOf = (...rules: string[]): RegExp => new RegExp(rules.join('|'), 'iy');
 
 /** Each matches where the lookalike starts. */
-const SURROUNDINGS: Partial<Record<IndicatorType, RegExp[]>> = {
-	domain: [
-		anyOf(
-			'iy',
-			// A file: in a path, after its interpreter, or as an attachment.
-			String.raw`(?<=(?<![/\\])[/\\]|\b(?:sh|bash|python[23]?|perl|unzip) | (?:\+x|[67][057]{2}|-o) |;\s{1,9}name="?|\bfile="?)${FILE}`,
-			// Part of a Windows path or of `CORP\j.green`, but not the host of `\\share.example`.
-			String.raw`(?<=[\w:%$)]\\{1,2}|/(?:home|Users)/)${NO_CLASSIC_ENDING}`,
-			// The account in the logs of sshd, web servers and Squid.
-			String.raw`(?<=\b(?:user|(?:password|publickey) for) ['"]?)${NO_CLASSIC_ENDING}|(?<=\d - )${NAME} \[\d\d/|${NAME} HIER_`,
-			// A key.
-			String.raw`${NAME}=|(?<=["'])${NAME}\\?["'] ?:|${NAME}\.(?:name|id): `,
-			// The name of a field, as a value.
-			String.raw`(?:${NAME}\.)?(?:agent|data|device|event|file|host|parent|process|rule|service|target|user)\.(?:data|email|id|name)${NAME_END}`,
-			// A call. A remark or an address in brackets may follow a domain too.
-			String.raw`${NAME}\(["'$)]|${NO_CLASSIC_ENDING}${NAME}\.[a-z]{3,}\((?!\d)`,
-			// A frame of a stack trace, a library, and an antivirus product's name for a threat.
-			String.raw`${NAME}\.(?:java|py|rs):\d|(?<=\bFile ")${FILE}|lib${NAME}\.so${NAME_END}`,
-			String.raw`[a-z-]{1,30}\.(?:win32|win64|msil|androidos)\.|(?:trojan|backdoor|exploit|worm)\.(?:linux|script|js|vbs)\.|(?<=\b(?:w(?:in)?(?:32|64)|msil)/)`,
-			// A variable, a rule of a style sheet, a class or a package.
-			String.raw`(?<=\$)|${NO_CLASSIC_ENDING}(?:${NAME} ?\{|(?:this|self|window|document|com|org)\.)`,
-			String.raw`(?:(?:system|java|asp|ado|vb|microsoft)\.(?:net|io)|wscript\.(?:shell|network)|adodb\.stream)${NAME_END}`,
-		),
-		// A capital opens a member, as in `Process.Run`, or a sentence after a missing space.
-		anyOf(
-			'y',
-			String.raw`${NAME}\.(?!Com\b|Net\b|Org\b|Info\b|Example\b)(?:[A-Z][a-z]{2,}|A[mst]|B[ey]|Do|I[dnst]|M[ey]|No|[ST]o)${NAME_END}`,
-		),
-	],
-	ip: [
-		anyOf(
-			'iy',
-			// A version: of a product, in a CEF or LEEF header, or of an Exchange server.
-			String.raw`(?<=[a-z]/)[\d.]+\.0\b(?!\.\d)`,
-			String.raw`(?<=\b(?:(?:chrome|edge?|firefox|safari|opr|opera|yabrowser|version|curl|wget|nginx|java|php|openresty)/|version |(?:CEF|LEEF):[\d.]+\|[^|]{0,99}\|[^|]{0,99}\|)|\) id )`,
-			// A World Wide Name or an EUI-64.
-			String.raw`(?:[\da-f]{2}:){7}[\da-f]{2}\b`,
-		),
-	],
-	md5: [anyOf('iy', String.raw`(?<=\b(?:imphash|ja3s?)(?: hash)?[ \t]{1,9}|(?:^|\n)--)`)],
+const SURROUNDINGS: Partial<Record<IndicatorType, RegExp>> = {
+	domain: anyOf(
+		// A file: in a path, after its interpreter, or as an attachment.
+		String.raw`(?<=(?<![/\\])[/\\]|\b(?:sh|bash|python[23]?|perl|unzip) | (?:\+x|[67][057]{2}|-o) |;\s{1,9}name="?|\bfile="?)${FILE}`,
+		// Part of a Windows path or of `CORP\j.green`, but not the host of `\\share.example`.
+		String.raw`(?<=(?:[\w%$)]|\b[a-z]:)\\{1,2}|:\\|/(?:home|Users)/)${NO_DOMAIN_ENDING}`,
+		// The account in the logs of sshd, web servers and Squid.
+		String.raw`(?<=\b(?:user|(?:password|publickey) for) ['"]?)${NO_DOMAIN_ENDING}|(?<=\d - )${NAME} \[\d\d/|${NAME} HIER_`,
+		// A key, a call or a rule of a style sheet. An address in brackets may follow a domain.
+		String.raw`${CODE}(?:=|\((?!\d)| ?\{)|${NAME}\.(?:name|id): |email\.(?:to|cc)=`,
+		String.raw`${NAME}\.(?:click|info|test)\(["'$)]`,
+		// The name of a field, as a value.
+		String.raw`(?:${NAME}\.)?(?:agent|data|device|event|file|host|parent|process|rule|service|target|user)\.(?:data|email|id|name)${NAME_END}`,
+		// A frame of a stack trace, a library, and an antivirus product's name for a threat.
+		String.raw`${NAME}\.(?:java|py|rs):(?!(?:80|443|8080|8443)\b)\d|(?<=\bFile ")${FILE}|lib${NAME}\.so${NAME_END}`,
+		String.raw`[a-z-]{1,30}\.(?:win32|win64|msil|androidos)\.|(?:trojan|backdoor|exploit|worm)\.(?:linux|script|js|vbs)\.|(?<=\b(?:w(?:in)?(?:32|64)|msil)/)`,
+		// A variable, a class or a package.
+		String.raw`(?:(?<=\$)|(?=(?:this|self|window|document|com|org)\.))${CODE}|window\.top${NAME_END}`,
+		String.raw`(?:(?:system|java|asp|ado|vb|microsoft)\.(?:net|io)|wscript\.(?:shell|network)|adodb\.stream)${NAME_END}`,
+	),
+	ip: anyOf(
+		// A version: of a product, in a CEF or LEEF header, or of an Exchange server.
+		// Squid's `HIER_DIRECT/`, a protocol and a folder are no products.
+		String.raw`(?<=[a-z]/)(?<!(?:[_/][a-z]{1,20}|direct|\b(?:tcp|udp|ip))/)[\d.]+\.0\b(?!\.\d)`,
+		String.raw`(?<=\b(?:(?:chrome|edge?|firefox|safari|opr|opera|yabrowser|version|curl|wget|nginx|java|php|openresty)/|version |(?:CEF|LEEF):[\d.]+\|[^|]{0,99}\|[^|]{0,99}\|)|\) id )`,
+		// A World Wide Name or an EUI-64.
+		String.raw`(?:[\da-f]{2}:){7}[\da-f]{2}\b`,
+	),
+	md5: anyOf(String.raw`(?<=\b(?:imphash|ja3s?)(?: hash)?[ \t]{1,9}|(?:^|\n)--)`),
 };
 
-/** Whether the key of a field says that its value is no indicator of this type. */
-export function keyRulesOut(key: string, { type }: Indicator): boolean {
-	return KEY_ENDS.get(type)?.test(key) ?? false;
+const MAX_PATH_LENGTH = 260;
+/** Nothing, the root, a folder or a drive. Two slashes on their own open a UNC path. */
+const FOLDER_END = /^\/?$|(?:[^\s\\/:="']|^[a-z]:)[\\/]+$/;
+
+/** Whether a value is just that name, or a path to a file of that name. A UNC host is no file. */
+function isOnlyName(value: string, name: string): boolean {
+	const end = value.slice(-MAX_PATH_LENGTH).trim().toLowerCase();
+	const folder = end.slice(0, Math.max(end.lastIndexOf('/'), end.lastIndexOf('\\')) + 1);
+	return FOLDER_END.test(folder) && canonicalName(end.slice(folder.length)) === name;
 }
 
-/** Whether what stands at `start` is a file, an account, a key, code, a version or an identifier. */
-export function isLookalike({ type }: Indicator, text: string, start: number): boolean {
-	const matches = (rule?: RegExp): boolean => {
-		if (!rule) return false;
-		rule.lastIndex = start;
-		return rule.test(text);
-	};
-	return matches(AFTER_KEY.get(type)) || (SURROUNDINGS[type]?.some(matches) ?? false);
+/** Whether the key of a field says that this indicator in its value is something else. */
+export function keyRulesOut(key: string, value: string, indicator: Indicator): boolean {
+	const { type, host } = indicator;
+	if (!host && holdsSecret(key)) return true;
+	if (!KEY_TESTS.get(type)?.(key)) return false;
+	return type !== 'domain' || isOnlyName(value, indicator.value);
+}
+
+/** Whether the text from `start` to `end` is the key of an object, and not a quotation in prose. */
+export function isObjectKey(text: string, start: number, end: number): boolean {
+	return (
+		isWrittenAsKey(text, start, end) &&
+		(matchesAt(CODE_NAME, text, start) || followsBrace(text, start))
+	);
+}
+
+function isKeyOrWord(name: string, text: string, start: number): boolean {
+	if (isObjectKey(text, start, start + name.length)) return true;
+	return matchesAt(CAPITALISED_ENDING, text, start) && WORD_ENDING.test(name);
+}
+
+/** Whether what stands at `start` is a secret, a file, an account, a key, code, a version or an ID. */
+export function isLookalike(
+	{ type, value, host }: Indicator,
+	text: string,
+	start: number,
+): boolean {
+	const key = keyBefore(text, start);
+	if (!host && isSecret(text, start, key)) return true;
+	if (type === 'domain' && isKeyOrWord(value, text, start)) return true;
+	const surroundings = SURROUNDINGS[type];
+	if (surroundings && matchesAt(surroundings, text, start)) return true;
+	if (!KEY_TESTS.get(type)?.(key)) return false;
+	return type !== 'domain' || !matchesAt(OPENS_SENTENCE, text, start);
 }

@@ -7,6 +7,8 @@ import { formatBytes } from '../../limits';
 import { forEachInTurns, nextTurn, turnIsOver } from '../../turns';
 import { classifyObserved, type Indicator } from '../parse/classify';
 import { headerStart, notAMail } from './mailFile';
+import { collectOtherSide, type ParserInternals } from './mimeParts';
+import { segmentsOf } from './pastedMail';
 import { scanInTurns, type Collector } from './scanInTurns';
 import { Sightings, type Extraction } from './sightings';
 
@@ -26,21 +28,25 @@ function postalMime(): typeof PostalMime {
 	return (library ??= require('postal-mime') as typeof PostalMime);
 }
 
-/** The members of the parser that are not public. Tests fail if an update changes them. */
-interface ParserInternals {
-	processLine(...line: unknown[]): Promise<void>;
-	renderTextContent(): void;
-	textMap: Map<unknown, Partial<Record<string, Array<{ value: string }>>>>;
-	textContent: Record<string, string>;
+interface Mail extends PostalMime.Email {
+	/** The raw body of each multipart whose boundary never occurs. */
+	unsplitBodies: string[];
 }
 
-async function parse(content: Buffer | string): Promise<PostalMime.Email> {
+async function parse(content: Buffer | string): Promise<Mail> {
 	const parser = new (postalMime())({ forceRfc822Attachments: true });
 	const internals = parser as unknown as ParserInternals;
 	// It never lets the event loop turn, even for a stream, but it does await each line.
 	const processLine = internals.processLine.bind(parser);
 	internals.processLine = (...line) =>
 		turnIsOver() ? nextTurn().then(() => processLine(...line)) : processLine(...line);
+	const unsplitBodies: string[] = [];
+	const collectNode = internals.collectNode.bind(parser);
+	internals.collectNode = (node, ...context) => {
+		if (!node.contentType.multipart) collectOtherSide(internals, node);
+		else if (node.childNodes.length === 0) unsplitBodies.push(node.getTextContent());
+		return collectNode(node, ...context);
+	};
 	// It would also convert HTML parts to text and back, in one long step and only to repeat them.
 	internals.renderTextContent = () => {
 		for (const type of ['plain', 'html']) {
@@ -48,9 +54,10 @@ async function parse(content: Buffer | string): Promise<PostalMime.Email> {
 			internals.textContent[type] = parts.map(({ value }) => value).join('\n');
 		}
 	};
-	return await parser.parse(content).catch((error: Error) => {
+	const mail = await parser.parse(content).catch((error: Error) => {
 		throw new Failure('input', 'The mail is too complex to read', `${excerpt(error.message)}.`);
 	});
+	return { ...mail, unsplitBodies };
 }
 
 function addressesIn(addresses: PostalMime.Address[]): string[] {
@@ -82,7 +89,7 @@ async function scanAttachment(
 	const name = excerpt(attachment.filename || (isMail ? 'attached mail' : 'attachment'));
 	if (start === undefined)
 		return void collectorFor(name)({ type: 'sha256', value: await sha256InTurns(content) });
-	if (depth === MAX_MAIL_DEPTH) {
+	if (depth >= MAX_MAIL_DEPTH) {
 		const fault = `The mail has mails attached more than ${MAX_MAIL_DEPTH} deep`;
 		throw new Failure('input', fault, 'Save the innermost mail as an .eml file, and check that.');
 	}
@@ -90,11 +97,20 @@ async function scanAttachment(
 	await scanMail(inner, (place) => collectorFor(`${name} > ${place}`), depth + 1);
 }
 
-async function scanMail(
-	mail: PostalMime.Email,
+/** Reads a body as a pasted mail is read, since the parts in it may still be encoded. */
+async function scanUnsplitBody(
+	body: string,
 	collectorFor: CollectorFor,
 	depth: number,
 ): Promise<void> {
+	for (const { text, isEncoded } of segmentsOf(body)) {
+		if (isEncoded && depth < MAX_MAIL_DEPTH)
+			await scanMail(await parse(text), collectorFor, depth + 1);
+		else await scanInTurns(text, collectorFor('text'));
+	}
+}
+
+async function scanMail(mail: Mail, collectorFor: CollectorFor, depth: number): Promise<void> {
 	for (const name of SENDER_HEADERS) {
 		const headers = mail.headers.filter(({ key }) => key === name);
 		const addresses = addressesIn(
@@ -111,10 +127,14 @@ async function scanMail(
 			to.toLowerCase(),
 		),
 	);
+	const withoutRecipients: CollectorFor = (place) => {
+		const collect = collectorFor(place);
+		return (found) => recipients.has(found.value) || collect(found);
+	};
 	for (const part of ['subject', 'text', 'html'] as const) {
-		const collect = collectorFor(part);
-		await scanInTurns(mail[part] ?? '', (found) => recipients.has(found.value) || collect(found));
+		await scanInTurns(mail[part] ?? '', withoutRecipients(part));
 	}
+	for (const body of mail.unsplitBodies) await scanUnsplitBody(body, withoutRecipients, depth);
 	for (const attachment of mail.attachments) await scanAttachment(attachment, collectorFor, depth);
 }
 

@@ -24,19 +24,27 @@ const NAME_START = `(?:(?<![${LABEL}])|(?<=:\\d{1,5}-))`;
 
 /** Saves trying every pattern at each letter of a plain word, which is most of any text. */
 const NO_PLAIN_WORD = '(?![a-z\\d]{0,24}[\\s",=(){}<>])';
+/** Only an encoded URL can start in the middle of a word. */
+const NOT_INSIDE_WORD = '(?!(?<=[a-z\\d])[a-gi-z\\d])';
 
-/** A match without any group is an e-mail address, a bracketed address or a hash. */
+/**
+ * The groups are slashes, an encoded URL, IPv6 and a name; naming them would slow each match.
+ * A match without any group is an e-mail address, a bracketed address or a hash.
+ */
 const KINDS = [
-	'(?<slashes>://)',
-	`(?<encoded>${ENCODED_URL})`,
+	'(://)',
+	`(${ENCODED_URL})`,
 	EMAIL,
 	BRACKETED_IPV6,
-	`(?<ipv6>${IPV6})`,
-	`${NAME_START}(?<name>${NAME}${PORT})`,
+	`(${IPV6})`,
+	`${NAME_START}(${NAME}${PORT})`,
 	HASH,
 ];
 
-export const CANDIDATE = new RegExp(`${NO_PLAIN_WORD}(?:${KINDS.join('|')})`, 'gi');
+export const CANDIDATE = new RegExp(
+	`${NOT_INSIDE_WORD}${NO_PLAIN_WORD}(?:${KINDS.join('|')})`,
+	'gi',
+);
 
 export const HASH_OR_IPV4 = new RegExp(`${HASH}|${IPV4}`, 'gi');
 

@@ -2,7 +2,7 @@ import { classify, classifyObserved, type Indicator } from '../parse/classify';
 import { FILE_EXTENSIONS } from '../parse/domain';
 import { plain, plausibleIndicator } from './candidate';
 import { percentDecoded } from './linkSchemes';
-import { isLookalike } from './lookalikes';
+import { isLookalike, isObjectKey } from './lookalikes';
 import {
 	AUTHORITY,
 	CANDIDATE,
@@ -11,6 +11,7 @@ import {
 	HASH_OR_IPV4,
 	SCHEME_BEFORE,
 } from './patterns';
+import { isSecret } from './secrets';
 import { normalized } from './textNotations';
 import { endOfUrl, withoutClosingPunctuation } from './urlEnd';
 
@@ -55,6 +56,8 @@ function pathFollows({ type }: Indicator, after: string): boolean {
 
 /** What a run holds when it is no name: `<hash>.exe`, `root@192.0.2.1`, `see...bad.example`. */
 function insideRun(run: string): Reading['found'] {
+	// Mostly the seconds of a timestamp.
+	if (/^\d{1,12}\.\d{1,12}Z?$/.test(run)) return [];
 	const found = run.includes('..') ? run.split(/\.{2,}/).map(plausibleIndicator) : [];
 	const [name, afterColon] = run.split(':');
 	if (afterColon) found.push(plausibleIndicator(name));
@@ -66,8 +69,18 @@ function insideRun(run: string): Reading['found'] {
 function readWord(text: string, start: number, end: number, isName: boolean): Reading {
 	const word = text.slice(start, end);
 	const found = plausibleIndicator(word);
-	if (!found) return { found: insideRun(word), end, isSettled: true };
-	if (!word.includes(DEFANGED_DOT) && (SAMPLE_FILE.test(word) || isLookalike(found, text, start))) {
+	if (!found) {
+		const inside = insideRun(word);
+		// A token may have parts, as in `<id>.<secret>`. `<hash>.exe` is a file under any key.
+		const isToken = inside.length > 0 && !/\.[a-z]{2,4}$/i.test(word) && isSecret(text, start);
+		return {
+			found: isToken ? inside.filter((part) => part?.host) : inside,
+			end,
+			isSettled: !isToken,
+		};
+	}
+	const isSample = found.type === 'domain' && SAMPLE_FILE.test(word);
+	if (!word.includes(DEFANGED_DOT) && (isSample || isLookalike(found, text, start))) {
 		return {
 			found: found.type === 'domain' ? insideRun(word).filter((hash) => !hash?.host) : [],
 			end,
@@ -77,12 +90,12 @@ function readWord(text: string, start: number, end: number, isName: boolean): Re
 		return { found: [found], end, isSettled: true };
 	const url = readUrl(text, start, end);
 	// `"app.kubernetes.io/name":` is a key.
-	if (text[start - 1] === '"' && text.startsWith('":', url.end)) return { found: [], end: url.end };
+	if (isObjectKey(text, start, url.end)) return { found: [], end: url.end };
 	return { found: [url.found[0] ?? found], end: url.end };
 }
 
 function readCandidate(text: string, match: RegExpExecArray): Reading {
-	const { slashes, encoded, ipv6, name } = match.groups ?? {};
+	const [, slashes, encoded, ipv6, name] = match;
 	const [start, end] = [match.index, match.index + match[0].length];
 	if (slashes) return readAtSlashes(text, start, end);
 	if (encoded) return { found: readUrl(percentDecoded(encoded), 0, 0).found, end };

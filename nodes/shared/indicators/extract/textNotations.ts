@@ -44,7 +44,7 @@ const HAS_CJK = new RegExp(`[${CJK}${WIDE}]`);
 const NOTATIONS: Substitution[] = [
 	...HOST_NOTATIONS,
 	// A reverse lookup is about the address. As a name, a private one would be sent.
-	[/\b(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.in-addr\.arpa\b/gi, '$4.$3.$2.$1'],
+	[/\b(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.in-addr\.arpa\b/gi, '$4.$3.$2.$1', /\.in-addr/i],
 	// The identifiers of mails look like addresses.
 	[
 		/\b(?:message-id|in-reply-to|references|content-id)[:=](?:\s{0,20}<[^\s<>@:]{1,250}@[^\s<>]{1,250}>){1,200}/gi,

@@ -2,7 +2,8 @@ import { plausibleIndicator } from './candidate';
 import { NEXT_CELL } from './patterns';
 
 /** Space, quotes, markup, CJK text and Markdown's `](` end a URL. The signs in the group may. */
-const URL_BREAK = /[\s\p{Cc}<>"`\\‘’“”«»\u2E80-\uD7FF\uF900-\uFFFD]|\]\(|([,;'|^()[\]{}?=]|&&)|$/gu;
+const URL_BREAK =
+	/[\s\p{Cc}<>"`\\‘’“”«»\u2E80-\uD7FF\uF900-\uFFFD]|\]\(|([,;'|^()[\]{}?=]|&&?)|$/gu;
 
 /** The stretch of a rewritten link in which its gateway leaves separators unescaped. */
 const GATEWAY_FIELDS =
@@ -10,14 +11,21 @@ const GATEWAY_FIELDS =
 
 const OPENING: Partial<Record<string, string>> = { ')': '(', ']': '[', '}': '{' };
 const CONTEXT_LENGTH = 200;
+const TAIL_LENGTH = 8;
 
 const COMMANDS =
-	'(?:ba|z|da)?sh|busybox|cat|cd|chmod|cmd|curl|echo|iex|iwr|nohup|perl|php|powershell|python[23]?|rm|sudo|tar|tee|tftp|wget|(?:start|invoke)-\\w+';
+	'(?:ba|z|da)?sh|busybox|cat|cd|chmod|cmd|curl|echo|iex|iwr|nohup|perl|php|powershell|python[23]?|rm|sudo|tar|tee|tftp|wget|(?:start|invoke)-\\w+|bitsadmin|certutil|[cw]script|mshta|msiexec|regsvr32|rundll32|schtasks';
 /** A known command, a program by its path, or a word with something like an argument after it. */
 const COMMAND = new RegExp(
 	`^(?:(?:${COMMANDS})(?![\\w=./-])|\\.?/(?:bin|tmp|usr)/|\\./|\\$\\w|[a-z]{2,8} [-+./\\d$])`,
 	'i',
 );
+/** The words of cmd.exe are also words of a path, as in `/stop&start`, so they need an argument. */
+const CHAINED_COMMAND = new RegExp(
+	`^ ?(?:(?:${COMMANDS})(?:\\.exe)?(?![\\w=./-])|(?:call|copy|del|move|ping|start|timeout) \\S|\\.[/\\\\]|%\\w+%\\\\|[a-z]:\\\\)`,
+	'i',
+);
+const PROGRAM = /\.(?:bat|bin|cmd|dll|elf|exe|hta|jar|js|msi|ps1|py|scr|sct|sh|vbs)$/i;
 const KEY = /^[a-z][\w.-]{0,30}=/i;
 /** `Payload URL: `, as in the logs of endpoint products. */
 const LABEL = /^[A-Za-z][\w-]{1,20}(?: [\w-]{1,20}){0,3}:(?:\s|\[|$)/;
@@ -27,6 +35,8 @@ interface Position {
 	sign: string;
 	/** The line up to the URL. */
 	before: string;
+	/** The last characters of the URL so far. */
+	tail: string;
 	/** The text after the sign. */
 	after: string;
 	inQuery: boolean;
@@ -55,6 +65,11 @@ function isTableRow({ before, after, inQuery }: Position): boolean {
 	);
 }
 
+/** `a.exe&start a.exe`: outside a query, a shell's next command. */
+function commandIsChained({ tail, after, inQuery }: Position): boolean {
+	return !inQuery && (CHAINED_COMMAND.test(after) || (PROGRAM.test(tail) && !KEY.test(after)));
+}
+
 const opensIt = ({ sign, before }: Position): boolean => before.endsWith(OPENING[sign] ?? sign);
 const commandFollows = ({ after }: Position): boolean => COMMAND.test(after);
 const labelFollows = ({ after }: Position): boolean => LABEL.test(after);
@@ -69,7 +84,8 @@ const ENDS_URL: Partial<Record<string, Array<(position: Position) => boolean>>> 
 	';': [opensIt, commandFollows, labelFollows, keyFollows, indicatorFollows],
 	'|': [hasLinkText, commandFollows, labelFollows, keyFollows, isTableRow, indicatorFollows],
 	'^': [opensIt, ({ after }) => KEY.test(after)],
-	'&&': [commandFollows],
+	'&': [commandIsChained],
+	'&&': [commandFollows, commandIsChained],
 	')': [opensIt, separatorFollows],
 	']': [opensIt, separatorFollows],
 	'}': [() => true],
@@ -86,6 +102,8 @@ export function endOfUrl(text: string, start: number, from: number): number {
 		const match = URL_BREAK.exec(text);
 		const [index, sign] = [match?.index ?? text.length, match?.[1]];
 		if (!sign) return index;
+		// Saves judging each pair of a query.
+		if (sign === '&' && inQuery) continue;
 		const opening = OPENING[sign] ?? '';
 		const tests = ENDS_URL[sign];
 		if (sign === '?') inQuery = true;
@@ -95,7 +113,8 @@ export function endOfUrl(text: string, start: number, from: number): number {
 		else {
 			before ??= lastLineOf(text.slice(Math.max(0, start - CONTEXT_LENGTH), start));
 			const after = text.slice(index + sign.length, index + CONTEXT_LENGTH);
-			const position = { sign, before, after, inQuery, hasPairs };
+			const tail = text.slice(Math.max(start, index - TAIL_LENGTH), index);
+			const position = { sign, before, tail, after, inQuery, hasPairs };
 			if (tests.some((test) => test(position))) return index;
 		}
 	}

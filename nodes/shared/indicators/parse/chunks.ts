@@ -22,6 +22,8 @@ const BOUNDARIES = [
 
 /** An HTML tag is kept whole up to this length, since a link in it may hold line breaks. */
 const MAX_TAG_LENGTH = 4096;
+/** A `>` in a quoted value does not close it. */
+const OPEN_TAG = /^<[a-z]+\s(?:[^>]*|(?:[^>"']|"[^"]*"|'[^']*')*(?:"[^"]*|'[^']*)?)$/i;
 
 function chunkLength(window: string): number {
 	const half = window.length / 2;
@@ -30,7 +32,7 @@ function chunkLength(window: string): number {
 	if (!boundary) return window.length;
 	const end = half + tail.lastIndexOf(boundary) + boundary.length;
 	const tag = window.lastIndexOf('<', end - 1);
-	return end - tag < MAX_TAG_LENGTH && /^<[a-z]+\s[^>]*$/i.test(window.slice(tag, end)) ? tag : end;
+	return end - tag < MAX_TAG_LENGTH && OPEN_TAG.test(window.slice(tag, end)) ? tag : end;
 }
 
 /** Cuts a long text where that is least likely to cut an indicator. */

@@ -39,12 +39,13 @@ const DEFAULT_PORTS: Partial<Record<string, number>> = {
 };
 
 export function hashTypeOf(text: string): HashType | undefined {
-	return /^[\da-f]+$/i.test(text) ? HASH_TYPES[text.length] : undefined;
+	const type = HASH_TYPES[text.length];
+	return type && /^[\da-f]+$/i.test(text) ? type : undefined;
 }
 
 /** What tools write when they could not hash a file. */
 export function isZeroHash(hash: string): boolean {
-	return /^0+$/.test(hash) && hash.length in HASH_TYPES;
+	return hash.length in HASH_TYPES && /^0+$/.test(hash);
 }
 
 /** All zeros, or the hash of the empty file. Blocking one would hit files that are no threat. */
@@ -65,7 +66,7 @@ function asUrl(text: string, readName: NameReader): Indicator | undefined {
 	const address = canonicalAddress(url.hostname.replace(/^\[|\]$/g, ''));
 	const host = address ?? readName(url.hostname);
 	if (!host) return undefined;
-	if (!host.includes(':')) url.hostname = host;
+	if (host !== url.hostname && !host.includes(':')) url.hostname = host;
 	return {
 		type: 'url',
 		value: url.href,

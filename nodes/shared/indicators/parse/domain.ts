@@ -1,3 +1,4 @@
+import { memoized } from './memoized';
 import { isTopLevelDomain } from './publicSuffix';
 
 /** Not in the root zone, but reserved or in use for names that analysts meet. */
@@ -10,7 +11,8 @@ const SPECIAL_USE = new Set([
 export const FILE_EXTENSIONS = 'app cab java md mov one pl ps pub py rs sh so zip'.split(' ');
 
 const MAX_LENGTH = 253;
-const LABEL = /^(?!-)[a-z\d_-]{1,63}(?<!-)$/;
+/** No label opens or ends with a hyphen, and the last opens with a letter. */
+const NAME = /^(?:(?!-)[a-z\d_-]{1,63}(?<!-)\.)*[a-z][a-z\d-]{1,62}(?<!-)$/;
 
 function toAscii(name: string): string {
 	if (/^[\w.-]*$/.test(name)) return name.toLowerCase();
@@ -22,10 +24,9 @@ function toAscii(name: string): string {
 /** Lower case, punycode, no last dot. One label is enough, and the ending need not be known. */
 export function canonicalName(text: string): string | undefined {
 	if (text.length > MAX_LENGTH + 1) return undefined;
-	const name = toAscii(text).replace(/\.$/, '');
-	const labels = name.split('.');
-	const valid = name.length <= MAX_LENGTH && labels.every((label) => LABEL.test(label));
-	return valid && /^[a-z][a-z\d-]+$/.test(endingOf(name)) ? name : undefined;
+	const ascii = toAscii(text);
+	const name = ascii.endsWith('.') ? ascii.slice(0, -1) : ascii;
+	return name.length <= MAX_LENGTH && NAME.test(name) ? name : undefined;
 }
 
 /** Also takes a subdomain that opens or ends with a hyphen: no registry sells one, but it resolves. */
@@ -40,9 +41,10 @@ export function endingOf(name: string): string {
 	return name.slice(name.lastIndexOf('.') + 1);
 }
 
+const isKnownEnding = memoized((ending) => SPECIAL_USE.has(ending) || isTopLevelDomain(ending));
+
 export function hasKnownEnding(name: string): boolean {
-	const ending = endingOf(name);
-	return SPECIAL_USE.has(ending) || isTopLevelDomain(ending);
+	return isKnownEnding(endingOf(name));
 }
 
 /** `a.b.example` gives `b.example` and `example`. */

@@ -26,10 +26,12 @@ export const HOST_NOTATIONS: Substitution[] = [
 	[
 		/([\da-f]{4}:(?<!(?:\w|\b[\da-f]{1,4}:).{5})(?:[\da-f]{1,4}:){6}[\da-f]{1,4}):(\d{1,5})(?![\w:]|\.\d)/gi,
 		'[$1]:$2',
+		/:\w{1,4}:\w{1,4}:\w{1,4}:/,
 	],
 	// Padded to three digits, as mainframes and printers do. In a URL the zeros mean octal.
 	[
 		/\d(?<![\w.]\d)\d{0,2}(?:\.\d{1,3}){3}(?!\w|\.\w)(?<=\b0\d\d[\d.]*)(?<!:\/\/(?:[^\s/]{1,99}@)?[\d.]+)/g,
 		withoutPadding,
+		/\.0\d\d|\.(?<=\b0\d\d\.)/,
 	],
 ];
