@@ -12,7 +12,8 @@ export const resources: Resource[] = [
 
 export class AbuseChHunting implements INodeType {
 	description: INodeTypeDescription = {
-		displayName: 'abuse.ch Hunting',
+		// Longer than the trigger's name, or the node panel would rank this first in a search for that.
+		displayName: 'abuse.ch Hunting API',
 		name: 'abuseChHunting',
 		version: 1,
 		description:

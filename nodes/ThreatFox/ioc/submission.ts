@@ -71,6 +71,6 @@ export function describePublished(outcomes: Outcome[][]): string {
 		const accepted = (outcome?.json.accepted ?? []) as string[];
 		return accepted.length > 0 ? `Item ${index}: ${excerpt(accepted.join(', '))}` : [];
 	});
-	if (lines.length === 0) return 'No item was published.';
-	return `Already published:${bulletList(lines, lines.length)}`;
+	if (lines.length === 0) return '\nNo item was published.';
+	return `\nAlready published:${bulletList(lines, lines.length)}`;
 }

@@ -41,6 +41,12 @@ export function summarize(allReports: Report[], allFailures: Failure[], asked: s
 	return {
 		verdict,
 		found: verdict === 'listed',
+		...toMessages({
+			verdict,
+			counts,
+			hits: [...listed, ...related],
+			asked: [...asked, ...caveats],
+		}),
 		counts,
 		malware: distinct(results.flatMap(({ malware }) => malware)),
 		confidence_level: highest(results.map(({ confidence_level }) => confidence_level)),
@@ -48,11 +54,5 @@ export function summarize(allReports: Report[], allFailures: Failure[], asked: s
 		listed: results,
 		related: related.map(({ result }) => result),
 		errors: failures.map(toErrorJson),
-		...toMessages({
-			verdict,
-			counts,
-			hits: [...listed, ...related],
-			asked: [...asked, ...caveats],
-		}),
 	};
 }
