@@ -39,16 +39,25 @@ export function hashField(
 	);
 }
 
-export function hexDigits(length: number): Schema<string> {
+function hexDigits(length: number): Schema<string> {
 	const pattern = new RegExp(`^[\\da-f]{${length}}$`);
 	return lowerCaseText.refine((text) => pattern.test(text), `must be ${length} hexadecimal digits`);
 }
 
 /** Keeps its case: the services list a TLSH in capitals and a telfhash in small letters. */
-export const localityHash: Schema<string> = pastedText.refine(
+const localityHash: Schema<string> = pastedText.refine(
 	(text) => /^(t1)?[\da-f]{70}$/i.test(text),
 	'must be 70 hexadecimal digits, usually after T1',
 );
+
+/** The hashes that find similar files. YARAify and MalwareBazaar name them alike. */
+export const SIMILARITY_HASHES = {
+	imphash: { name: 'Imphash', field: 'imphash', term: hexDigits(32) },
+	tlsh: { name: 'TLSH', field: 'tlsh', term: localityHash },
+	telfhash: { name: 'Telfhash', field: 'telfhash', term: localityHash },
+	gimphash: { name: 'Gimphash', field: 'gimphash', term: hexDigits(64) },
+	iconDhash: { name: 'Icon Dhash', field: 'dhash_icon', term: hexDigits(16) },
+};
 
 export const numericId: Schema<string> = pastedText.refine(
 	(id) => /^[1-9]\d{0,14}$/.test(id),

@@ -3,13 +3,11 @@ import type { IBinaryData } from 'n8n-workflow';
 import { excerpt, type Failure } from '../failure';
 import { badInput } from '../fields/field';
 import { INPUT_FIELD } from '../fields/fileFields';
+import { COMBINED_FILES_KEY } from '../combinedFiles';
 import { formatBytes } from '../limits';
 import { isRecord } from '../records';
 import type { InputItem } from './inputItem';
 import type { Context } from './operation';
-
-/** Where an item's files are under the workflow setting `binaryMode: "combined"`. */
-const COMBINED_KEY = '_files';
 
 export interface InputFile {
 	fileName: string;
@@ -22,7 +20,7 @@ function refusal(fault: string, description: string): Failure {
 }
 
 export function binaryFieldsOf({ data: { json, binary } }: InputItem): string[] {
-	const combined = json[COMBINED_KEY];
+	const combined = json[COMBINED_FILES_KEY];
 	return Object.keys({ ...binary, ...(isRecord(combined) && combined) });
 }
 
@@ -38,7 +36,7 @@ function fileAt(item: InputItem, path: string): IBinaryData | undefined {
 
 /** A file of the input item with its stored size, not yet loaded. */
 export async function findFile({ item, helpers }: Context, field: string): Promise<InputFile> {
-	for (const path of [field, `${COMBINED_KEY}[${JSON.stringify(field)}]`]) {
+	for (const path of [field, `${COMBINED_FILES_KEY}[${JSON.stringify(field)}]`]) {
 		const file = fileAt(item, path);
 		if (!file) continue;
 		const size = file.id

@@ -60,7 +60,8 @@ export async function fullExport(rig: Rig) {
 	const lookUpIn = (searchIn: string) =>
 		rig.workflow('verdict', byField('body.hosts', { searchIn }));
 	const list = ours('List', 'threatFox.ioc.getAll', { output: 'list', listFormat: 'domains' });
-	const body = { hosts: hosts(100_000) };
+	// From the last week's IOCs on, so that the export and the recent feed list the same 2,600.
+	const body = { hosts: hosts(115_000 - WEEK + 100_000).slice(-100_000) };
 	const http = await byHand(rig);
 	const inFeed = await lookUpIn('recentFeed');
 	let run = inFeed;

@@ -1,3 +1,4 @@
+import { COMBINED_FILES_KEY } from '../../combinedFiles';
 import { Failure } from '../../failure';
 import { formatBytes, MAX_TEXT_BYTES } from '../../limits';
 import { forEachInTurns, nextTurn, turnIsOver } from '../../turns';
@@ -18,8 +19,6 @@ interface Field {
 	label: string;
 }
 
-/** Where n8n keeps an item's files, when it hands both over as one object. */
-const FILES_KEY = '_files';
 /** Every indicator has one of these signs, in whatever notation, or is a hash. */
 const MAY_HOLD_INDICATOR = /[.:%&=(\\。．｡]|dot|\w{32}/i;
 const MAY_BE_INDICATOR_KEY = /[:@]|\d\W{1,3}\d|^[\da-f]{32}/i;
@@ -38,7 +37,7 @@ function* childrenOf(
 	}
 	const record = value as Record<string, unknown>;
 	for (const key of Object.keys(record)) {
-		if (isRoot && key === FILES_KEY) continue;
+		if (isRoot && key === COMBINED_FILES_KEY) continue;
 		const keys = `${parentKey || label.slice(-40)}.${key}`;
 		yield {
 			value: record[key],

@@ -9,7 +9,7 @@ const SCHEMES = Object.values(LINK_SCHEMES);
 const ANY_SCHEME_HOST = new RegExp(SCHEMES.map(({ host }) => host.source).join('|'));
 
 /** Reads a decoded link as a browser would, which forgives spaces and a missing slash. */
-export function linkFrom(decoded: string): Indicator | undefined {
+function linkFrom(decoded: string): Indicator | undefined {
 	const text = decoded
 		.trim()
 		.replace(/[\t\r\n]/g, '')

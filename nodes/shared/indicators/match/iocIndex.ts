@@ -34,7 +34,7 @@ export function siteOf(host: string): string {
 }
 
 /** The names above a host, up to its registrable domain. */
-export function parentDomainsOf(host: string): string[] {
+function parentDomainsOf(host: string): string[] {
 	if (host.indexOf('.') === host.lastIndexOf('.')) return [];
 	const top = registrableDomain(host) ?? host;
 	return parentsOf(host).filter((parent) => parent.length >= top.length);

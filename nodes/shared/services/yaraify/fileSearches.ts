@@ -1,5 +1,5 @@
 import type { Schema } from '../../records';
-import { hexDigits, localityHash, pastedText } from '../../fields/identifiers';
+import { pastedText, SIMILARITY_HASHES } from '../../fields/identifiers';
 
 export interface FileSearch {
 	/** The trigger's `searchBy`. */
@@ -26,29 +26,10 @@ export const FILE_SEARCHES: FileSearch[] = [
 		query: 'get_clamav',
 		term: pastedText,
 	},
-	{ key: 'imphash', name: 'Imphash', noun: 'imphash', query: 'get_imphash', term: hexDigits(32) },
-	{ key: 'tlsh', name: 'TLSH', noun: 'TLSH', query: 'get_tlsh', term: localityHash },
-	{
-		key: 'telfhash',
-		name: 'Telfhash',
-		noun: 'telfhash',
-		query: 'get_telfhash',
-		term: localityHash,
-	},
-	{
-		key: 'gimphash',
-		name: 'Gimphash',
-		noun: 'gimphash',
-		query: 'get_gimphash',
-		term: hexDigits(64),
-	},
-	{
-		key: 'iconDhash',
-		name: 'Icon Dhash',
-		noun: 'icon dhash',
-		query: 'get_dhash_icon',
-		term: hexDigits(16),
-	},
+	...Object.entries(SIMILARITY_HASHES).map(([key, { name, field, term }]) => {
+		const noun = name === name.toUpperCase() ? name : name.toLowerCase();
+		return { key, name, noun, query: `get_${field}`, term };
+	}),
 ];
 
 /** One wording for all seven, so that n8n sees one property and evaluates its expression once. */
