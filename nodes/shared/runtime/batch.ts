@@ -9,7 +9,8 @@ import { asFailure, Failure } from '../failure';
 import { mapConcurrently, mapInTurns, nextTurn, turnIsOver } from '../turns';
 import { asEditorHtml, toNodeError } from './errors';
 import { batchItem, type InputItem } from './inputItem';
-import { linkedItem, NodeRun } from './nodeRun';
+import { NodeRun } from './nodeRun';
+import { outputItem } from './outputItem';
 import type { Input, Operation, Outcome, Resource } from './operation';
 import { readRequestOptions, type Batching } from './requestOptions';
 
@@ -73,7 +74,7 @@ async function runBatch(
 	if (settings instanceof Failure) {
 		if (!host.continueOnFail()) throw toNodeError(host.getNode(), settings);
 		// Were the node to throw, n8n would pass the items on unchecked, as if all were well.
-		return host.getInputData().map((_, item) => linkedItem(settings, item));
+		return host.getInputData().map((_, item) => outputItem(host.getNode(), settings, item));
 	}
 	const { requestOptions, batching } = settings;
 	const run = new NodeRun(host, {
@@ -90,7 +91,7 @@ async function runBatch(
 	}
 	function* items(): Generator<INodeExecutionData> {
 		for (const [index, ofItem] of outcomes.entries())
-			for (const outcome of ofItem) yield linkedItem(outcome, index);
+			for (const outcome of ofItem) yield outputItem(run.node, outcome, index);
 	}
 	return await mapInTurns(items(), (item) => item);
 }

@@ -1,12 +1,7 @@
-import type {
-	IExecuteFunctions,
-	IExecuteSingleFunctions,
-	INode,
-	INodeExecutionData,
-} from 'n8n-workflow';
+import type { IExecuteFunctions, IExecuteSingleFunctions, INode } from 'n8n-workflow';
 
 import { Client } from '../api/client';
-import { asFailure, Failure, toErrorJson } from '../failure';
+import { asFailure, type Failure } from '../failure';
 import { ParameterReader } from '../fields/parameters';
 import { Session, type RequestOptions } from '../transport/session';
 import type { InputItem } from './inputItem';
@@ -139,11 +134,4 @@ export class NodeRun {
 			throw error;
 		});
 	}
-}
-
-/** Items that shared a request get their own top-level object, which later nodes may change. */
-export function linkedItem(outcome: Outcome, item: number): INodeExecutionData {
-	return outcome instanceof Failure
-		? { json: toErrorJson(outcome), pairedItem: { item } }
-		: { ...outcome, json: { ...outcome.json }, pairedItem: { item } };
 }

@@ -11,7 +11,8 @@ import { MAX_RESULTS } from '../limits';
 import { mapInTurns, nextTurn } from '../turns';
 import { toNodeError } from './errors';
 import { routedItem } from './inputItem';
-import { linkedItem, NodeRun } from './nodeRun';
+import { NodeRun } from './nodeRun';
+import { outputItem } from './outputItem';
 import type { Operation, Outcome, Resource } from './operation';
 
 type RequestData = DeclarativeRestApiSettings.ResultOptions;
@@ -120,7 +121,8 @@ export function routeThrough(resources: Resource[]): Route {
 		const run = RoutedRun.of(this, request);
 		const index = this.getItemIndex();
 		const outcomes = await outcomesOf(this, run, resources);
-		if (!run.fatal) return await mapInTurns(outcomes, (outcome) => linkedItem(outcome, index));
+		if (!run.fatal)
+			return await mapInTurns(outcomes, (outcome) => outputItem(run.node, outcome, index));
 		// n8n blames the first item that throws, so the one at fault gets a moment to come forward.
 		if (run.fatal.failure.kind === 'stopped') await sleep(0);
 		if (run.fatal.itemIndex !== index) return [];
