@@ -23,7 +23,9 @@ async function main() {
 
 	const sandbox = await Sandbox.start();
 	const engine = new Engine(sandbox.credential);
+	// Loads the libraries and their source maps, which are no part of the copy.
 	await engine.json('threatFox.indicator.lookUp', { value: 'a.b.example' });
+	await engine.json('yaraify.rule.downloadAll');
 	const before = await usedMb();
 
 	sandbox.threatFox.iocs = manyIocs(115_000, 180);
