@@ -11,7 +11,8 @@ import { checkerFor } from './checker';
 import { throwFirstFailure } from './content';
 import { withValueAt } from './itemFields';
 import { lookUpOptions } from './lookUpOptions';
-import { candidatesOf, sourceFields } from './source';
+import { candidatesOf } from './source';
+import { sourceFields } from './sourceFields';
 
 const ARRAY_HINT =
 	'A field held several values, so its item got an array, which an IF node on "found" does not match. Switch on One Result per Item to give every item the same shape.';

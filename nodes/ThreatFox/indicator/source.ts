@@ -1,71 +1,20 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { excerpt, Failure } from '../../shared/failure';
-import {
-	badInput,
-	choiceField,
-	describeValue,
-	shownWhen,
-	someText,
-	textField,
-	uncheckedField,
-	type Values,
-} from '../../shared/fields/field';
+import { badInput, describeValue, type Values } from '../../shared/fields/field';
 import { checkIndicatorCount, textsOf, type Parameter } from '../../shared/fields/indicatorFields';
 import { extractFromItem } from '../../shared/indicators/extract/item';
-import { MAX_RESULTS } from '../../shared/limits';
 import type { Sighting } from '../../shared/indicators/extract/sightings';
 import { readCell, readList } from '../../shared/indicators/parse/cell';
 import type { Indicator } from '../../shared/indicators/parse/classify';
 import { isReadable, type Unreadable } from '../../shared/indicators/parse/typed';
+import { MAX_RESULTS } from '../../shared/limits';
 import { isRecord } from '../../shared/records';
 import type { Context } from '../../shared/runtime/operation';
 import { forEachInTurns } from '../../shared/turns';
-import { CONTENT_SOURCES, contentFields, extractContent, hashesOfFiles } from './content';
+import { extractContent, hashesOfFiles } from './content';
 import { fieldNamesIn, valueAt } from './itemFields';
-
-const VALUE = { label: 'Value', name: 'value' };
-const FIELD = { label: 'Field Name', name: 'fieldName' };
-
-export const sourceFields = {
-	source: choiceField(
-		{ displayName: 'Source', default: 'value', description: 'Where the indicators come from' },
-		[
-			{ name: 'Value', value: 'value', description: 'One indicator, an array or a typed list' },
-			{
-				name: 'Input Field',
-				value: 'field',
-				description: 'Fields of each input item, such as the columns of a log',
-			},
-			...CONTENT_SOURCES,
-		],
-	),
-	value: shownWhen(
-		{ source: ['value'] },
-		uncheckedField({
-			displayName: VALUE.label,
-			typeOptions: { rows: 3 },
-			placeholder: 'e.g. bad[.]example, 192.0.2.7',
-			description:
-				'Addresses, domains, URLs, e-mail addresses or hashes, plain or defanged: one, an array, or a list with commas or line breaks',
-		}),
-	),
-	fieldName: shownWhen(
-		{ source: ['field'] },
-		textField(
-			{
-				displayName: FIELD.label,
-				placeholder: 'e.g. destination.ip, url',
-				description:
-					'The input field that holds the indicators, or several separated by commas. Dot paths and arrays work.',
-				hint: 'The name only, not an expression',
-				requiresDataPath: 'multiple',
-			},
-			someText,
-		),
-	),
-	...contentFields,
-};
+import { FIELD, VALUE, type sourceFields } from './sourceFields';
 
 type Entry = Sighting | Failure;
 
