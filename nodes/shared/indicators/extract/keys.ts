@@ -1,4 +1,5 @@
 import { memoized } from '../parse/memoized';
+import { matchAt, matchesAt } from './matchAt';
 
 // How keys and their values are written in a text.
 
@@ -17,15 +18,9 @@ const MEMBER_VALUE =
 	/\\?["'] ?:\s{0,99}(?:\\?["'[{]|(?:-?[\d.e+]{1,30}|true|false|null|none)\s{0,99}(?:[,}]|$))/iy;
 const BRACE_REACH = 4096;
 
-export function matchesAt(pattern: RegExp, text: string, index: number): boolean {
-	pattern.lastIndex = index;
-	return pattern.test(text);
-}
-
 /** The key of the value that opens at `start`, with the words before it: `Account Name`. */
 export function keyBefore(text: string, start: number): string {
-	KEY_BEFORE.lastIndex = start;
-	return KEY_BEFORE.exec(text)?.[1] ?? '';
+	return matchAt(KEY_BEFORE, text, start)?.[1] ?? '';
 }
 
 /** Makes the test of whether a key ends in the pattern `keys`. */

@@ -1,7 +1,8 @@
 import type { Indicator, IndicatorType } from '../parse/classify';
 import { canonicalName, FILE_EXTENSIONS } from '../parse/domain';
 import { CODE_ENDING, DOMAIN_ENDING, PROSE_ENDING } from './endings';
-import { endsIn, followsBrace, isWrittenAsKey, keyBefore, matchesAt } from './keys';
+import { endsIn, followsBrace, isWrittenAsKey, keyBefore } from './keys';
+import { matchesAt } from './matchAt';
 import { holdsSecret, isSecret } from './secrets';
 
 // What only looks like an indicator. Each is told by its key or by the characters around it.

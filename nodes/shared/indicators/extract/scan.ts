@@ -3,6 +3,7 @@ import { FILE_EXTENSIONS } from '../parse/domain';
 import { plain, plausibleIndicator } from './candidate';
 import { percentDecoded } from './linkSchemes';
 import { isLookalike, isObjectKey } from './lookalikes';
+import { matchAt } from './matchAt';
 import {
 	AUTHORITY,
 	CANDIDATE,
@@ -24,11 +25,6 @@ interface Reading {
 }
 
 const SAMPLE_FILE = new RegExp(`^[\\da-f]{32,}\\.(?:${FILE_EXTENSIONS.join('|')})$`, 'i');
-
-function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
-	pattern.lastIndex = index;
-	return pattern.exec(text);
-}
 
 function readUrl(text: string, start: number, from: number): Reading {
 	const end = endOfUrl(text, start, from);

@@ -1,4 +1,5 @@
-import { endsIn, keyBefore, matchesAt } from './keys';
+import { endsIn, keyBefore } from './keys';
+import { matchAt, matchesAt } from './matchAt';
 
 // Credentials are often as long as a hash, and must not be sent to a third party.
 
@@ -41,7 +42,6 @@ function secretOpensAt(text: string, start: number, key = keyBefore(text, start)
 export function isSecret(text: string, start: number, key?: string): boolean {
 	if (secretOpensAt(text, start, key)) return true;
 	if (text[start + 32] === ':' && matchesAt(PASSWORD_DUMP, text, start)) return true;
-	PREFIX.lastIndex = start;
-	const prefix = PREFIX.exec(text)?.[1];
+	const prefix = matchAt(PREFIX, text, start)?.[1];
 	return prefix !== undefined && secretOpensAt(text, start - prefix.length);
 }

@@ -1,4 +1,5 @@
 import { plausibleIndicator } from './candidate';
+import { matchAt, matchesAt } from './matchAt';
 import { NEXT_CELL } from './patterns';
 
 /** Space, quotes, markup, CJK text and Markdown's `](` end a URL. The signs in the group may. */
@@ -45,8 +46,7 @@ interface Position {
 }
 
 function indicatorFollows({ after }: Position): boolean {
-	NEXT_CELL.lastIndex = 0;
-	const { scheme, cell = '' } = NEXT_CELL.exec(after)?.groups ?? {};
+	const { scheme, cell = '' } = matchAt(NEXT_CELL, after, 0)?.groups ?? {};
 	// Most cells are short words, which need not be parsed.
 	return scheme !== undefined || (/[.:\uE000]|\w{32}/.test(cell) && !!plausibleIndicator(cell));
 }
@@ -96,8 +96,7 @@ export function endOfUrl(text: string, start: number, from: number): number {
 	const unclosed: Partial<Record<string, number>> = {};
 	let before: string | undefined;
 	let [inQuery, hasPairs] = [false, false];
-	GATEWAY_FIELDS.lastIndex = start;
-	URL_BREAK.lastIndex = GATEWAY_FIELDS.test(text) ? GATEWAY_FIELDS.lastIndex : from;
+	URL_BREAK.lastIndex = matchesAt(GATEWAY_FIELDS, text, start) ? GATEWAY_FIELDS.lastIndex : from;
 	for (;;) {
 		const match = URL_BREAK.exec(text);
 		const [index, sign] = [match?.index ?? text.length, match?.[1]];
