@@ -2,6 +2,7 @@ import type { IDataObject, IPollFunctions } from 'n8n-workflow';
 
 import type { Client } from '../shared/api/client';
 import { sha256 } from '../shared/digest';
+import { rowCount } from '../shared/records';
 import { emptySince, hasBaseline, sinceBaseline, withBaselines } from './baselines';
 import type { Batch, Prepared, Watch } from './event';
 import { SeenSet } from './seen';
@@ -66,7 +67,7 @@ function gapReason<R>(
 	const allNew = batches.filter(
 		(batch) => hasBaseline(state, batch) && !batch.records.some(isSeen),
 	);
-	if (allNew.some(({ records, unreadable }) => records.length + unreadable.length >= cap))
+	if (allNew.some((batch) => rowCount(batch) >= cap))
 		return `the answer is at the service's maximum of ${cap} and all of it is new`;
 	const lostTrack = lastGoodPoll === undefined && allNew.length > 0 && windowMs < Infinity;
 	return lostTrack

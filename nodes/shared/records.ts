@@ -22,6 +22,11 @@ export interface RecordList<T> {
 	truncated?: boolean;
 }
 
+/** How many records the service sent, readable or not. This is what its cap counts. */
+export function rowCount({ records, unreadable }: RecordList<unknown>): number {
+	return records.length + unreadable.length;
+}
+
 export type Schema<T> = z.ZodType<T, z.ZodTypeDef, unknown>;
 
 /** Gives `undefined` for what is not such a record. */

@@ -1,5 +1,5 @@
 import type { Client } from '../../shared/api/client';
-import { numberField, optionsField, switchField } from '../../shared/fields/field';
+import { optionsField, switchField } from '../../shared/fields/field';
 import { isPrivateHost } from '../../shared/indicators/match/hostSet';
 import { classify } from '../../shared/indicators/parse/classify';
 import type { Shaped } from '../../shared/records';
@@ -10,6 +10,7 @@ import {
 	forgetFalsePositiveCheck,
 } from '../../shared/services/hunting/queries';
 import { threatFoxEvidence } from '../../shared/services/threatFox/evidence';
+import { minConfidenceField } from '../../shared/services/threatFox/filters';
 import { defineEvent, type Prepared, type Watch } from '../event';
 import { fetchEach } from '../fetchEach';
 import { NUMERIC_IDS } from '../idCodec';
@@ -70,15 +71,8 @@ export const newFalsePositive = defineEvent({
 				description:
 					'Whether to ask ThreatFox if another or a newer IOC lists the value. Items then have "unblock" and "still_listed".',
 			}),
-			minConfidence: numberField(
-				{
-					displayName: 'Minimum Confidence',
-					default: 0,
-					description:
-						'For Check Still Listed: IOCs below this level do not count. Use the level that you block at.',
-				},
-				0,
-				100,
+			minConfidence: minConfidenceField(
+				'For Check Still Listed: IOCs below this level do not count. Use the level that you block at.',
 			),
 		}),
 	},

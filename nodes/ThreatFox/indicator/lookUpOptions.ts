@@ -1,11 +1,7 @@
-import {
-	choiceField,
-	numberField,
-	optionalTextField,
-	switchField,
-} from '../../shared/fields/field';
+import { choiceField, optionalTextField, switchField } from '../../shared/fields/field';
 import { allowlistField } from '../../shared/fields/indicatorFields';
 import { EVIDENCE_SOURCES } from '../../shared/services/registry';
+import { minConfidenceField } from '../../shared/services/threatFox/filters';
 
 const sourceSwitches: object = Object.fromEntries(
 	EVIDENCE_SOURCES.flatMap(({ option }) => (option ? [[option.name, option.field]] : [])),
@@ -44,14 +40,8 @@ export const lookUpOptions = {
 		default: true,
 		description: "Whether to check against abuse.ch's false-positive list",
 	}),
-	minConfidence: numberField(
-		{
-			displayName: 'Minimum Confidence',
-			default: 0,
-			description: 'A ThreatFox IOC below this confidence level counts as related, not as listed',
-		},
-		0,
-		100,
+	minConfidence: minConfidenceField(
+		'A ThreatFox IOC below this confidence level counts as related, not as listed',
 	),
 	matchSubdomains: switchField({
 		displayName: 'Match Subdomains',

@@ -1,7 +1,7 @@
 import { hashField } from '../../shared/fields/identifiers';
 import { foundOrNot, outputFields } from '../../shared/fields/output';
 import { payloadByHash } from '../../shared/services/urlhaus/queries';
-import { PAYLOAD_VIEW, shapePayload } from '../../shared/services/urlhaus/records';
+import { PAYLOAD_VIEW } from '../../shared/services/urlhaus/records';
 import { defineOperation } from '../../shared/runtime/operation';
 
 export const get = defineOperation({
@@ -12,10 +12,6 @@ export const get = defineOperation({
 		'Fetch a file that a listed URL served, by its hash. Without a signature it may be harmless, such as an error page.',
 	query: 'payload/',
 	fields: { hash: hashField(['md5', 'sha256']), ...outputFields(PAYLOAD_VIEW) },
-	async run(input, { client }) {
-		const raw = await payloadByHash(client, input.hash);
-		return foundOrNot(raw && { raw, fields: shapePayload(raw) }, PAYLOAD_VIEW, input, {
-			hash: input.hash,
-		});
-	},
+	run: async (input, { client }) =>
+		foundOrNot(await payloadByHash(client, input.hash), PAYLOAD_VIEW, input, { hash: input.hash }),
 });

@@ -1,7 +1,7 @@
 import { listFields } from '../../shared/fields/output';
 import { cappedResults } from '../../shared/runtime/feedResults';
 import { recentPayloads } from '../../shared/services/urlhaus/queries';
-import { PAYLOAD_VIEW, shapePayload } from '../../shared/services/urlhaus/records';
+import { PAYLOAD_VIEW } from '../../shared/services/urlhaus/records';
 import { MAX_RECORDS, URLHAUS } from '../../shared/services/urlhaus/service';
 import { defineOperation } from '../../shared/runtime/operation';
 
@@ -13,11 +13,7 @@ export const getRecent = defineOperation({
 	query: 'payloads/recent/',
 	fields: listFields(PAYLOAD_VIEW, MAX_RECORDS),
 	async run(input, { client }) {
-		const { records, unreadable } = await recentPayloads(client, input.limit);
-		const list = {
-			records: records.map((raw) => ({ raw, fields: shapePayload(raw) })),
-			unreadable,
-		};
+		const list = await recentPayloads(client, input.limit);
 		return cappedResults(
 			{ source: URLHAUS.name, view: PAYLOAD_VIEW, cap: MAX_RECORDS },
 			list,

@@ -11,15 +11,11 @@ import {
 import type { Test } from '../fields/filters';
 import { listResults, type LimitChoice, type OutputChoice, type Result } from '../fields/output';
 import { formatCount } from '../limits';
-import type { RecordList, Shaped, View } from '../records';
+import { rowCount, type RecordList, type Shaped, type View } from '../records';
 import { checkResultCount, type Context } from './operation';
 
-function warnOfCap(
-	source: string,
-	{ records, unreadable }: RecordList<unknown>,
-	client: Client,
-): void {
-	const size = formatCount(records.length + unreadable.length);
+function warnOfCap(source: string, list: RecordList<unknown>, client: Client): void {
+	const size = formatCount(rowCount(list));
 	client.warn(`${source} returned its maximum of ${size} records; there may be more`);
 }
 
@@ -31,8 +27,7 @@ export function cappedResults<T extends IDataObject>(
 	client: Client,
 ): Result[] {
 	const results = listResults(list.records, view, choice);
-	if (choice.limit !== undefined || list.records.length + list.unreadable.length < cap)
-		return results;
+	if (choice.limit !== undefined || rowCount(list) < cap) return results;
 	warnOfCap(source, list, client);
 	return results.map(({ json }) => ({ json: { ...json, truncated: true } }));
 }

@@ -2,6 +2,7 @@ import { notEmpty } from '../../api/answers';
 import type { Client } from '../../api/client';
 import { asFailure, bulletList, excerpt, type Failure } from '../../failure';
 import { badInput } from '../../fields/field';
+import { rowCount } from '../../records';
 import { HOUR_MS } from '../../time';
 import type { RequestLimits } from '../../transport/session';
 import { SharedCache } from '../../transport/sharedCache';
@@ -71,7 +72,7 @@ async function fetchFamily(client: Client, malware: string, wanted: number): Pro
 		throw isBadGateway(failure) ? failure.amend({}, advice) : failure;
 	});
 	let [works, fails] = [1, wanted];
-	while (works < wanted && list.records.length + list.unreadable.length >= works) {
+	while (works < wanted && rowCount(list) >= works) {
 		// The last step asks again for the lowest limit that failed, or a passing 502 would cut the list.
 		const confirming = fails - works === 1;
 		const limit = confirming ? fails : Math.floor((works + fails) / 2);

@@ -6,6 +6,7 @@ import {
 	multiChoiceField,
 	numberField,
 	switchField,
+	type Field,
 } from '../../fields/field';
 import {
 	allOf,
@@ -25,6 +26,10 @@ import { falsePositiveCheck } from '../hunting/queries';
 import { familyNames, namesOf } from './families';
 import type { Ioc, RawIoc } from './ioc';
 import { THREAT_FOX } from './service';
+
+export function minConfidenceField(description: string): Field<number> {
+	return numberField({ displayName: 'Minimum Confidence', default: 0, description }, 0, 100);
+}
 
 export const filtersField = collectionField(FILTERS, {
 	iocTypes: narrowing(
@@ -61,15 +66,7 @@ export const filtersField = collectionField(FILTERS, {
 		'e.g. ClickFix, c2',
 		'Keep only IOCs with one of these tags, separated by commas',
 	),
-	minConfidence: numberField(
-		{
-			displayName: 'Minimum Confidence',
-			default: 0,
-			description: 'Keep only IOCs with at least this confidence level',
-		},
-		0,
-		100,
-	),
+	minConfidence: minConfidenceField('Keep only IOCs with at least this confidence level'),
 	excludeCompromised: switchField({
 		displayName: 'Exclude Compromised Hosts',
 		description: 'Whether to leave out legitimate hosts that were broken into',

@@ -18,15 +18,7 @@ import {
 } from '../../verdict/evidence';
 import { isOnline } from './feed';
 import { onlineUrls, payloadByHash, urlByValue, urlsBy, type UrlList } from './queries';
-import {
-	PAYLOAD_VIEW,
-	shapePayload,
-	shapeUrl,
-	URL_VIEW,
-	type Payload,
-	type RawUrl,
-	type Url,
-} from './records';
+import { PAYLOAD_VIEW, shapeUrl, URL_VIEW, type Payload, type RawUrl, type Url } from './records';
 import { URLHAUS } from './service';
 
 type UrlhausFinding = Finding<Url | Payload, { urlCount: number | null }>;
@@ -70,9 +62,8 @@ async function findPayload(
 	{ client, falsePositives }: Search,
 	hash: string,
 ): Promise<UrlhausFinding> {
-	const raw = await payloadByHash(client, hash);
-	if (!raw) return { ...NOTHING, details: { urlCount: 0 } };
-	const payload = shapePayload(raw);
+	const payload = (await payloadByHash(client, hash))?.fields;
+	if (!payload) return { ...NOTHING, details: { urlCount: 0 } };
 	const details = { urlCount: payload.url_count };
 	const cancelledBy = falsePositives?.cancelling(URLHAUS.name, hash, payload.first_seen);
 	if (cancelledBy) return { ...NOTHING, cancelledBy, details };

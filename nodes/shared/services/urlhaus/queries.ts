@@ -1,12 +1,10 @@
-import type { IDataObject } from 'n8n-workflow';
-
 import { contentOf, readList, readRecord, type Answer } from '../../api/answers';
 import type { Client } from '../../api/client';
 import { downloadExport } from '../../api/exports';
-import { asCount, type RecordList, type RecordReader } from '../../records';
+import { asCount, rowCount, type RecordList, type RecordReader, type Shaped } from '../../records';
 import { readArchive, SAMPLE_REQUEST } from '../../runtime/sampleDownload';
 import { SharedCache } from '../../transport/sharedCache';
-import { idOf, readPayload, readUrl, type RawUrl } from './records';
+import { idOf, readPayload, readUrl, shapePayload, type Payload, type RawUrl } from './records';
 import { MAX_RECORDS, URLHAUS } from './service';
 
 export interface UrlList extends RecordList<RawUrl> {
@@ -29,10 +27,9 @@ export function urlById(client: Client, urlid: string): Promise<RawUrl | undefin
 
 async function readUrls(answer: Answer): Promise<UrlList> {
 	const list = await readList(answer, readUrl, 'urls');
-	const rows = list.records.length + list.unreadable.length;
 	const distinct = new Set(list.records.map(idOf)).size + list.unreadable.length;
 	const total = asCount(contentOf(answer, 'url_count')) ?? distinct;
-	return { ...list, total, truncated: total > distinct || rows >= MAX_RECORDS };
+	return { ...list, total, truncated: total > distinct || rowCount(list) >= MAX_RECORDS };
 }
 
 /** By signature, a row is a pair of a URL and a file. */
@@ -52,18 +49,25 @@ export function recentUrls(client: Client, limit = MAX_RECORDS): Promise<UrlList
 	return client.read(URLHAUS, undefined, readUrls, { path: recentPath('urls', limit) });
 }
 
+function readShapedPayload(value: unknown): Shaped<Payload> | undefined {
+	const raw = readPayload(value);
+	return raw && { raw, fields: shapePayload(raw) };
+}
+
+function readPayloads(answer: Answer): Promise<RecordList<Shaped<Payload>>> {
+	return readList(answer, readShapedPayload, 'payloads');
+}
+
 export function recentPayloads(
 	client: Client,
 	limit = MAX_RECORDS,
-): Promise<RecordList<IDataObject>> {
-	return client.read(URLHAUS, undefined, (answer) => readList(answer, readPayload, 'payloads'), {
-		path: recentPath('payloads', limit),
-	});
+): Promise<RecordList<Shaped<Payload>>> {
+	return client.read(URLHAUS, undefined, readPayloads, { path: recentPath('payloads', limit) });
 }
 
-export function payloadByHash(client: Client, hash: string): Promise<IDataObject | undefined> {
+export function payloadByHash(client: Client, hash: string): Promise<Shaped<Payload> | undefined> {
 	const fields = { [hash.length === 32 ? 'md5_hash' : 'sha256_hash']: hash };
-	return client.read(URLHAUS, fields, readBare(readPayload), { path: 'payload/' });
+	return client.read(URLHAUS, fields, readBare(readShapedPayload), { path: 'payload/' });
 }
 
 export function payloadArchive(client: Client, sha256: string): Promise<Buffer | undefined> {
