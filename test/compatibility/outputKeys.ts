@@ -1,6 +1,7 @@
 import { storedFile, type Engine } from '../support/engine/engine';
 import { ruleSource, SAMPLE, SAMPLE_SHA256, uuidOf } from '../support/sandbox/records';
 import type { Sandbox } from '../support/sandbox/server';
+import { TRIGGERS } from './states';
 
 const named = (value: string, mode = 'name') => ({ __rl: true, mode, value });
 const hash = SAMPLE_SHA256;
@@ -9,6 +10,10 @@ const submission = {
 	iocType: 'domain',
 	malware: named('unknown'),
 	iocs: 'new.example',
+};
+const everyService = {
+	value: `c2.example files.example shared.example https://shared.example/u/Drop.exe ${hash} bad`,
+	options: { includeUrlhaus: true, includeMalwareBazaar: true, includeYaraify: true },
 };
 
 /** An operation, its parameters, and a word for the case where there are several. */
@@ -48,14 +53,28 @@ const RUNS: Array<[string, object, string?]> = [
 	['abuseChHunting.falsePositive.getAll', {}],
 	['abuseChHunting.falsePositive.getAll', { format: 'csv' }, 'csv'],
 	['abuseChHunting.collection.create', { collectionName: 'a' }],
-];
-
-export const RELEASED_EVENTS = [
-	{ event: 'newIoc' },
-	{ event: 'taskProcessed', identifier: 'mine' },
-	{ event: 'newFalsePositive' },
-	{ event: 'newFileMatch', searchTerm: 'win_paperkite' },
-	{ event: 'newRule' },
+	['threatFox.indicator.lookUp', everyService, 'every service'],
+	['threatFox.indicator.lookUp', { ...everyService, summarize: true }, 'summary'],
+	['threatFox.indicator.extract', { source: 'item' }, 'item'],
+	...['simplified', 'list'].flatMap((output): Array<[string, object, string]> => [
+		['threatFox.ioc.getAll', { output }, output],
+		['urlhaus.url.getAll', { output }, output],
+	]),
+	['urlhaus.url.get', { url: 'https://Shared.example/u/Drop.exe' }],
+	['urlhaus.url.get', { url: 'https://a.example/' }, 'miss'],
+	['urlhaus.url.getById', { urlId: '502' }],
+	['urlhaus.url.getByHost', { host: 'shared.example' }],
+	['urlhaus.url.getByTag', { tag: 'exe' }],
+	['urlhaus.url.getBySignature', { signature: 'PaperKite' }],
+	['urlhaus.url.getRecent', { output: 'blocklist' }],
+	['urlhaus.payload.get', { hash }],
+	['urlhaus.payload.getRecent', {}],
+	['urlhaus.payload.download', { hash }],
+	['malwareBazaar.sample.get', { hash }],
+	['malwareBazaar.sample.search', { searchTerm: 'exe' }],
+	['malwareBazaar.sample.getRecent', {}],
+	['malwareBazaar.sample.download', { hash }],
+	['malwareBazaar.certificate.getAll', {}],
 ];
 
 function pathsIn(value: unknown, path = ''): string[] {
@@ -75,7 +94,7 @@ export async function outputKeys(engine: Engine, sandbox: Sandbox) {
 		for (const path of items.flatMap((item) => pathsIn(item)))
 			lines.add(`${name} gives ${path.slice(1)}`);
 	};
-	const items = [{ json: {}, binary: { data: await storedFile(SAMPLE) } }];
+	const items = [{ json: { host: 'c2.example' }, binary: { data: await storedFile(SAMPLE) } }];
 	for (const [operation, parameters, word] of RUNS) {
 		const { json } = await engine.run(operation, parameters, {
 			items,
@@ -83,7 +102,7 @@ export async function outputKeys(engine: Engine, sandbox: Sandbox) {
 		});
 		note(word ? `${operation} (${word})` : operation, json);
 	}
-	for (const parameters of RELEASED_EVENTS)
-		note(parameters.event, (await engine.trigger(parameters).poll('manual'))!);
+	for (const [name, parameters] of Object.entries(TRIGGERS))
+		note(name, (await engine.trigger(parameters).poll('manual')) ?? []);
 	return [...lines];
 }

@@ -1,94 +1,73 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import type { INodeProperties, INodePropertyOptions } from 'n8n-workflow';
+import { Credential } from '../../nodes/shared/api/credential';
+import { MALWARE_BAZAAR } from '../../nodes/shared/services/malwareBazaar/service';
+import { URLHAUS } from '../../nodes/shared/services/urlhaus/service';
+import { engine, engineWith, jumpWallClock, sandbox } from '../support/engine/testBed';
+import { HOUR, ruleSource, SAMPLE_SHA256, stamp, uuidOf } from '../support/sandbox/records';
+import { offeredNames } from './names';
+import { outputKeys } from './outputKeys';
+import { lookUpResults } from './results';
+import { addOldRecords, TRIGGERS } from './states';
 
-import manifest from '../../package.json';
-import { Engine } from '../support/engine/engine';
-import { credentialType, packageNodes } from '../support/engine/nodeTypes';
-import { engine, jumpWallClock, sandbox } from '../support/engine/testBed';
-import { forms } from '../support/forms';
-import { HOUR, ruleSource, stamp, uuidOf } from '../support/sandbox/records';
-import { outputKeys, RELEASED_EVENTS } from './outputKeys';
-import states from './releasedStates.json';
+// Each folder was written by that release, through record.ts. None may be changed.
+const releases = readdirSync(__dirname).filter((name) => /^\d/.test(name));
 
-// The three released* files were written by version 0.1.0. Lines may be added, and none changed.
+describe.each(releases)('of release %s', (release) => {
+	const pathOf = (file: string) => join(__dirname, release, file);
+	const read = (file: string) => readFileSync(pathOf(file), 'utf8').trim();
+	const missingFrom = (current: string[], file: string) =>
+		read(file)
+			.split('\n')
+			.filter((line) => !current.includes(line));
 
-function missingFrom(current: string[], file: string) {
-	const released = readFileSync(join(__dirname, file), 'utf8').trim().split('\n');
-	return released.filter((line) => !current.includes(line));
-}
-
-function namesOf(
-	prefix: string,
-	property: Omit<INodeProperties, 'name'>,
-	value: unknown = property.default,
-) {
-	const choices = /options/i.test(property.type)
-		? ((property.options ?? []) as INodePropertyOptions[])
-		: [];
-	return [
-		`${prefix} = ${JSON.stringify(value)}`,
-		...choices.map((choice) => `${prefix} can be ${choice.value}`),
-		...(property.modes ?? []).map(({ name }) => `${prefix} has the mode ${name}`),
-	];
-}
-
-test('every released name, value, default and script still stands', () => {
-	const current = [
-		...Object.keys(manifest.scripts).map((script) => `npm run ${script}`),
-		...credentialType.properties.flatMap((property) =>
-			namesOf(`${credentialType.name} ${property.name}`, property),
-		),
-		...packageNodes().flatMap(({ description: { name, properties } }) =>
-			properties
-				.filter((property) => ['resource', 'operation', 'event'].includes(property.name))
-				.map(
-					(property) =>
-						`${name} ${property.displayOptions?.show?.resource ?? 'node'} ${property.name} = ${property.default}`,
-				),
-		),
-		...forms.flatMap(({ type, name, fields }) =>
-			Object.entries(fields).flatMap(([key, field]) =>
-				Object.entries(field.children ?? { '': field }).flatMap(
-					([child, { property, whenAbsent }]) =>
-						namesOf(`${type} ${name} ${key}${child && `.${child}`}`, property, whenAbsent),
-				),
-			),
-		),
-	];
-	expect(missingFrom(current, 'releasedNames.txt')).toEqual([]);
-});
-
-test('every released output key is still given', async () => {
-	expect(missingFrom(await outputKeys(engine, sandbox), 'releasedKeys.txt')).toEqual([]);
-});
-
-test.each(RELEASED_EVENTS)(
-	'the state of $event opens, and only what is new comes',
-	async (parameters) => {
-		const saved = states[parameters.event as keyof typeof states];
-		jumpWallClock(saved['node:Trigger'].seen.lastGoodPoll + HOUR - Date.now());
-		for (const ioc of sandbox.threatFox.iocs) ioc.first_seen = stamp(Date.now() - 2 * HOUR);
-		sandbox.yaraify.scan('paper-kite-marker old', 'old', { identifier: 'mine' });
-		const trigger = engine.trigger(parameters, JSON.stringify(saved));
-
-		sandbox.threatFox.add('new.example');
-		sandbox.hunting.remove('new.example');
-		sandbox.yaraify.scan('paper-kite-marker new', 'new', { identifier: 'mine' });
-		sandbox.yaraify.hub.deploy(ruleSource('new_rule', uuidOf(9)));
-		expect(await trigger.poll()).toEqual([expect.not.objectContaining({ possible_gap: true })]);
-		expect(await engine.trigger(parameters, trigger.saved()).poll()).toBeNull();
-	},
-);
-
-test('a credential without the addresses of URLhaus and MalwareBazaar still works', async () => {
-	const older = new Engine({
-		...sandbox.credential,
-		urlhausBaseUrl: undefined,
-		bazaarBaseUrl: undefined,
+	test('every name, value, default and script still stands', () => {
+		expect(missingFrom(offeredNames(), 'names.txt')).toEqual([]);
 	});
-	expect(await older.json('threatFox.indicator.lookUp', { value: 'c2.example' })).toMatchObject([
-		{ verdict: 'listed' },
-	]);
+
+	test('every output key is still given', async () => {
+		expect(missingFrom(await outputKeys(engine, sandbox), 'keys.txt')).toEqual([]);
+	});
+
+	if (existsSync(pathOf('results.json')))
+		test('a saved Look Up gives what it gave', async () => {
+			expect(await lookUpResults(engine)).toMatchObject(JSON.parse(read('results.json')));
+		});
+
+	test.each(Object.entries(JSON.parse(read('states.json'))))(
+		'the state of %s opens, and only what is new comes',
+		async (name, state) => {
+			const [saved, parameters] = [JSON.stringify(state), TRIGGERS[name] ?? TRIGGERS.newIoc];
+			jumpWallClock(Number(/"lastGoodPoll":(\d+)/.exec(saved)![1]) + HOUR - Date.now());
+			for (const ioc of sandbox.threatFox.iocs) ioc.first_seen = stamp(Date.now() - 2 * HOUR);
+			addOldRecords(sandbox);
+			const trigger = engine.trigger(parameters, saved);
+
+			sandbox.threatFox.add('new.example');
+			sandbox.hunting.remove('new.example');
+			sandbox.urlhaus.add('http://new.example/a');
+			sandbox.bazaar.add('new', { tags: ['exe', 'rare'] });
+			sandbox.yaraify.scan('paper-kite-marker new', 'new', { identifier: 'mine' });
+			sandbox.yaraify.hub.deploy(ruleSource('new_rule', uuidOf(9)));
+			expect(await trigger.poll()).toEqual([expect.not.objectContaining({ possible_gap: true })]);
+			expect(await engine.trigger(parameters, trigger.saved()).poll()).toBeNull();
+		},
+	);
+});
+
+test('a credential of 0.1.0 asks URLhaus and MalwareBazaar at their default addresses', async () => {
+	const defaults = [
+		jest.replaceProperty(URLHAUS.address, 'default', sandbox.credential.urlhausBaseUrl),
+		jest.replaceProperty(MALWARE_BAZAAR.address, 'default', sandbox.credential.bazaarBaseUrl),
+	];
+	const older = engineWith({ urlhausBaseUrl: undefined, bazaarBaseUrl: undefined });
+	const options = { includeUrlhaus: true, includeMalwareBazaar: true };
+	expect(
+		await older.json('threatFox.indicator.lookUp', { value: SAMPLE_SHA256, options }),
+	).toMatchObject([{ listed_by: ['threatfox', 'urlhaus', 'malwarebazaar'] }]);
+	for (const replaced of defaults) replaced.restore();
+	expect([URLHAUS, MALWARE_BAZAAR].map((service) => new Credential({}).addressOf(service))).toEqual(
+		['https://urlhaus-api.abuse.ch', 'https://mb-api.abuse.ch'],
+	);
 });
