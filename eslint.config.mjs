@@ -27,7 +27,7 @@ const LAYERS = {
 
 /** Each library, and its only importer. */
 const IMPORTERS = {
-	'@zip.js/zip.js': 'nodes/shared/archive.ts',
+	'@zip.js/zip.js': 'nodes/shared/base/archive.ts',
 	tldts: 'nodes/shared/indicators/parse/publicSuffix.ts',
 	'postal-mime': 'nodes/shared/indicators/extract/mail.ts',
 };
@@ -111,7 +111,7 @@ export default tseslint.config(
 	},
 
 	shipped(SHIPPED),
-	shipped(['nodes/shared/*.ts'], notBelow()),
+	shipped(['nodes/shared/base/*.ts'], notBelow()),
 	...Object.keys(LAYERS)
 		.filter((layer) => layer !== 'services')
 		.map((layer) => shipped([`nodes/shared/${layer}/**/*.ts`], notBelow(layer))),

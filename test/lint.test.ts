@@ -16,7 +16,7 @@ test('lint holds the import directions', async () => {
 		['nodes/shared/services/threatFox/a.ts', '../hunting/queries'],
 		['nodes/shared/runtime/a.ts', '../fields/field'],
 		['nodes/shared/api/a.ts', '../transport/session'],
-		['nodes/shared/archive.ts', '@zip.js/zip.js'],
+		['nodes/shared/base/archive.ts', '@zip.js/zip.js'],
 		['nodes/shared/indicators/parse/publicSuffix.ts', 'tldts'],
 	];
 	const forbidden = [
@@ -35,8 +35,8 @@ test('lint holds the import directions', async () => {
 		['nodes/shared/transport/a.ts', '../api/client'],
 		['nodes/shared/formats/a.ts', '../transport/session'],
 		['nodes/shared/indicators/parse/a.ts', '../match/hostSet'],
-		['nodes/shared/a.ts', './transport/session'],
-		['test/support/sandbox/a.ts', '../../../nodes/shared/time'],
+		['nodes/shared/base/a.ts', '../transport/session'],
+		['test/support/sandbox/a.ts', '../../../nodes/shared/base/time'],
 	];
 	const { stdout } = await promisify(execFile)(process.execPath, [
 		'-e',

@@ -13,7 +13,7 @@ import { choiceField, notice } from '../shared/fields/field';
 import { ParameterReader } from '../shared/fields/parameters';
 import { toProperties } from '../shared/fields/properties';
 import { subtitleFrom } from '../shared/fields/subtitle';
-import { SECOND_MS } from '../shared/time';
+import { SECOND_MS } from '../shared/base/time';
 import { Session } from '../shared/transport/session';
 import { newFalsePositive } from './events/newFalsePositive';
 import { newFileMatch } from './events/newFileMatch';

@@ -1,4 +1,4 @@
-import { HOUR_MS } from '../shared/time';
+import { HOUR_MS } from '../shared/base/time';
 import type { Batch, Watch } from './event';
 import { TEXT_IDS } from './idCodec';
 import type { State } from './state';

@@ -2,7 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import type { Client } from '../shared/api/client';
 import type { Fields, Values } from '../shared/fields/field';
-import type { RecordList } from '../shared/records';
+import type { RecordList } from '../shared/base/records';
 import type { Retention } from './seen';
 
 /** The answer to one of an event's searches, oldest record first. Most events have just one. */

@@ -1,6 +1,6 @@
 import type { Client } from '../shared/api/client';
-import { asFailure, type Failure } from '../shared/failure';
-import { SECOND_MS } from '../shared/time';
+import { asFailure, type Failure } from '../shared/base/failure';
+import { SECOND_MS } from '../shared/base/time';
 
 /** The next poll is the retry, so one bad request cannot use up the others' time. */
 export const ONE_SHORT_TRY = { maxRetries: 0, timeoutMs: 10 * SECOND_MS };

@@ -1,4 +1,4 @@
-import { sha256 } from '../shared/digest';
+import { sha256 } from '../shared/base/digest';
 
 /** How a set of ids is written into the state, which n8n copies into every saved execution. */
 export interface IdCodec<Key extends string | number = string | number> {

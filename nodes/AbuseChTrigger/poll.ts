@@ -1,8 +1,8 @@
 import type { IDataObject, IPollFunctions } from 'n8n-workflow';
 
 import type { Client } from '../shared/api/client';
-import { sha256 } from '../shared/digest';
-import { rowCount } from '../shared/records';
+import { sha256 } from '../shared/base/digest';
+import { rowCount } from '../shared/base/records';
 import { emptySince, hasBaseline, sinceBaseline, withBaselines } from './baselines';
 import type { Batch, Prepared, Watch } from './event';
 import { SeenSet } from './seen';

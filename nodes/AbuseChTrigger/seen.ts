@@ -1,4 +1,4 @@
-import { DAY_MS } from '../shared/time';
+import { DAY_MS } from '../shared/base/time';
 import type { IdCodec } from './idCodec';
 
 /** Packed ids by the day on which an answer last held them, the newest day first. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
-import { sha256 } from '../shared/digest';
-import { Failure } from '../shared/failure';
+import { sha256 } from '../shared/base/digest';
+import { Failure } from '../shared/base/failure';
 import type { IdCodec } from './idCodec';
 
 const VERSION = 1;

@@ -1,6 +1,6 @@
 import type { ILoadOptionsFunctions, INodePropertyOptions } from 'n8n-workflow';
 
-import type { Schema } from '../shared/records';
+import type { Schema } from '../shared/base/records';
 import { allFamilies, allIocTypes, allTags } from '../shared/services/threatFox/queries';
 import { askForEditor, searchableList } from '../shared/runtime/dropdowns';
 import { locatorField, type Field } from '../shared/fields/field';

@@ -2,7 +2,7 @@ import type { Client } from '../../shared/api/client';
 import { optionsField, switchField } from '../../shared/fields/field';
 import { isPrivateHost } from '../../shared/indicators/match/hostSet';
 import { classify } from '../../shared/indicators/parse/classify';
-import type { Shaped } from '../../shared/records';
+import type { Normalized } from '../../shared/base/records';
 import type { FalsePositive } from '../../shared/services/hunting/falsePositive';
 import {
 	falsePositives,
@@ -15,7 +15,7 @@ import { defineEvent, type Prepared, type Watch } from '../event';
 import { fetchEach } from '../fetchEach';
 import { NUMERIC_IDS } from '../idCodec';
 
-type Entry = Shaped<FalsePositive>;
+type Entry = Normalized<FalsePositive>;
 
 /** What a blocklist held for the entry: an address has no port there, and only a URL keeps its case. */
 function blockedValue({ fields: { host, entry_value, entry_type } }: Entry): string | null {

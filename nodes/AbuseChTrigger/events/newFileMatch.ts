@@ -1,7 +1,7 @@
 import type { Client } from '../../shared/api/client';
 import { choiceField, shownWhen, someText, textField } from '../../shared/fields/field';
 import { outputFields, present } from '../../shared/fields/output';
-import type { Shaped } from '../../shared/records';
+import type { Normalized } from '../../shared/base/records';
 import { FILE_SEARCHES, SEARCH_TERM } from '../../shared/services/yaraify/fileSearches';
 import { MAX_FILES, searchFiles } from '../../shared/services/yaraify/queries/files';
 import { ownRules } from '../../shared/services/yaraify/queries/rules';
@@ -10,7 +10,7 @@ import { defineEvent, oldestFirst, type Batch, type Watch } from '../event';
 import { fetchEach, ONE_SHORT_TRY } from '../fetchEach';
 import { TEXT_IDS } from '../idCodec';
 
-type Match = Shaped<KnownFile> & { rules?: string[] };
+type Match = Normalized<KnownFile> & { rules?: string[] };
 
 const MY_RULES = {
 	name: 'My Rules',

@@ -1,7 +1,7 @@
 import { RULE_VIEW, type Rule } from '../../shared/services/yaraify/records/rule';
 import { recentRules } from '../../shared/services/yaraify/queries/rules';
-import { simplify, type Shaped } from '../../shared/records';
-import { DAY_MS } from '../../shared/time';
+import { simplify, type Normalized } from '../../shared/base/records';
+import { DAY_MS } from '../../shared/base/time';
 import { defineEvent, oldestFirst, type Watch } from '../event';
 import { TEXT_IDS } from '../idCodec';
 
@@ -11,7 +11,7 @@ export const newRule = defineEvent({
 	action: 'On new YARA rule',
 	description: 'A YARA rule is deployed on YARAify',
 	fields: {},
-	watch: (): Watch<Shaped<Rule>> => ({
+	watch: (): Watch<Normalized<Rule>> => ({
 		retention: { codec: TEXT_IDS, maxIds: 5000 },
 		// How far "recent" reaches is undocumented. After a week away, we say that we cannot tell.
 		windowMs: 7 * DAY_MS,

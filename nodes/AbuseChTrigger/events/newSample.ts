@@ -1,5 +1,5 @@
 import { outputFields, present } from '../../shared/fields/output';
-import type { Shaped } from '../../shared/records';
+import type { Normalized } from '../../shared/base/records';
 import { searchSamples } from '../../shared/services/malwareBazaar/queries';
 import { SAMPLE_VIEW, type Sample } from '../../shared/services/malwareBazaar/records';
 import { checkedSearch, sampleSearchFields } from '../../shared/services/malwareBazaar/searches';
@@ -14,7 +14,7 @@ export const newSample = defineEvent({
 	description:
 		'A new sample on MalwareBazaar has a tag, family, file type, rule, hash or certificate',
 	fields: { ...sampleSearchFields, ...outputFields(SAMPLE_VIEW) },
-	watch(input): Watch<Shaped<Sample>> {
+	watch(input): Watch<Normalized<Sample>> {
 		const search = checkedSearch(input);
 		return {
 			subject: `${input.searchBy} ${search.term}`,

@@ -3,7 +3,7 @@ import { URL_FEED, urlFiltersField, urlTest } from '../../shared/services/urlhau
 import { recentUrls } from '../../shared/services/urlhaus/queries';
 import { idOf, type RawUrl, type Url } from '../../shared/services/urlhaus/records';
 import { MAX_RECORDS, RECENT_DAYS } from '../../shared/services/urlhaus/service';
-import { DAY_MS } from '../../shared/time';
+import { DAY_MS } from '../../shared/base/time';
 import { defineEvent, oldestFirst, type Watch } from '../event';
 import { filteredFeed } from '../feedWatch';
 import { NUMERIC_IDS } from '../idCodec';

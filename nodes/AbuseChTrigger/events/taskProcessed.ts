@@ -1,19 +1,19 @@
 import type { Client } from '../../shared/api/client';
-import { Failure, rethrowWith } from '../../shared/failure';
+import { Failure, rethrowWith } from '../../shared/base/failure';
 import { optionsField, someText, switchField, textField } from '../../shared/fields/field';
 import { outputFields, present, type OutputChoice } from '../../shared/fields/output';
-import type { Shaped } from '../../shared/records';
+import type { Normalized } from '../../shared/base/records';
 import { IDENTIFIER } from '../../shared/services/yaraify/identifier';
 import { listTasks, MAX_TASKS, taskResult } from '../../shared/services/yaraify/queries/scans';
 import { SCAN_VIEW, withFile, type Scan } from '../../shared/services/yaraify/records/scan';
 import { TASK_VIEW, type Task } from '../../shared/services/yaraify/records/task';
-import { DAY_MS } from '../../shared/time';
+import { DAY_MS } from '../../shared/base/time';
 import { predates } from '../baselines';
 import { defineEvent, type PollFacts, type Prepared, type Watch } from '../event';
 import { fetchEach, ONE_SHORT_TRY } from '../fetchEach';
 import { TEXT_IDS } from '../idCodec';
 
-async function resultOf(client: Client, task: Task): Promise<Shaped<Scan> | undefined> {
+async function resultOf(client: Client, task: Task): Promise<Normalized<Scan> | undefined> {
 	const result = await taskResult(client, task.task_id, ONE_SHORT_TRY);
 	if (result) return result.fields.task_status === 'processed' ? withFile(result, task) : undefined;
 	throw new Failure(
@@ -25,10 +25,10 @@ async function resultOf(client: Client, task: Task): Promise<Shaped<Scan> | unde
 
 async function withResults(
 	client: Client,
-	tasks: Array<Shaped<Task>>,
+	tasks: Array<Normalized<Task>>,
 	{ emptySince }: PollFacts,
 	choice: OutputChoice,
-): Promise<Prepared<Shaped<Task>>> {
+): Promise<Prepared<Normalized<Task>>> {
 	const results = await fetchEach(
 		client,
 		tasks,
@@ -61,7 +61,7 @@ export const taskProcessed = defineEvent({
 			}),
 		}),
 	},
-	watch: ({ identifier, options, ...choice }): Watch<Shaped<Task>> => ({
+	watch: ({ identifier, options, ...choice }): Watch<Normalized<Task>> => ({
 		subject: identifier,
 		retention: { codec: TEXT_IDS, days: 2, maxIds: 5000 },
 		windowMs: DAY_MS,

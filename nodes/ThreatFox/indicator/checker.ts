@@ -1,8 +1,8 @@
 import type { Client } from '../../shared/api/client';
-import { Failure, rethrowWith } from '../../shared/failure';
-import { withCarried } from '../../shared/indicators/extract/carried';
+import { Failure, rethrowWith } from '../../shared/base/failure';
+import { withEmbedded } from '../../shared/indicators/extract/embedded';
 import { targetsOf } from '../../shared/indicators/extract/rewrittenLinks';
-import type { Sighting } from '../../shared/indicators/extract/sightings';
+import type { Occurrence } from '../../shared/indicators/extract/occurrences';
 import { isPrivateHost, type HostSet } from '../../shared/indicators/match/hostSet';
 import type { Indicator } from '../../shared/indicators/parse/classify';
 import { falsePositiveCheck } from '../../shared/services/hunting/queries';
@@ -28,7 +28,7 @@ type Assess = (indicator: Indicator) => Promise<Assessment>;
 export interface Checker {
 	/** Each source with its period. */
 	asked: string[];
-	check(sighting: Sighting): Promise<Report>;
+	check(occurrence: Occurrence): Promise<Report>;
 }
 
 async function openSources(
@@ -48,9 +48,9 @@ async function openSources(
 
 /** A rewritten link, its targets, and every URL in their queries. */
 function linksIn(link: Indicator): Indicator[] {
-	return [...withCarried(link).values()].flatMap((carried) => {
-		if (carried instanceof Failure) throw carried;
-		return carried.host ? [carried] : [];
+	return [...withEmbedded(link).values()].flatMap((embedded) => {
+		if (embedded instanceof Failure) throw embedded;
+		return embedded.host ? [embedded] : [];
 	});
 }
 
@@ -74,7 +74,7 @@ function newChecker(client: Client, settings: Settings): Checker {
 			await client.session.share(key, () => openSources(client, sources, settings))
 		)(indicator);
 	};
-	const check = async ({ indicator, foundIn }: Sighting): Promise<Report> => {
+	const check = async ({ indicator, foundIn }: Occurrence): Promise<Report> => {
 		const targets = targetsOf(indicator);
 		const found = { foundIn: [...foundIn] };
 		if (targets.length === 0)
@@ -89,8 +89,8 @@ function newChecker(client: Client, settings: Settings): Checker {
 	};
 	return {
 		asked,
-		check: (sighting) =>
-			check(sighting).catch(rethrowWith({ indicator: sighting.indicator.value })),
+		check: (occurrence) =>
+			check(occurrence).catch(rethrowWith({ indicator: occurrence.indicator.value })),
 	};
 }
 

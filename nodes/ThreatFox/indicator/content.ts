@@ -1,7 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { sha256InTurns } from '../../shared/digest';
-import { Failure } from '../../shared/failure';
+import { sha256InTurns } from '../../shared/base/digest';
+import { Failure } from '../../shared/base/failure';
 import {
 	badInput,
 	describeValue,
@@ -15,9 +15,9 @@ import { INPUT_FIELD } from '../../shared/fields/fileFields';
 import { checkIndicatorCount, checkTextSize } from '../../shared/fields/indicatorFields';
 import { extractFromItem } from '../../shared/indicators/extract/item';
 import { extractFromMail, MAX_MAIL_BYTES } from '../../shared/indicators/extract/mail';
-import type { Extraction, Sighting } from '../../shared/indicators/extract/sightings';
+import type { Extraction, Occurrence } from '../../shared/indicators/extract/occurrences';
 import { extractFromText } from '../../shared/indicators/extract/text';
-import { MAX_RESULTS } from '../../shared/limits';
+import { MAX_RESULTS } from '../../shared/base/limits';
 import { binaryFieldsOf, findFile, inputFile } from '../../shared/runtime/itemFiles';
 import type { Context } from '../../shared/runtime/operation';
 
@@ -72,8 +72,11 @@ async function inText(text: unknown): Promise<Extraction> {
 		checkTextSize([text], TEXT);
 		return await extractFromText(text, LIMIT);
 	}
-	const { sightings, failures } = await extractFromItem(text, LIMIT);
-	return { sightings: sightings.map(({ indicator }) => ({ indicator, foundIn: [] })), failures };
+	const { occurrences, failures } = await extractFromItem(text, LIMIT);
+	return {
+		occurrences: occurrences.map(({ indicator }) => ({ indicator, foundIn: [] })),
+		failures,
+	};
 }
 
 /** What the Webhook node adds names n8n's own host and the caller, and can hold the caller's token. */
@@ -92,23 +95,23 @@ async function inMail(field: string, context: Context): Promise<Extraction> {
 export async function extractContent(
 	{ source, text, binaryPropertyName = '' }: Input,
 	context: Context,
-): Promise<Array<Sighting | Failure>> {
+): Promise<Array<Occurrence | Failure>> {
 	const extractions: Record<string, () => Promise<Extraction>> = {
 		text: () => inText(text),
 		item: () => extractFromItem(withoutWebhookDetails(context.item.data.json), LIMIT),
 		mail: () => inMail(binaryPropertyName, context),
 	};
-	const { sightings, failures } = await extractions[source]();
+	const { occurrences, failures } = await extractions[source]();
 	checkIndicatorCount(
-		sightings.length,
+		occurrences.length,
 		source === 'text' ? TEXT : { label: 'Source', name: 'source' },
 	);
-	return [...sightings, ...failures];
+	return [...occurrences, ...failures];
 }
 
 /** The SHA256 of each file on the item. An empty file says nothing, and is left out. */
-export async function hashesOfFiles(context: Context): Promise<Array<Sighting | Failure>> {
-	const hashOf = async (field: string): Promise<Sighting[]> => {
+export async function hashesOfFiles(context: Context): Promise<Array<Occurrence | Failure>> {
+	const hashOf = async (field: string): Promise<Occurrence[]> => {
 		const { fileName, size, load } = await findFile(context, field);
 		if (size === 0) return [];
 		const value = await context.client.session.withFileInMemory(async () =>
@@ -121,7 +124,7 @@ export async function hashesOfFiles(context: Context): Promise<Array<Sighting | 
 }
 
 /** In stop-on-error mode, one bad value stops the item before any request. */
-export function throwFirstFailure(entries: Array<Sighting | Failure>, context: Context): void {
+export function throwFirstFailure(entries: Array<Occurrence | Failure>, context: Context): void {
 	const failure = context.continuesOnFail
 		? undefined
 		: entries.find((entry) => entry instanceof Failure);

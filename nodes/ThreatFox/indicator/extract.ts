@@ -1,8 +1,8 @@
-import { Failure } from '../../shared/failure';
+import { Failure } from '../../shared/base/failure';
 import { choiceField } from '../../shared/fields/field';
 import { describeIndicator } from '../../shared/indicators/parse/classify';
 import { defineOperation } from '../../shared/runtime/operation';
-import { mapInTurns } from '../../shared/turns';
+import { mapInTurns } from '../../shared/base/turns';
 import { CONTENT_SOURCES, contentFields, extractContent, throwFirstFailure } from './content';
 
 export const extract = defineOperation({

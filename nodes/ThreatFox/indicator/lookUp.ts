@@ -1,10 +1,10 @@
 import type { IDataObject, INodeExecutionData } from 'n8n-workflow';
 
-import { Failure, toErrorJson } from '../../shared/failure';
+import { Failure, toErrorJson } from '../../shared/base/failure';
 import { switchField } from '../../shared/fields/field';
 import type { Result } from '../../shared/fields/output';
 import { defineOperation, type Outcome } from '../../shared/runtime/operation';
-import { mapConcurrently } from '../../shared/turns';
+import { mapConcurrently } from '../../shared/base/turns';
 import { summarize } from '../../shared/verdict/summary';
 import type { Report } from '../../shared/verdict/verdict';
 import { checkerFor } from './checker';

@@ -1,22 +1,22 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { excerpt, Failure } from '../../shared/failure';
+import { excerpt, Failure } from '../../shared/base/failure';
 import { badInput, describeValue, type Values } from '../../shared/fields/field';
 import { checkIndicatorCount, textsOf, type Parameter } from '../../shared/fields/indicatorFields';
 import { extractFromItem } from '../../shared/indicators/extract/item';
-import type { Sighting } from '../../shared/indicators/extract/sightings';
+import type { Occurrence } from '../../shared/indicators/extract/occurrences';
 import { readCell, readList } from '../../shared/indicators/parse/cell';
 import type { Indicator } from '../../shared/indicators/parse/classify';
 import { isReadable, type Unreadable } from '../../shared/indicators/parse/typed';
-import { MAX_RESULTS } from '../../shared/limits';
-import { isRecord } from '../../shared/records';
+import { MAX_RESULTS } from '../../shared/base/limits';
+import { isRecord } from '../../shared/base/records';
 import type { Context } from '../../shared/runtime/operation';
-import { forEachInTurns } from '../../shared/turns';
+import { forEachInTurns } from '../../shared/base/turns';
 import { extractContent, hashesOfFiles } from './content';
 import { fieldNamesIn, valueAt } from './itemFields';
 import { FIELD, VALUE, type sourceFields } from './sourceFields';
 
-type Entry = Sighting | Failure;
+type Entry = Occurrence | Failure;
 
 export interface Candidates {
 	/** In the order given, with a failure in the place of each value that is no indicator. */
@@ -38,9 +38,9 @@ function invalid(failure: Failure, skipInvalid: boolean): Candidates {
 }
 
 /** What is skipped unseen must hold no indicator, such as the address in Cisco's `192.0.2.1/443`. */
-async function salvaged(content: unknown, foundIn: string[]): Promise<Entry[]> {
-	const { sightings, failures } = await extractFromItem(content, MAX_RESULTS);
-	return [...sightings.map(({ indicator }) => ({ indicator, foundIn })), ...failures];
+async function extractFromSkipped(content: unknown, foundIn: string[]): Promise<Entry[]> {
+	const { occurrences, failures } = await extractFromItem(content, MAX_RESULTS);
+	return [...occurrences.map(({ indicator }) => ({ indicator, foundIn })), ...failures];
 }
 
 async function candidatesIn(
@@ -58,7 +58,7 @@ async function candidatesIn(
 		invalid(badInput(parameter.label, parameter.name, what, describeValue(content)), skipInvalid);
 	if (isRecord(content))
 		return skipInvalid
-			? asFound(await salvaged(content, foundIn))
+			? asFound(await extractFromSkipped(content, foundIn))
 			: fault('must be text or a list');
 	// A field's text is data, not typing: when it is one URL, no comma in it splits it.
 	const read = parameter === VALUE && !Array.isArray(content) ? readList : readCell;
@@ -75,7 +75,9 @@ async function candidatesIn(
 		else entries.push(notAnIndicator(value, parameter));
 	});
 	if (skipped.length > 0)
-		await forEachInTurns(await salvaged(skipped, foundIn), (entry) => entries.push(entry));
+		await forEachInTurns(await extractFromSkipped(skipped, foundIn), (entry) =>
+			entries.push(entry),
+		);
 	// An empty array is an empty list. Anything else that is empty is a mistake.
 	if (Array.isArray(content)) return { entries, isList: true };
 	if (count === 0) return fault('must not be empty');
@@ -100,7 +102,7 @@ function merged(entries: Entry[]): Entry[] {
 			byValue.set(entry, entry);
 			continue;
 		}
-		const first = (byValue.get(entry.indicator.value) ?? entry) as Sighting;
+		const first = (byValue.get(entry.indicator.value) ?? entry) as Occurrence;
 		const foundIn = [...new Set([...first.foundIn, ...entry.foundIn])];
 		byValue.set(entry.indicator.value, { ...first, foundIn });
 	}

@@ -1,4 +1,4 @@
-import { IOC_VIEW, shapeIoc } from '../../shared/services/threatFox/ioc';
+import { IOC_VIEW, normalizeIoc } from '../../shared/services/threatFox/ioc';
 import { iocById } from '../../shared/services/threatFox/queries';
 import { textField } from '../../shared/fields/field';
 import { numericId } from '../../shared/fields/identifiers';
@@ -24,6 +24,8 @@ export const get = defineOperation({
 	},
 	async run(input, { client }) {
 		const raw = await iocById(client, Number(input.iocId));
-		return foundOrNot(raw && { raw, fields: shapeIoc(raw) }, IOC_VIEW, input, { id: input.iocId });
+		return foundOrNot(raw && { raw, fields: normalizeIoc(raw) }, IOC_VIEW, input, {
+			id: input.iocId,
+		});
 	},
 });

@@ -1,5 +1,5 @@
 import type { Client } from '../../shared/api/client';
-import { bulletList, excerpt, Failure } from '../../shared/failure';
+import { bulletList, excerpt, Failure } from '../../shared/base/failure';
 import type { Indicator } from '../../shared/indicators/parse/classify';
 import { isPrivateHost } from '../../shared/indicators/match/hostSet';
 import { IOC_TYPES } from '../../shared/indicators/match/iocValue';

@@ -15,7 +15,7 @@ export const getRecent = defineOperation({
 	async run(input, { client }) {
 		const list = await recentPayloads(client, input.limit);
 		return cappedResults(
-			{ source: URLHAUS.name, view: PAYLOAD_VIEW, cap: MAX_RECORDS },
+			{ serviceName: URLHAUS.name, view: PAYLOAD_VIEW, cap: MAX_RECORDS },
 			list,
 			input,
 			client,

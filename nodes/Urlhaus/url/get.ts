@@ -2,7 +2,7 @@ import { textField } from '../../shared/fields/field';
 import { pastedText } from '../../shared/fields/identifiers';
 import { foundOrNot, outputFields } from '../../shared/fields/output';
 import { urlByValue } from '../../shared/services/urlhaus/queries';
-import { shapeUrl, URL_VIEW } from '../../shared/services/urlhaus/records';
+import { normalizeUrl, URL_VIEW } from '../../shared/services/urlhaus/records';
 import { defineOperation } from '../../shared/runtime/operation';
 
 export const get = defineOperation({
@@ -29,6 +29,8 @@ export const get = defineOperation({
 	},
 	async run(input, { client }) {
 		const raw = await urlByValue(client, input.url);
-		return foundOrNot(raw && { raw, fields: shapeUrl(raw) }, URL_VIEW, input, { url: input.url });
+		return foundOrNot(raw && { raw, fields: normalizeUrl(raw) }, URL_VIEW, input, {
+			url: input.url,
+		});
 	},
 });

@@ -2,7 +2,7 @@ import { textField } from '../../shared/fields/field';
 import { numericId } from '../../shared/fields/identifiers';
 import { foundOrNot, outputFields } from '../../shared/fields/output';
 import { urlById } from '../../shared/services/urlhaus/queries';
-import { shapeUrl, URL_VIEW } from '../../shared/services/urlhaus/records';
+import { normalizeUrl, URL_VIEW } from '../../shared/services/urlhaus/records';
 import { defineOperation } from '../../shared/runtime/operation';
 
 export const getById = defineOperation({
@@ -24,6 +24,8 @@ export const getById = defineOperation({
 	},
 	async run(input, { client }) {
 		const raw = await urlById(client, input.urlId);
-		return foundOrNot(raw && { raw, fields: shapeUrl(raw) }, URL_VIEW, input, { id: input.urlId });
+		return foundOrNot(raw && { raw, fields: normalizeUrl(raw) }, URL_VIEW, input, {
+			id: input.urlId,
+		});
 	},
 });

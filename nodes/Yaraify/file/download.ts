@@ -5,10 +5,10 @@ import { sampleArchive } from '../../shared/services/yaraify/queries/files';
 
 function downloadOperation(
 	query: 'get_file' | 'get_unpacked',
-	wording: Pick<Operation, 'value' | 'name' | 'action' | 'description'>,
+	labels: Pick<Operation, 'value' | 'name' | 'action' | 'description'>,
 ): Operation {
 	return defineOperation({
-		...wording,
+		...labels,
 		query,
 		fields: sampleFields,
 		options: {

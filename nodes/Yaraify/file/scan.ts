@@ -1,8 +1,8 @@
 import { SCAN_VIEW, withFile, type Scan } from '../../shared/services/yaraify/records/scan';
 import { fileHistory, uploadFile } from '../../shared/services/yaraify/queries/scans';
-import { sha256InTurns } from '../../shared/digest';
-import { rethrowWith } from '../../shared/failure';
-import { MAX_UPLOAD_BYTES } from '../../shared/limits';
+import { sha256InTurns } from '../../shared/base/digest';
+import { rethrowWith } from '../../shared/base/failure';
+import { MAX_UPLOAD_BYTES } from '../../shared/base/limits';
 import {
 	nameList,
 	optionalTextField,

@@ -22,7 +22,7 @@ export const searches = FILE_SEARCHES.map(({ key, name, noun, query, term }) =>
 		async run(input, { client }) {
 			const files = await searchFiles(client, query, input.searchTerm, input.limit ?? MAX_FILES);
 			return cappedResults(
-				{ source: YARAIFY.name, view: FILE_VIEW, cap: MAX_FILES },
+				{ serviceName: YARAIFY.name, view: FILE_VIEW, cap: MAX_FILES },
 				files,
 				input,
 				client,

@@ -1,9 +1,9 @@
-import { bulletList } from '../../shared/failure';
+import { bulletList } from '../../shared/base/failure';
 import { INPUT_FIELD } from '../../shared/fields/fileFields';
 import { YARAIFY } from '../../shared/services/yaraify/service';
 import { wireName } from '../../shared/api/wireNames';
 import { deployRule } from '../../shared/services/yaraify/queries/rules';
-import { MAX_TEXT_BYTES } from '../../shared/limits';
+import { MAX_TEXT_BYTES } from '../../shared/base/limits';
 import {
 	badInput,
 	choiceField,

@@ -1,6 +1,6 @@
 import { rulesArchive, type RulesArchive } from '../../shared/services/yaraify/queries/rules';
-import { Failure } from '../../shared/failure';
-import { mapInTurns } from '../../shared/turns';
+import { Failure } from '../../shared/base/failure';
+import { mapInTurns } from '../../shared/base/turns';
 import { shownWhen, switchField } from '../../shared/fields/field';
 import type { Result } from '../../shared/fields/output';
 import { defineOperation } from '../../shared/runtime/operation';

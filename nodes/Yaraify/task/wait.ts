@@ -1,10 +1,10 @@
 import type { Client } from '../../shared/api/client';
 import type { Scan } from '../../shared/services/yaraify/records/scan';
-import type { Shaped } from '../../shared/records';
+import type { Normalized } from '../../shared/base/records';
 import { taskResult, type QueuedScan } from '../../shared/services/yaraify/queries/scans';
-import { Failure, rethrowWith } from '../../shared/failure';
+import { Failure, rethrowWith } from '../../shared/base/failure';
 import { numberField, switchField, type Field } from '../../shared/fields/field';
-import { SECOND_MS } from '../../shared/time';
+import { SECOND_MS } from '../../shared/base/time';
 
 const FIRST_GAP_MS = SECOND_MS;
 const LONGEST_GAP_MS = 15 * SECOND_MS;
@@ -34,7 +34,7 @@ async function pollUntilProcessed(
 	client: Client,
 	taskId: string,
 	timeoutSeconds: number,
-): Promise<Shaped<Scan>> {
+): Promise<Normalized<Scan>> {
 	const deadline = performance.now() + timeoutSeconds * SECOND_MS;
 	for (
 		let gap = FIRST_GAP_MS;
@@ -60,7 +60,7 @@ export function waitForTask(
 	client: Client,
 	taskId: string,
 	timeoutSeconds: number,
-): Promise<Shaped<Scan>> {
+): Promise<Normalized<Scan>> {
 	return client.session.share(`wait ${taskId} ${timeoutSeconds}`, () =>
 		pollUntilProcessed(client, taskId, timeoutSeconds).catch(
 			rethrowWith({ task_id: taskId }, `The task ID is ${taskId}.`),
@@ -73,7 +73,7 @@ export async function outcomeOf(
 	client: Client,
 	queued: QueuedScan,
 	input: { wait: boolean; options: { waitTimeout: number } },
-): Promise<Shaped<Scan>> {
+): Promise<Normalized<Scan>> {
 	return input.wait
 		? await waitForTask(client, queued.fields.task_id, input.options.waitTimeout)
 		: queued;

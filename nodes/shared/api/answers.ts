@@ -1,9 +1,9 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { excerpt, Failure } from '../failure';
-import { formatCount } from '../limits';
-import { isRecord, type RecordList, type RecordReader, type Schema } from '../records';
-import { forEachInTurns } from '../turns';
+import { excerpt, Failure } from '../base/failure';
+import { formatCount } from '../base/limits';
+import { isRecord, type RecordList, type RecordReader, type Schema } from '../base/records';
+import { forEachInTurns } from '../base/turns';
 import type { Service } from './service';
 
 export interface Answer {

@@ -1,4 +1,4 @@
-import { nextTurn } from '../turns';
+import { nextTurn } from '../base/turns';
 import type { Credential } from './credential';
 import type { Service } from './service';
 import { withRealNames, withWireNames } from './wireNames';
@@ -7,14 +7,18 @@ import { withRealNames, withWireNames } from './wireNames';
 const LARGE_BYTES = 1024 * 1024;
 
 /** What is `undefined` is left out. */
-export type Fields = Record<string, unknown>;
+export type QueryParameters = Record<string, unknown>;
 
 export interface Body<Content = string | Buffer> {
 	type: string;
 	content: Content;
 }
 
-export function encodeBody(service: Service, fields: Fields, credential: Credential): Body<string> {
+export function encodeBody(
+	service: Service,
+	fields: QueryParameters,
+	credential: Credential,
+): Body<string> {
 	const named = withWireNames(service, fields, credential.wireNames);
 	if (service.api?.encoding !== 'form')
 		return { type: 'application/json', content: JSON.stringify(named) };

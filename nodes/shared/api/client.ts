@@ -8,16 +8,16 @@ import type {
 	IPollFunctions,
 } from 'n8n-workflow';
 
-import { sha256 } from '../digest';
-import { asFailure, Failure } from '../failure';
-import { MINUTE_MS } from '../time';
+import { sha256 } from '../base/digest';
+import { asFailure, Failure } from '../base/failure';
+import { MINUTE_MS } from '../base/time';
 import type { HttpHelper } from '../transport/exchange';
 import { Gate } from '../transport/gate';
 import { multipart, type Part } from '../transport/multipart';
 import type { Call, RequestLimits, Session } from '../transport/session';
 import type { SharedCache } from '../transport/sharedCache';
 import type { Answer } from './answers';
-import { decodeBody, encodeBody, type Body, type Fields } from './bodies';
+import { decodeBody, encodeBody, type Body, type QueryParameters } from './bodies';
 import { Credential, CREDENTIAL_NAME } from './credential';
 import type { Service } from './service';
 import { judge } from './statuses';
@@ -89,7 +89,7 @@ export class Client {
 	 */
 	async read<T>(
 		service: Service,
-		fields: Fields | undefined,
+		fields: QueryParameters | undefined,
 		parse: Parse<T>,
 		{ keep, path = '', ...limits }: ReadOptions<T> = {},
 	): Promise<T> {
@@ -102,7 +102,7 @@ export class Client {
 		return await this.session.share(key, send, keep);
 	}
 
-	async write<T>(service: Service, fields: Fields, parse: Parse<T>): Promise<T> {
+	async write<T>(service: Service, fields: QueryParameters, parse: Parse<T>): Promise<T> {
 		const request = this.apiRequest(service, '', encodeBody(service, fields, this.credential));
 		return await this.send(service, request, parse, { write: true });
 	}

@@ -1,6 +1,6 @@
 import type { ICredentialDataDecryptedObject } from 'n8n-workflow';
 
-import { Failure } from '../failure';
+import { Failure } from '../base/failure';
 import type { Service } from './service';
 import type { WireNames } from './wireNames';
 

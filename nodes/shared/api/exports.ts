@@ -1,5 +1,5 @@
-import { isZip, unzip } from '../archive';
-import type { RecordList, RecordReader } from '../records';
+import { isZip, unzip } from '../base/archive';
+import type { RecordList, RecordReader } from '../base/records';
 import type { RequestLimits } from '../transport/session';
 import { notEmpty, readKeyedList, unexpectedAnswer, type Answer } from './answers';
 import { decodeBody } from './bodies';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 
-import type { FailureKind } from '../failure';
+import type { FailureKind } from '../base/failure';
 
 export interface Refusal {
 	kind: FailureKind;

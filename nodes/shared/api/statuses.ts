@@ -1,5 +1,5 @@
-import { excerpt, Failure, type FailureKind } from '../failure';
-import { asText, isRecord } from '../records';
+import { excerpt, Failure, type FailureKind } from '../base/failure';
+import { asText, isRecord } from '../base/records';
 import { isPage, type Answer } from './answers';
 import { refusal, type Meaning, type Refusal, type Service } from './service';
 

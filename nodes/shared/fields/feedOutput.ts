@@ -1,12 +1,12 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { Failure } from '../failure';
+import { Failure } from '../base/failure';
 import { toBlocklist, type Blockable } from '../formats/blocklist';
 import type { Feed } from '../formats/feed';
 import { LIST_FORMATS, toTextList, type ListFormat } from '../formats/textList';
-import { formatCount } from '../limits';
-import type { RecordList, Shaped, View } from '../records';
-import { forEachInTurns, mapInTurns } from '../turns';
+import { formatCount } from '../base/limits';
+import type { RecordList, Normalized, View } from '../base/records';
+import { forEachInTurns, mapInTurns } from '../base/turns';
 import { choiceField, numberField, shownWhen, type Choice, type Field } from './field';
 import type { Test } from './filters';
 import {
@@ -26,9 +26,9 @@ export interface WholeListOutput<T> extends Choice<string> {
 
 /** A kind of record that comes in long lists, which users filter and block by. */
 export interface FeedType<T extends IDataObject> {
-	source: string;
+	serviceName: string;
 	view: View<T>;
-	shape(raw: IDataObject): T;
+	normalize(raw: IDataObject): T;
 	toBlockable(record: T): Blockable;
 	listFormats: ListFormat[];
 	/** Besides the blocklist and the text list. */
@@ -110,16 +110,16 @@ export function isWholeList({ output }: OutputChoice): boolean {
 	return !RECORD_OUTPUTS.some(({ value }) => value === output);
 }
 
-/** Shapes no more records than it takes to find `limit` that pass. */
+/** Normalizes no more records than it takes to find `limit` that pass. */
 export async function selectRecords<T extends IDataObject>(
 	type: FeedType<T>,
 	records: IDataObject[],
 	test: Test<T>,
 	limit = Infinity,
-): Promise<Array<Shaped<T>>> {
-	const kept: Array<Shaped<T>> = [];
+): Promise<Array<Normalized<T>>> {
+	const kept: Array<Normalized<T>> = [];
 	await forEachInTurns(records, (raw) => {
-		const fields = type.shape(raw);
+		const fields = type.normalize(raw);
 		if (!test || test(fields)) kept.push({ raw, fields });
 		return kept.length < limit;
 	});
@@ -148,7 +148,7 @@ function copyOf(record: IDataObject): IDataObject {
 /** One item a record, or one for them all. */
 export async function presentFeed<T extends IDataObject>(
 	type: FeedType<T>,
-	{ records, unreadable, truncated = false }: RecordList<Shaped<T>>,
+	{ records, unreadable, truncated = false }: RecordList<Normalized<T>>,
 	choice: FeedChoice,
 ): Promise<IDataObject[]> {
 	if (!isWholeList(choice)) {
@@ -158,7 +158,7 @@ export async function presentFeed<T extends IDataObject>(
 			return truncated ? { ...json, truncated } : json;
 		});
 	}
-	const about = { source: type.source, unreadable, truncated };
+	const about = { serviceName: type.serviceName, unreadable, truncated };
 	const chosen = type.exports.find(({ value }) => value === choice.output);
 	if (chosen)
 		return [await chosen.build({ ...about, records: records.map(({ fields }) => fields) })];

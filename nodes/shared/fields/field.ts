@@ -1,12 +1,12 @@
 import type { INodeProperties, INodePropertyOptions } from 'n8n-workflow';
 import { z } from 'zod';
 
-import type { Schema } from '../records';
-import { excerpt, Failure } from '../failure';
-import { formatCount } from '../limits';
+import type { Schema } from '../base/records';
+import { excerpt, Failure } from '../base/failure';
+import { formatCount } from '../base/limits';
 
 export type Property = Omit<INodeProperties, 'name' | 'displayOptions'>;
-export type Wording = Pick<Property, 'displayName'> & Partial<Property>;
+export type PropertyInit = Pick<Property, 'displayName'> & Partial<Property>;
 
 /** One parameter: how n8n shows it, and how its value is checked. Its name is its key in `Fields`. */
 export interface Field<T> {
@@ -52,17 +52,17 @@ const anyText: Schema<string> = z.preprocess(
 );
 export const someText: Schema<string> = anyText.pipe(z.string().min(1, 'must not be empty'));
 
-export function textField<T>(wording: Wording, schema: Schema<T>): Field<T> {
-	return field({ type: 'string', default: '', required: true, ...wording }, schema);
+export function textField<T>(init: PropertyInit, schema: Schema<T>): Field<T> {
+	return field({ type: 'string', default: '', required: true, ...init }, schema);
 }
 
 /** Empty text reads as `undefined`, which a request leaves out. */
 export function optionalTextField(
-	wording: Wording,
+	init: PropertyInit,
 	schema: Schema<string> = z.string(),
 ): Field<string | undefined> {
 	const optional = anyText.transform((text) => text || undefined).pipe(schema.optional());
-	return field<string | undefined>({ type: 'string', default: '', ...wording }, optional);
+	return field<string | undefined>({ type: 'string', default: '', ...init }, optional);
 }
 
 function wholeNumber(min: number, max: number): Schema<number> {
@@ -74,22 +74,22 @@ function wholeNumber(min: number, max: number): Schema<number> {
 }
 
 export function numberField(
-	wording: Wording & { default: number },
+	init: PropertyInit & { default: number },
 	min: number,
 	max: number,
 ): Field<number> {
 	const typeOptions = { minValue: min, maxValue: max };
-	return field({ type: 'number', typeOptions, ...wording }, wholeNumber(min, max));
+	return field({ type: 'number', typeOptions, ...init }, wholeNumber(min, max));
 }
 
 const lowerCased = (value: unknown): unknown =>
 	typeof value === 'string' ? value.trim().toLowerCase() : value;
 
-export function switchField(wording: Wording): Field<boolean> {
+export function switchField(init: PropertyInit): Field<boolean> {
 	const word = z.enum(['true', 'false', '1', '0'], { message: 'must be true or false' });
 	const schema = z.preprocess((value) => lowerCased(String(value)), word);
 	return field(
-		{ type: 'boolean', default: false, ...wording },
+		{ type: 'boolean', default: false, ...init },
 		schema.transform((text) => text === 'true' || text === '1'),
 	);
 }
@@ -109,10 +109,10 @@ function oneOf<V extends string>(choices: ReadonlyArray<Choice<V>>): Schema<V> {
 }
 
 export function choiceField<const V extends string>(
-	wording: Wording & { default: NoInfer<V> },
+	init: PropertyInit & { default: NoInfer<V> },
 	choices: ReadonlyArray<Choice<V>>,
 ): Field<V> {
-	return field({ type: 'options', options: [...choices], ...wording }, oneOf(choices));
+	return field({ type: 'options', options: [...choices], ...init }, oneOf(choices));
 }
 
 /** An array, or text with commas, semicolons or line breaks between names that may hold spaces. */
@@ -122,21 +122,21 @@ export const nameList: Schema<string[]> = z
 	.transform((names) => [...new Set(names.map((name) => name.trim()).filter(Boolean))]);
 
 export function multiChoiceField<V extends string>(
-	wording: Wording,
+	init: PropertyInit,
 	choices: ReadonlyArray<Choice<V>>,
 ): Field<V[]> {
 	const property: Property = {
 		type: 'multiOptions',
 		default: [],
 		options: [...choices],
-		...wording,
+		...init,
 	};
 	return field<V[]>(property, nameList.pipe(z.array(oneOf(choices))));
 }
 
 /** A searchable list, or a value typed in the second mode. */
 export function locatorField(
-	wording: Wording,
+	init: PropertyInit,
 	searchListMethod: string,
 	typedMode: { name: string; displayName: string; placeholder: string },
 	schema: Schema<string>,
@@ -151,7 +151,7 @@ export function locatorField(
 				{ displayName: 'From List', name: 'list', type: 'list', typeOptions },
 				{ ...typedMode, type: 'string' },
 			],
-			...wording,
+			...init,
 		},
 		schema,
 	);
@@ -162,9 +162,9 @@ export function locatorField(
 }
 
 /** A parameter that its operation checks itself, such as a text too large to check in one turn. */
-export function uncheckedField(wording: Wording): Field<unknown> {
+export function uncheckedField(init: PropertyInit): Field<unknown> {
 	return {
-		property: { type: 'string', default: '', required: true, ...wording },
+		property: { type: 'string', default: '', required: true, ...init },
 		read: (value) => value,
 	};
 }
@@ -178,7 +178,10 @@ export function shownWhen<T>(when: Field<T>['when'], shown: Field<T>): Field<T |
 }
 
 /** A child that the user has not added has its default. */
-export function collectionField<F extends Fields>(wording: Wording, children: F): Field<Values<F>> {
+export function collectionField<F extends Fields>(
+	init: PropertyInit,
+	children: F,
+): Field<Values<F>> {
 	const read = (value: unknown, name: string, savedValue?: unknown): Values<F> => {
 		const [given, saved] = [value ?? {}, savedValue ?? {}] as Array<Record<string, unknown>>;
 		const entries = Object.entries(children).map(([key, child]) => {
@@ -187,7 +190,7 @@ export function collectionField<F extends Fields>(wording: Wording, children: F)
 		});
 		return Object.fromEntries(entries) as Values<F>;
 	};
-	return { property: { type: 'collection', default: {}, ...wording }, children, read };
+	return { property: { type: 'collection', default: {}, ...init }, children, read };
 }
 
 export function optionsField<F extends Fields>(children: F): Field<Values<F>> {

@@ -12,7 +12,7 @@ export type Test<T> = ((record: T) => boolean) | false;
  * For a filter that keeps only what it names, and is off when empty. An expression that finds
  * nothing would then let everything pass. An AI agent leaves a filter empty on purpose.
  */
-export function narrowing<T extends string[] | HostSet>(filter: Field<T>): Field<T> {
+export function includeFilter<T extends string[] | HostSet>(filter: Field<T>): Field<T> {
 	const read = (value: unknown, name: string, saved?: unknown): T => {
 		const named = filter.read(value, name, saved);
 		const isEmpty = Array.isArray(named) ? named.length === 0 : named.isEmpty;
@@ -28,7 +28,7 @@ export function namesFilter(
 	description: string,
 ): Field<string[]> {
 	const names = nameList.transform((list) => list.map((name) => name.toLowerCase()));
-	return narrowing(
+	return includeFilter(
 		field({ displayName, type: 'string', default: '', placeholder, description }, names),
 	);
 }
@@ -46,7 +46,7 @@ export function hostFilters(records: string): Record<keyof HostFilters, Field<Ho
 	const hosts = `${records} on these domains (with their subdomains), addresses and CIDR ranges`;
 	return {
 		allowlist: allowlistField(`Leave out ${hosts}`),
-		watchlist: narrowing(watchlistField(`Keep only ${hosts}`)),
+		watchlist: includeFilter(watchlistField(`Keep only ${hosts}`)),
 	};
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import type { Schema } from '../records';
+import type { Schema } from '../base/records';
 import { hashTypeOf, type HashType } from '../indicators/parse/classify';
 import { plainText } from '../indicators/parse/typed';
 import { someText, textField, type Field } from './field';

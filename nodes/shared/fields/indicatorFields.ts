@@ -1,9 +1,9 @@
-import { excerpt } from '../failure';
+import { excerpt } from '../base/failure';
 import { HostSet } from '../indicators/match/hostSet';
 import { splitEntry, splitList } from '../indicators/parse/typedList';
-import { formatBytes, formatCount, MAX_RESULTS, MAX_TEXT_BYTES } from '../limits';
-import { isRecord } from '../records';
-import { badInput, describeValue, uncheckedField, type Field, type Wording } from './field';
+import { formatBytes, formatCount, MAX_RESULTS, MAX_TEXT_BYTES } from '../base/limits';
+import { isRecord } from '../base/records';
+import { badInput, describeValue, uncheckedField, type Field, type PropertyInit } from './field';
 import { isExpression } from './parameters';
 
 export interface Parameter {
@@ -44,8 +44,8 @@ function entriesOf(value: unknown, parameter: Parameter): string[] {
 }
 
 /** A list with at least one entry. */
-export function listField(wording: Wording): Field<string[]> {
-	const label = wording.displayName;
+export function listField(init: PropertyInit): Field<string[]> {
+	const label = init.displayName;
 	const read = (value: unknown, name: string): string[] => {
 		if (isRecord(value))
 			throw badInput(label, name, 'must be text or a list', describeValue(value));
@@ -54,7 +54,7 @@ export function listField(wording: Wording): Field<string[]> {
 			throw badInput(label, name, 'must not be empty', describeValue(value));
 		return entries;
 	};
-	return { ...uncheckedField(wording), read };
+	return { ...uncheckedField(init), read };
 }
 
 function hostSetField(label: string, description: string): Field<HostSet> {

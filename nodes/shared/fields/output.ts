@@ -1,7 +1,7 @@
 import type { IBinaryKeyData, IDataObject } from 'n8n-workflow';
 
-import { pick, type Shaped, type View } from '../records';
-import { formatCount, MAX_RESULTS } from '../limits';
+import { pick, type Normalized, type View } from '../base/records';
+import { formatCount, MAX_RESULTS } from '../base/limits';
 import {
 	choiceField,
 	field,
@@ -65,7 +65,7 @@ export function outputFields<T extends IDataObject>({
 }
 
 export function present<T extends IDataObject>(
-	record: Shaped<T>,
+	record: Normalized<T>,
 	view: View<T>,
 	{ output, fields = [] }: OutputChoice,
 ): IDataObject {
@@ -78,7 +78,7 @@ export function present<T extends IDataObject>(
 
 /** A read of one thing gives one item either way, so that an IF node can tell the two apart. */
 export function foundOrNot<T extends IDataObject>(
-	record: Shaped<T> | undefined,
+	record: Normalized<T> | undefined,
 	view: View<T>,
 	choice: OutputChoice,
 	askedFor: IDataObject,
@@ -124,7 +124,7 @@ export function listFields<T extends IDataObject>(
 
 /** With Return All, `limit` is hidden and so undefined. */
 export function listResults<T extends IDataObject>(
-	records: Array<Shaped<T>>,
+	records: Array<Normalized<T>>,
 	view: View<T>,
 	choice: OutputChoice & LimitChoice,
 ): Result[] {

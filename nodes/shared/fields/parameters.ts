@@ -2,7 +2,7 @@ import type { IDataObject, INodeParameters } from 'n8n-workflow';
 
 import type { Fields } from './field';
 
-export interface ParameterSource {
+export interface ParameterHost {
 	getNodeParameter(name: string, fallback?: unknown): unknown;
 }
 
@@ -46,7 +46,7 @@ export class ParameterReader {
 	}
 
 	/** `item` is what `$json` means, where that is known. */
-	read(fields: Fields, source: ParameterSource, item?: IDataObject): Record<string, unknown> {
+	read(fields: Fields, source: ParameterHost, item?: IDataObject): Record<string, unknown> {
 		if (this.forAllItems) return this.forAllItems;
 		const values: Record<string, unknown> = {};
 		for (const name in fields) {

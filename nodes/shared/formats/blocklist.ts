@@ -2,7 +2,7 @@ import { isPrivateHost } from '../indicators/match/hostSet';
 import { isAddress } from '../indicators/parse/address';
 import { isPlaceholderHash, type IndicatorType } from '../indicators/parse/classify';
 import { isPublicSuffix } from '../indicators/parse/publicSuffix';
-import { nextTurn } from '../turns';
+import { nextTurn } from '../base/turns';
 import { forEachUsable, type Feed, type ListedValue, type Parsed, type Skipped } from './feed';
 
 export type Section = 'ips' | 'domains' | 'urls' | 'hashes';

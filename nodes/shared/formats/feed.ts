@@ -1,6 +1,6 @@
 import { parseIocValue } from '../indicators/match/iocValue';
 import type { Indicator } from '../indicators/parse/classify';
-import { forEachInTurns } from '../turns';
+import { forEachInTurns } from '../base/turns';
 import { codeSpan } from './escape';
 
 /** What every format reads of a record. */
@@ -28,7 +28,7 @@ export interface FeedIoc extends ListedValue {
 
 export interface Feed<T> {
 	/** The name of the service. */
-	source: string;
+	serviceName: string;
 	records: T[];
 	/** The records that could not be read, as text. */
 	unreadable: string[];
@@ -82,8 +82,11 @@ export function labelsOf({ tags, threat_type, is_compromised }: FeedIoc): string
 }
 
 /** For formats with no field for it: what the export lacks, as Markdown. Empty when nothing. */
-export function omissionsReport({ source, truncated }: Feed<unknown>, skipped: Skipped[]): string {
-	const cut = `- The list is truncated: ${source} returned its maximum, and there may be more IOCs.`;
+export function omissionsReport(
+	{ serviceName, truncated }: Feed<unknown>,
+	skipped: Skipped[],
+): string {
+	const cut = `- The list is truncated: ${serviceName} returned its maximum, and there may be more IOCs.`;
 	const lines = skipped.map(
 		({ id, ioc, reason }) =>
 			`- ${id ? `IOC ${id}` : 'A record'} was skipped. ${reason}: ${codeSpan(ioc)}`,

@@ -1,7 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { IndicatorType } from '../indicators/parse/classify';
-import { mapInTurns } from '../turns';
+import { mapInTurns } from '../base/turns';
 import {
 	familyOf,
 	forEachUsable,
@@ -92,7 +92,7 @@ export async function toMispEvent(feed: Feed<FeedIoc>): Promise<IDataObject> {
 	return {
 		Event: {
 			uuid,
-			info: `${feed.source} IOCs up to ${date}`,
+			info: `${feed.serviceName} IOCs up to ${date}`,
 			date,
 			published: false,
 			distribution: OWN_ORGANISATION_ONLY,

@@ -1,7 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { IndicatorType } from '../indicators/parse/classify';
-import { nextTurn } from '../turns';
+import { nextTurn } from '../base/turns';
 import {
 	familyOf,
 	forEachUsable,
@@ -35,9 +35,9 @@ function stixObject(type: string, key: string, time: string, properties: IDataOb
 	return { ...common, ...properties, object_marking_refs: [TLP_WHITE.id] };
 }
 
-function identityOf(source: string): StixObject {
-	const identity = { name: `abuse.ch ${source}`, identity_class: 'organization' };
-	return stixObject('identity', source.toLowerCase(), TIMELESS, identity);
+function identityOf(serviceName: string): StixObject {
+	const identity = { name: `abuse.ch ${serviceName}`, identity_class: 'organization' };
+	return stixObject('identity', serviceName.toLowerCase(), TIMELESS, identity);
 }
 
 const PATHS: Partial<Record<IndicatorType, string>> = {
@@ -69,12 +69,12 @@ function sixMonthsAfter(time: string): string {
 }
 
 /** STIX wants an RFC 3986 URL; a reporter's reference can be any text. */
-function referenceTo(source: string, target: string | null): IDataObject[] {
+function referenceTo(serviceName: string, target: string | null): IDataObject[] {
 	if (!target) return [];
 	const isUrl = /^https?:\/\/(?:[\w.~:/?@!$&'()*+,;=-]|%[\da-f]{2})+(#[\w.~:/?=&-]*)?$/i.test(
 		target,
 	);
-	return [{ source_name: source, [isUrl ? 'url' : 'description']: target }];
+	return [{ source_name: serviceName, [isUrl ? 'url' : 'description']: target }];
 }
 
 interface Publisher {
@@ -141,8 +141,8 @@ function reportOn(omissions: string, publisher: Publisher): StixObject[] {
 }
 
 export async function toStixBundle(feed: Feed<FeedIoc>): Promise<IDataObject> {
-	const identity = identityOf(feed.source);
-	const publisher = { name: feed.source, id: identity.id };
+	const identity = identityOf(feed.serviceName);
+	const publisher = { name: feed.serviceName, id: identity.id };
 	const objects = new Map<string, StixObject>();
 	const addAll = (some: StixObject[]): void =>
 		some.forEach((object) => objects.set(object.id, object));

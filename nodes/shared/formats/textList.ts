@@ -1,6 +1,6 @@
 import { IOC_TYPES } from '../indicators/match/iocValue';
-import { SECOND_MS } from '../time';
-import { mapInTurns } from '../turns';
+import { SECOND_MS } from '../base/time';
+import { mapInTurns } from '../base/turns';
 import { SECTIONS, toBlocklist, type Blockable, type Section } from './blocklist';
 import type { Feed, Skipped } from './feed';
 

@@ -5,8 +5,8 @@ import {
 	type INodeType,
 } from 'n8n-workflow';
 
-import { asFailure, Failure } from '../failure';
-import { mapConcurrently, mapInTurns, nextTurn, turnIsOver } from '../turns';
+import { asFailure, Failure } from '../base/failure';
+import { mapConcurrently, mapInTurns, nextTurn, turnIsOver } from '../base/turns';
 import { asEditorHtml, toNodeError } from './errors';
 import { batchItem, type InputItem } from './inputItem';
 import { NodeRun } from './nodeRun';

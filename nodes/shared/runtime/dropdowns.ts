@@ -5,7 +5,7 @@ import type {
 } from 'n8n-workflow';
 
 import { Client } from '../api/client';
-import { SECOND_MS } from '../time';
+import { SECOND_MS } from '../base/time';
 import { Session } from '../transport/session';
 import { toNodeError } from './errors';
 

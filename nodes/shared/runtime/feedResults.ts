@@ -10,25 +10,25 @@ import {
 } from '../fields/feedOutput';
 import type { Test } from '../fields/filters';
 import { listResults, type LimitChoice, type OutputChoice, type Result } from '../fields/output';
-import { formatCount } from '../limits';
-import { rowCount, type RecordList, type Shaped, type View } from '../records';
+import { formatCount } from '../base/limits';
+import { rowCount, type RecordList, type Normalized, type View } from '../base/records';
 import { checkResultCount, type Context } from './operation';
 
-function warnOfCap(source: string, list: RecordList<unknown>, client: Client): void {
+function warnOfCap(serviceName: string, list: RecordList<unknown>, client: Client): void {
 	const size = formatCount(rowCount(list));
-	client.warn(`${source} returned its maximum of ${size} records; there may be more`);
+	client.warn(`${serviceName} returned its maximum of ${size} records; there may be more`);
 }
 
 /** For a search that a service cuts off at `cap` without saying so. */
 export function cappedResults<T extends IDataObject>(
-	{ source, view, cap }: { source: string; view: View<T>; cap: number },
-	list: RecordList<Shaped<T>>,
+	{ serviceName, view, cap }: { serviceName: string; view: View<T>; cap: number },
+	list: RecordList<Normalized<T>>,
 	choice: OutputChoice & LimitChoice,
 	client: Client,
 ): Result[] {
 	const results = listResults(list.records, view, choice);
 	if (choice.limit !== undefined || rowCount(list) < cap) return results;
-	warnOfCap(source, list, client);
+	warnOfCap(serviceName, list, client);
 	return results.map(({ json }) => ({ json: { ...json, truncated: true } }));
 }
 
@@ -47,7 +47,7 @@ export async function feedResults<T extends IDataObject>(
 	checkResultCount(records.length, allowed);
 	// A Limit that was reached cut the list itself, as the user asked.
 	const truncated = list.truncated && records.length < limit;
-	if (truncated) warnOfCap(type.source, list, client);
+	if (truncated) warnOfCap(type.serviceName, list, client);
 	const items = await presentFeed(type, { ...list, records, truncated }, choice);
 	return items.map((json) => ({ json }));
 }

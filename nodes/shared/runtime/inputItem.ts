@@ -5,10 +5,10 @@ import type {
 	INodeExecutionData,
 } from 'n8n-workflow';
 
-import type { ParameterSource } from '../fields/parameters';
+import type { ParameterHost } from '../fields/parameters';
 
 /** One input item. n8n's router gives a context for each, and the batch path one for all. */
-export interface InputItem extends ParameterSource {
+export interface InputItem extends ParameterHost {
 	index: number;
 	data: INodeExecutionData;
 	assertBinaryData(path: string): IBinaryData;

@@ -1,11 +1,11 @@
 import type { IBinaryData } from 'n8n-workflow';
 
-import { excerpt, type Failure } from '../failure';
+import { excerpt, type Failure } from '../base/failure';
 import { badInput } from '../fields/field';
 import { INPUT_FIELD } from '../fields/fileFields';
-import { COMBINED_FILES_KEY } from '../combinedFiles';
-import { formatBytes } from '../limits';
-import { isRecord } from '../records';
+import { COMBINED_FILES_KEY } from '../base/combinedFiles';
+import { formatBytes } from '../base/limits';
+import { isRecord } from '../base/records';
 import type { InputItem } from './inputItem';
 import type { Context } from './operation';
 

@@ -1,7 +1,7 @@
 import type { IExecuteFunctions, IExecuteSingleFunctions, INode } from 'n8n-workflow';
 
 import { Client } from '../api/client';
-import { asFailure, type Failure } from '../failure';
+import { asFailure, type Failure } from '../base/failure';
 import { ParameterReader } from '../fields/parameters';
 import { Session, type RequestOptions } from '../transport/session';
 import type { InputItem } from './inputItem';

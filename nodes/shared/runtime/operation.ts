@@ -1,10 +1,10 @@
 import type { BinaryHelperFunctions } from 'n8n-workflow';
 
 import type { Client } from '../api/client';
-import { Failure } from '../failure';
+import { Failure } from '../base/failure';
 import { numberField, optionsField, type Fields, type Values } from '../fields/field';
 import type { Result } from '../fields/output';
-import { formatCount } from '../limits';
+import { formatCount } from '../base/limits';
 import { MAX_OPEN_REQUESTS } from '../transport/gate';
 import { DEFAULT_CONCURRENCY } from '../transport/session';
 import type { InputItem } from './inputItem';

@@ -1,6 +1,6 @@
 import type { INode, INodeExecutionData } from 'n8n-workflow';
 
-import { Failure, toErrorJson } from '../failure';
+import { Failure, toErrorJson } from '../base/failure';
 import type { Outcome } from './operation';
 
 /** Items that shared a request get their own top-level object, which later nodes may change. */

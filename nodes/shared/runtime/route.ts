@@ -7,8 +7,8 @@ import {
 
 import { badInput } from '../fields/field';
 import { expressionsIn } from '../fields/parameters';
-import { MAX_RESULTS } from '../limits';
-import { mapInTurns, nextTurn } from '../turns';
+import { MAX_RESULTS } from '../base/limits';
+import { mapInTurns, nextTurn } from '../base/turns';
 import { toNodeError } from './errors';
 import { routedItem } from './inputItem';
 import { NodeRun } from './nodeRun';

@@ -2,9 +2,9 @@ import type { IBinaryData } from 'n8n-workflow';
 
 import { unexpectedAnswer, type Answer } from '../api/answers';
 import { FILE_TIMEOUT_MS } from '../api/client';
-import { isZip, unzip } from '../archive';
-import { sha256InTurns } from '../digest';
-import { excerpt, Failure } from '../failure';
+import { isZip, unzip } from '../base/archive';
+import { sha256InTurns } from '../base/digest';
+import { excerpt, Failure } from '../base/failure';
 import { notice, shownWhen, switchField } from '../fields/field';
 import { outputBinaryField } from '../fields/fileFields';
 import { hashField } from '../fields/identifiers';

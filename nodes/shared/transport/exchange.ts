@@ -1,8 +1,8 @@
 import type { IHttpRequestOptions } from 'n8n-workflow';
 
-import { Failure } from '../failure';
-import { formatBytes, MAX_ANSWER_BYTES } from '../limits';
-import { SECOND_MS } from '../time';
+import { Failure } from '../base/failure';
+import { formatBytes, MAX_ANSWER_BYTES } from '../base/limits';
+import { SECOND_MS } from '../base/time';
 
 export interface HttpResponse {
 	status: number;

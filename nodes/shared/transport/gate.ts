@@ -1,5 +1,5 @@
-import type { Failure } from '../failure';
-import { HOUR_MS, SECOND_MS } from '../time';
+import type { Failure } from '../base/failure';
+import { HOUR_MS, SECOND_MS } from '../base/time';
 
 export const MAX_OPEN_REQUESTS = 20;
 /** A pause up to this long is waited out. Holding an execution open for longer helps nobody. */

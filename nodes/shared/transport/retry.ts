@@ -1,5 +1,5 @@
-import type { Failure } from '../failure';
-import { MINUTE_MS, SECOND_MS } from '../time';
+import type { Failure } from '../base/failure';
+import { MINUTE_MS, SECOND_MS } from '../base/time';
 import { MAX_WAIT_MS } from './gate';
 
 export const MAX_RETRIES = 3;

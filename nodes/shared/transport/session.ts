@@ -1,6 +1,6 @@
 import { sleep, type IHttpRequestOptions } from 'n8n-workflow';
 
-import { asFailure, type Failure } from '../failure';
+import { asFailure, type Failure } from '../base/failure';
 import { exchange, type HttpHelper, type HttpResponse } from './exchange';
 import type { Gate, Traffic } from './gate';
 import { Limiter } from './limiter';
@@ -48,7 +48,7 @@ export interface Call<T> extends RequestLimits {
 	read(response: HttpResponse): T | Promise<T>;
 }
 
-type Outcome<T> = { result: T } | { failure: Failure; retryInMs: number };
+type Attempt<T> = { result: T } | { failure: Failure; retryInMs: number };
 
 /** All requests of one node run or poll: it bounds, shares, retries and stops them. */
 export class Session {
@@ -84,12 +84,12 @@ export class Session {
 	async send<T>(call: Call<T>): Promise<T> {
 		for (const earlier: Failure[] = []; ;) {
 			// A retry goes first, so a lasting throttle is found out before the whole queue has hit it.
-			const outcome = await this.requestSlots.run(() => this.throughGate(call, earlier), {
+			const attempt = await this.requestSlots.run(() => this.throughGate(call, earlier), {
 				urgent: earlier.length > 0,
 			});
-			if ('result' in outcome) return outcome.result;
-			earlier.push(outcome.failure);
-			await this.signal.sleep(outcome.retryInMs);
+			if ('result' in attempt) return attempt.result;
+			earlier.push(attempt.failure);
+			await this.signal.sleep(attempt.retryInMs);
 		}
 	}
 
@@ -135,7 +135,7 @@ export class Session {
 		throw withRetryTime(cause, pause.retryAt - now);
 	}
 
-	private async throughGate<T>(call: Call<T>, earlier: Failure[]): Promise<Outcome<T>> {
+	private async throughGate<T>(call: Call<T>, earlier: Failure[]): Promise<Attempt<T>> {
 		// Also before queueing, since what must fail should fail at once.
 		this.holdMs(call);
 		const delayMs = this.stagger.nextDelayMs();
@@ -158,7 +158,7 @@ export class Session {
 	}
 
 	/** Decides while it still holds its slots, so the next request already sees a pause or a stop. */
-	private async tryOnce<T>(call: Call<T>, earlier: Failure[]): Promise<Outcome<T>> {
+	private async tryOnce<T>(call: Call<T>, earlier: Failure[]): Promise<Attempt<T>> {
 		const { requestOptions, cancelSignal, stopOnFailure } = this.settings;
 		let response: HttpResponse | undefined;
 		try {

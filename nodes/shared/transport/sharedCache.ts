@@ -1,4 +1,4 @@
-import { MINUTE_MS } from '../time';
+import { MINUTE_MS } from '../base/time';
 import { ExpiringMap } from './expiringMap';
 import type { Session } from './session';
 

@@ -1,6 +1,6 @@
 import { sleep } from 'n8n-workflow';
 
-import { Failure } from '../failure';
+import { Failure } from '../base/failure';
 import { timeoutFailure } from './exchange';
 
 /** n8n 1.x's `sleep` ignores a signal, so a wait looks up this often. */

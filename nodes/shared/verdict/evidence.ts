@@ -1,11 +1,11 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { Client } from '../api/client';
-import { Failure } from '../failure';
+import { Failure } from '../base/failure';
 import type { Field } from '../fields/field';
 import type { FalsePositiveIndex, Removal } from '../indicators/match/falsePositives';
 import type { Indicator } from '../indicators/parse/classify';
-import type { SampleFields } from '../sample';
+import type { SampleFields } from '../base/sample';
 
 /** How many related records a URL or an e-mail address shows. A shared host can have thousands. */
 const MAX_RELATED = 20;

@@ -1,6 +1,6 @@
 import { escapeHtml, oneLine } from '../formats/escape';
 import { defangText } from '../indicators/parse/defangText';
-import { formatCount } from '../limits';
+import { formatCount } from '../base/limits';
 import type { Counts } from './summary';
 import { distinct, type Report, type Verdict } from './verdict';
 

@@ -1,6 +1,6 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { toErrorJson, type Failure } from '../failure';
+import { toErrorJson, type Failure } from '../base/failure';
 import { toMessages } from './message';
 import { distinct, highest, VERDICTS, worstOf, type Report, type Verdict } from './verdict';
 

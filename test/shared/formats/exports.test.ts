@@ -1,16 +1,16 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { shapeIoc } from '../../../nodes/shared/services/threatFox/ioc';
+import { normalizeIoc } from '../../../nodes/shared/services/threatFox/ioc';
 import { toBlocklist } from '../../../nodes/shared/formats/blocklist';
 import { toMispEvent } from '../../../nodes/shared/formats/misp';
 import { toStixBundle } from '../../../nodes/shared/formats/stix';
 import { iocRecord } from '../../support/sandbox/records';
 
 const ioc = (value: string, overrides = {}, id = 1) =>
-	shapeIoc(iocRecord(id, value, { first_seen: '2026-03-08 02:30:00 UTC', ...overrides }));
+	normalizeIoc(iocRecord(id, value, { first_seen: '2026-03-08 02:30:00 UTC', ...overrides }));
 type Iocs = Array<ReturnType<typeof ioc>>;
 const feedOf = (records: Iocs) => ({
-	source: 'ThreatFox',
+	serviceName: 'ThreatFox',
 	records,
 	unreadable: [],
 	truncated: false,

@@ -1,5 +1,5 @@
 import { extractFromItem } from '../../../nodes/shared/indicators/extract/item';
-import { MAX_TEXT_BYTES } from '../../../nodes/shared/limits';
+import { MAX_TEXT_BYTES } from '../../../nodes/shared/base/limits';
 import { fc } from '../../support/seeded';
 import { noise } from './arbitraries';
 import { HEX32, MD5, placesOf, SHA256, valuesOf } from './extraction';
@@ -93,8 +93,8 @@ test.each<[string, string, string[]]>([
 );
 
 test('the first 20 places are kept', async () => {
-	const { sightings } = await extractFromItem({ a: Array(30).fill(BAD) }, Infinity);
-	expect(sightings[0].foundIn).toEqual(Array.from({ length: 20 }, (_, at) => `a[${at}]`));
+	const { occurrences } = await extractFromItem({ a: Array(30).fill(BAD) }, Infinity);
+	expect(occurrences[0].foundIn).toEqual(Array.from({ length: 20 }, (_, at) => `a[${at}]`));
 });
 
 test('any depth is read, and a cycle once', async () => {

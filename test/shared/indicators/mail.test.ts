@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 
-import { Failure } from '../../../nodes/shared/failure';
+import { Failure } from '../../../nodes/shared/base/failure';
 import { extractFromMail, MAX_MAIL_BYTES } from '../../../nodes/shared/indicators/extract/mail';
-import * as turns from '../../../nodes/shared/turns';
+import * as turns from '../../../nodes/shared/base/turns';
 import { fc } from '../../support/seeded';
 import { noise, webLink } from './arbitraries';
 import { extract, placesOf, valuesOf } from './extraction';

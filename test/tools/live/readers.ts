@@ -5,13 +5,13 @@ import {
 	certificateSchema,
 	sampleSchema,
 } from '../../../nodes/shared/services/malwareBazaar/records';
-import { shapeIoc } from '../../../nodes/shared/services/threatFox/ioc';
+import { normalizeIoc } from '../../../nodes/shared/services/threatFox/ioc';
 import {
 	familySchema,
 	iocTypeSchema,
 	tagSchema,
 } from '../../../nodes/shared/services/threatFox/reference';
-import { shapePayload, shapeUrl } from '../../../nodes/shared/services/urlhaus/records';
+import { normalizePayload, normalizeUrl } from '../../../nodes/shared/services/urlhaus/records';
 import { fileSchema } from '../../../nodes/shared/services/yaraify/records/file';
 import { ruleSchema } from '../../../nodes/shared/services/yaraify/records/rule';
 import {
@@ -42,7 +42,7 @@ const URLHAUS_FILE = [
 ];
 
 export const READERS = {
-	ioc: [shapeIoc],
+	ioc: [normalizeIoc],
 	family: by(familySchema),
 	iocType: by(iocTypeSchema),
 	tag: by(tagSchema),
@@ -53,8 +53,8 @@ export const READERS = {
 	fileHistory: by(fileHistorySchema),
 	taskResult: by(taskResultSchema),
 	metadata: by(metadataSchema, 'unpacked_files_cnt'),
-	url: [shapeUrl, ['url_id', 'dateadded', 'urlhaus_reference', ...URLHAUS_FILE]],
-	payload: [shapePayload, ['query_status', 'firstseen', 'lastseen', 'urlhaus_download']],
+	url: [normalizeUrl, ['url_id', 'dateadded', 'urlhaus_reference', ...URLHAUS_FILE]],
+	payload: [normalizePayload, ['query_status', 'firstseen', 'lastseen', 'urlhaus_download']],
 	sample: by(sampleSchema, 'file_type_mime'),
 	certificate: by(certificateSchema, 'cscb_listed'),
 } satisfies Record<string, Reader>;

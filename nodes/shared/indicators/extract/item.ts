@@ -1,13 +1,13 @@
-import { COMBINED_FILES_KEY } from '../../combinedFiles';
-import { Failure } from '../../failure';
-import { formatBytes, MAX_TEXT_BYTES } from '../../limits';
-import { forEachInTurns, nextTurn, turnIsOver } from '../../turns';
+import { COMBINED_FILES_KEY } from '../../base/combinedFiles';
+import { Failure } from '../../base/failure';
+import { formatBytes, MAX_TEXT_BYTES } from '../../base/limits';
+import { forEachInTurns, nextTurn, turnIsOver } from '../../base/turns';
 import { MAX_CHUNK_LENGTH } from '../parse/chunks';
 import type { Indicator } from '../parse/classify';
 import { urlWithSpacedPath } from '../parse/fieldNotations';
 import { wholeIndicator } from '../parse/typedList';
 import { keyRulesOut } from './lookalikes';
-import { Sightings, type Extraction } from './sightings';
+import { Occurrences, type Extraction } from './occurrences';
 import { scanText } from './text';
 
 interface Field {
@@ -104,20 +104,20 @@ async function candidateFields(item: unknown): Promise<Field[]> {
 
 /** The indicators in every text of a JSON item, with their field paths. Stops once it has `limit`. */
 export async function extractFromItem(item: unknown, limit: number): Promise<Extraction> {
-	const sightings = new Sightings(limit);
+	const occurrences = new Occurrences(limit);
 	for (const { value, path, key, label } of await candidateFields(item)) {
 		if (turnIsOver()) await nextTurn();
-		if (sightings.isFull) break;
+		if (occurrences.isFull) break;
 		const inKey = indicatorInKey(key);
-		if (inKey) sightings.add(inKey, path);
+		if (inKey) occurrences.add(inKey, path);
 		if (typeof value !== 'string' || SCHEMA_KEY.test(label)) continue;
 		const collect = (indicator: Indicator): boolean => {
-			if (!keyRulesOut(label, value, indicator)) sightings.add(indicator, path);
-			return !sightings.isFull;
+			if (!keyRulesOut(label, value, indicator)) occurrences.add(indicator, path);
+			return !occurrences.isFull;
 		};
 		const url = wholeUrl(value, label);
 		if (url) collect(url);
 		else await scanText(value, collect);
 	}
-	return sightings.toExtraction();
+	return occurrences.toExtraction();
 }

@@ -1,4 +1,4 @@
-import { memoized } from '../parse/memoized';
+import { memoized } from '../../base/memoized';
 import { matchAt, matchesAt } from './matchAt';
 
 // How keys and their values are written in a text.
@@ -26,7 +26,7 @@ export function keyBefore(text: string, start: number): string {
 /** Makes the test of whether a key ends in the pattern `keys`. */
 export function endsIn(keys: string): (key: string) => boolean {
 	const pattern = new RegExp(`(?:${keys})$`, 'i');
-	return memoized((key) => pattern.test(key));
+	return memoized((key: string) => pattern.test(key), 1000);
 }
 
 /** Whether the text from `start` to `end` is quoted, and followed by a value, as a member's key is. */

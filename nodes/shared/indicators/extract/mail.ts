@@ -1,16 +1,16 @@
 // eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- the MIME parser is a dependency
 import type PostalMime from 'postal-mime';
 
-import { sha256InTurns } from '../../digest';
-import { excerpt, Failure } from '../../failure';
-import { formatBytes } from '../../limits';
-import { forEachInTurns, nextTurn, turnIsOver } from '../../turns';
+import { sha256InTurns } from '../../base/digest';
+import { excerpt, Failure } from '../../base/failure';
+import { formatBytes } from '../../base/limits';
+import { forEachInTurns, nextTurn, turnIsOver } from '../../base/turns';
 import { classifyObserved, type Indicator } from '../parse/classify';
 import { headerStart, notAMail } from './mailFile';
 import { collectOtherSide, type ParserInternals } from './mimeParts';
 import { segmentsOf } from './pastedMail';
 import { scanInTurns, type Collector } from './scanInTurns';
-import { Sightings, type Extraction } from './sightings';
+import { Occurrences, type Extraction } from './occurrences';
 
 export const MAX_MAIL_BYTES = 50 * 1024 * 1024;
 const MAX_MAIL_DEPTH = 10;
@@ -146,13 +146,13 @@ export async function extractFromMail(content: Buffer, limit: number): Promise<E
 	}
 	const start = headerStart(content);
 	if (start === undefined) throw notAMail(content);
-	const sightings = new Sightings(limit);
+	const occurrences = new Occurrences(limit);
 	const collectorFor: CollectorFor = (place) => (indicator) => {
-		sightings.add(indicator, place);
-		return !sightings.isFull;
+		occurrences.add(indicator, place);
+		return !occurrences.isFull;
 	};
 	await scanMail(await parse(content.subarray(start)), collectorFor, 0);
-	return sightings.toExtraction();
+	return occurrences.toExtraction();
 }
 
 /** Scans one encoded part of a pasted mail. Tells whether `collect` wants more. */

@@ -1,4 +1,4 @@
-import { Failure } from '../../failure';
+import { Failure } from '../../base/failure';
 
 const HEADER_REACH = 256 * 1024;
 /** A byte order mark, blank lines, and the line that opens a mail in an mbox file. */

@@ -1,4 +1,4 @@
-import { excerpt, Failure } from '../../failure';
+import { excerpt, Failure } from '../../base/failure';
 import { classifyObserved, hasDoubtfulEnding, type Indicator } from '../parse/classify';
 import { defang } from '../parse/refang';
 import { LINK_SCHEMES, percentDecoded } from './linkSchemes';

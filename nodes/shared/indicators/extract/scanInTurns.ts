@@ -1,4 +1,4 @@
-import { forEachInTurns, nextTurn, turnIsOver } from '../../turns';
+import { forEachInTurns, nextTurn, turnIsOver } from '../../base/turns';
 import { chunksOf } from '../parse/chunks';
 import type { Indicator } from '../parse/classify';
 import { holdsJson } from './escapes';

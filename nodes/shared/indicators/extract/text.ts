@@ -1,7 +1,7 @@
 import { decodeEncodedWords, scanMailPart } from './mail';
 import { segmentsOf } from './pastedMail';
 import { scanInTurns, type Collector } from './scanInTurns';
-import { Sightings, type Extraction } from './sightings';
+import { Occurrences, type Extraction } from './occurrences';
 
 /** Scans any text, and decodes the mails pasted into it. Tells whether it got to the end. */
 export async function scanText(text: string, collect: Collector): Promise<boolean> {
@@ -19,10 +19,10 @@ export async function scanText(text: string, collect: Collector): Promise<boolea
 
 /** The indicators in a report, a log, a page or a pasted mail. Stops once it has `limit`. */
 export async function extractFromText(text: string, limit: number): Promise<Extraction> {
-	const sightings = new Sightings(limit);
+	const occurrences = new Occurrences(limit);
 	await scanText(text, (indicator) => {
-		sightings.add(indicator);
-		return !sightings.isFull;
+		occurrences.add(indicator);
+		return !occurrences.isFull;
 	});
-	return sightings.toExtraction();
+	return occurrences.toExtraction();
 }

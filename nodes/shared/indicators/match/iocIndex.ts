@@ -1,4 +1,4 @@
-import { forEachInTurns } from '../../turns';
+import { forEachInTurns } from '../../base/turns';
 import { isAddress, withPort } from '../parse/address';
 import { classify, type Indicator } from '../parse/classify';
 import { parentsOf, withoutWww } from '../parse/domain';

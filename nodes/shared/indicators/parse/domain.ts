@@ -1,4 +1,4 @@
-import { memoized } from './memoized';
+import { memoized } from '../../base/memoized';
 import { isTopLevelDomain } from './publicSuffix';
 
 /** Not in the root zone, but reserved or in use for names that analysts meet. */
@@ -41,7 +41,10 @@ export function endingOf(name: string): string {
 	return name.slice(name.lastIndexOf('.') + 1);
 }
 
-const isKnownEnding = memoized((ending) => SPECIAL_USE.has(ending) || isTopLevelDomain(ending));
+const isKnownEnding = memoized(
+	(ending: string) => SPECIAL_USE.has(ending) || isTopLevelDomain(ending),
+	1000,
+);
 
 export function hasKnownEnding(name: string): boolean {
 	return isKnownEnding(endingOf(name));

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 import { hostToBlock } from '../../indicators/match/iocValue';
-import { text, time, type View } from '../../records';
+import { text, time, type View } from '../../base/records';
 
 export const falsePositiveSchema = z
 	.object({

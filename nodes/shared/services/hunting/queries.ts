@@ -3,15 +3,15 @@ import type { IDataObject } from 'n8n-workflow';
 import { confirmation, notEmpty, readKeyedList, unexpectedAnswer } from '../../api/answers';
 import type { Client } from '../../api/client';
 import { FalsePositiveIndex } from '../../indicators/match/falsePositives';
-import { shapedBy, type RecordList, type Shaped } from '../../records';
+import { normalizedBy, type RecordList, type Normalized } from '../../base/records';
 import { SharedCache } from '../../transport/sharedCache';
 import { falsePositiveSchema, type FalsePositive } from './falsePositive';
 import { HUNTING } from './service';
 
 /** Oldest first. This answer has no envelope. */
-export function falsePositives(client: Client): Promise<RecordList<Shaped<FalsePositive>>> {
+export function falsePositives(client: Client): Promise<RecordList<Normalized<FalsePositive>>> {
 	return client.read(HUNTING, { query: 'get_fplist', format: 'json' }, (answer) =>
-		readKeyedList(answer, answer.json, 'removal_id', shapedBy(falsePositiveSchema)),
+		readKeyedList(answer, answer.json, 'removal_id', normalizedBy(falsePositiveSchema)),
 	);
 }
 

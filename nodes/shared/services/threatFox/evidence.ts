@@ -2,8 +2,8 @@ import type { Client } from '../../api/client';
 import { IocIndex, siteOf } from '../../indicators/match/iocIndex';
 import type { Indicator } from '../../indicators/parse/classify';
 import { registrableDomain } from '../../indicators/parse/publicSuffix';
-import { memoized } from '../../memoized';
-import { simplify } from '../../records';
+import { memoized } from '../../base/memoized';
+import { simplify } from '../../base/records';
 import { SharedCache } from '../../transport/sharedCache';
 import {
 	distinctHits,
@@ -17,7 +17,7 @@ import {
 } from '../../verdict/evidence';
 import { distinct } from '../../verdict/verdict';
 import { fullExport } from './fullExport';
-import { IOC_VIEW, shapeIoc, type Ioc, type RawIoc } from './ioc';
+import { IOC_VIEW, normalizeIoc, type Ioc, type RawIoc } from './ioc';
 import { iocsOfSample, requireRecentIocs, searchIocs, type IocList } from './queries';
 import { MAX_DAYS, THREAT_FOX } from './service';
 
@@ -90,7 +90,7 @@ function candidatesFrom(search: Search): (indicator: Indicator) => Promise<Candi
 }
 
 function toHit(raw: RawIoc): Hit<Ioc> {
-	const ioc = shapeIoc(raw);
+	const ioc = normalizeIoc(raw);
 	return {
 		id: ioc.id,
 		record: ioc,

@@ -1,9 +1,9 @@
 import { notEmpty } from '../../api/answers';
 import type { Client } from '../../api/client';
-import { asFailure, bulletList, excerpt, type Failure } from '../../failure';
+import { asFailure, bulletList, excerpt, type Failure } from '../../base/failure';
 import { badInput } from '../../fields/field';
-import { rowCount } from '../../records';
-import { HOUR_MS } from '../../time';
+import { rowCount } from '../../base/records';
+import { HOUR_MS } from '../../base/time';
 import type { RequestLimits } from '../../transport/session';
 import { SharedCache } from '../../transport/sharedCache';
 import { allFamilies, familiesNamed, readCappedIocs, type IocList } from './queries';

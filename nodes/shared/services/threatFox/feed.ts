@@ -2,13 +2,13 @@ import type { FeedType } from '../../fields/feedOutput';
 import { toMispEvent } from '../../formats/misp';
 import { toStixBundle } from '../../formats/stix';
 import { LIST_FORMATS, type ListFormat } from '../../formats/textList';
-import { IOC_VIEW, shapeIoc, type Ioc } from './ioc';
+import { IOC_VIEW, normalizeIoc, type Ioc } from './ioc';
 import { THREAT_FOX } from './service';
 
 export const IOC_FEED: FeedType<Ioc> = {
-	source: THREAT_FOX.name,
+	serviceName: THREAT_FOX.name,
 	view: IOC_VIEW,
-	shape: shapeIoc,
+	normalize: normalizeIoc,
 	toBlockable: (ioc) => ioc,
 	listFormats: Object.keys(LIST_FORMATS) as ListFormat[],
 	exports: [

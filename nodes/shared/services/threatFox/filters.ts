@@ -1,5 +1,5 @@
 import type { Client } from '../../api/client';
-import { excerpt } from '../../failure';
+import { excerpt } from '../../base/failure';
 import {
 	badInput,
 	collectionField,
@@ -15,13 +15,13 @@ import {
 	hostFilters,
 	hostTest,
 	namesFilter,
-	narrowing,
+	includeFilter,
 	type Test,
 } from '../../fields/filters';
 import type { FalsePositiveIndex } from '../../indicators/match/falsePositives';
 import { hostOf } from '../../indicators/match/iocValue';
-import { asText, asTextList } from '../../records';
-import { forEachInTurns } from '../../turns';
+import { asText, asTextList } from '../../base/records';
+import { forEachInTurns } from '../../base/turns';
 import { falsePositiveCheck } from '../hunting/queries';
 import { familyNames, namesOf } from './families';
 import type { Ioc, RawIoc } from './ioc';
@@ -32,7 +32,7 @@ export function minConfidenceField(description: string): Field<number> {
 }
 
 export const filtersField = collectionField(FILTERS, {
-	iocTypes: narrowing(
+	iocTypes: includeFilter(
 		multiChoiceField({ displayName: 'IOC Types', description: 'Keep only IOCs of these types' }, [
 			{ name: 'Domain', value: 'domain' },
 			{ name: 'E-Mail Body From', value: 'body_from' },
@@ -45,7 +45,7 @@ export const filtersField = collectionField(FILTERS, {
 			{ name: 'URL', value: 'url' },
 		]),
 	),
-	threatTypes: narrowing(
+	threatTypes: includeFilter(
 		multiChoiceField(
 			{ displayName: 'Threat Types', description: 'Keep only IOCs of these threat types' },
 			[

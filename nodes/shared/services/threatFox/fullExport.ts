@@ -1,9 +1,9 @@
 import type { Client } from '../../api/client';
 import { downloadExport } from '../../api/exports';
-import { asFailure, type Failure } from '../../failure';
+import { asFailure, type Failure } from '../../base/failure';
 import type { Result } from '../../fields/output';
 import type { FalsePositiveIndex } from '../../indicators/match/falsePositives';
-import { DAY_MS, HOUR_MS, SECOND_MS } from '../../time';
+import { DAY_MS, HOUR_MS, SECOND_MS } from '../../base/time';
 import { ExpiringMap } from '../../transport/expiringMap';
 import { neverArrived, withRetryTime } from '../../transport/retry';
 import { SharedCache } from '../../transport/sharedCache';

@@ -12,7 +12,7 @@ import {
 	isNumericId,
 	isRecord,
 	type View,
-} from '../../records';
+} from '../../base/records';
 
 export type RawIoc = IDataObject & { id: string | number; ioc: string };
 
@@ -28,7 +28,7 @@ export type Ioc = Pick<FeedIoc, keyof FeedIoc> &
 		malware_samples: IDataObject[];
 	};
 
-export function shapeIoc(raw: IDataObject): Ioc {
+export function normalizeIoc(raw: IDataObject): Ioc {
 	const { id, ioc } = raw as RawIoc;
 	const type = asText(raw.ioc_type);
 	return {

@@ -1,9 +1,9 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { IocIndex } from '../../indicators/match/iocIndex';
-import { memoized } from '../../memoized';
-import { asText, asTextList, isRecord, type RecordReader } from '../../records';
-import { forEachInTurns } from '../../turns';
+import { memoized } from '../../base/memoized';
+import { asText, asTextList, isRecord, type RecordReader } from '../../base/records';
+import { forEachInTurns } from '../../base/turns';
 import { readIoc, type RawIoc } from './ioc';
 import type { IocList } from './queries';
 

@@ -10,19 +10,19 @@ import {
 	readRecord,
 	type Answer,
 } from '../../api/answers';
-import type { Fields } from '../../api/bodies';
+import type { QueryParameters } from '../../api/bodies';
 import type { Client } from '../../api/client';
 import {
 	asCount,
 	asRecords,
 	count,
 	rowCount,
-	shapedBy,
+	normalizedBy,
 	textList,
 	type RecordList,
 	type Schema,
-	type Shaped,
-} from '../../records';
+	type Normalized,
+} from '../../base/records';
 import { readIoc, type RawIoc } from './ioc';
 import {
 	familySchema,
@@ -36,7 +36,7 @@ import { MAX_IOCS, THREAT_FOX } from './service';
 
 export type IocList = RecordList<RawIoc>;
 
-function iocs(client: Client, query: Fields): Promise<IocList> {
+function iocs(client: Client, query: QueryParameters): Promise<IocList> {
 	return client.read(THREAT_FOX, query, (answer) => readList(answer, readIoc));
 }
 
@@ -82,9 +82,9 @@ export async function familiesNamed(
 	client: Client,
 	malware: string,
 	platform?: string,
-): Promise<Array<Shaped<Family>>> {
+): Promise<Array<Normalized<Family>>> {
 	const list = await client.read(THREAT_FOX, { query: 'get_label', malware, platform }, (answer) =>
-		readList(answer, shapedBy(familySchema)),
+		readList(answer, normalizedBy(familySchema)),
 	);
 	return list.records;
 }
@@ -94,23 +94,23 @@ async function referenceList<T extends IDataObject>(
 	query: string,
 	keyName: string,
 	schema: Schema<T>,
-): Promise<Array<Shaped<T>>> {
+): Promise<Array<Normalized<T>>> {
 	const list = await client.read(THREAT_FOX, { query }, (answer) =>
-		readKeyedList(answer, contentOf(answer), keyName, shapedBy(schema)),
+		readKeyedList(answer, contentOf(answer), keyName, normalizedBy(schema)),
 	);
 	return list.records;
 }
 
-export function allFamilies(client: Client): Promise<Array<Shaped<Family>>> {
+export function allFamilies(client: Client): Promise<Array<Normalized<Family>>> {
 	return referenceList(client, 'malware_list', 'malware', familySchema);
 }
 
-export function allIocTypes(client: Client): Promise<Array<Shaped<IocType>>> {
+export function allIocTypes(client: Client): Promise<Array<Normalized<IocType>>> {
 	return referenceList(client, 'types', 'id', iocTypeSchema);
 }
 
 /** The service's list has an entry without a name. */
-export async function allTags(client: Client): Promise<Array<Shaped<Tag>>> {
+export async function allTags(client: Client): Promise<Array<Normalized<Tag>>> {
 	const tags = await referenceList(client, 'tag_list', 'tag', tagSchema);
 	return tags.filter(({ fields }) => fields.tag !== '');
 }
@@ -126,6 +126,9 @@ const receipt = z
 	})
 	.transform(({ data: { ok, ...rest } }) => ({ accepted: ok, ...rest }));
 
-export function submitIocs(client: Client, submission: Fields): Promise<z.infer<typeof receipt>> {
+export function submitIocs(
+	client: Client,
+	submission: QueryParameters,
+): Promise<z.infer<typeof receipt>> {
 	return client.write(THREAT_FOX, submission, (answer) => parseAnswer(answer, receipt));
 }

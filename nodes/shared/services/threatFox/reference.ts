@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { textList, text, time, type View } from '../../records';
+import { textList, text, time, type View } from '../../base/records';
 
 export const familySchema = z.object({
 	malware: z.string(),

@@ -1,5 +1,5 @@
 import { refusal, type Service } from '../../api/service';
-import { DAY_MS, HOUR_MS } from '../../time';
+import { DAY_MS, HOUR_MS } from '../../base/time';
 
 export const MAX_DAYS = 7;
 /** The most that `taginfo` and `malwareinfo` return. */

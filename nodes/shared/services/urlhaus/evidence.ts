@@ -2,8 +2,8 @@ import type { Client } from '../../api/client';
 import { switchField } from '../../fields/field';
 import { IocIndex, resourceOf } from '../../indicators/match/iocIndex';
 import { classify, type Indicator } from '../../indicators/parse/classify';
-import { memoized } from '../../memoized';
-import { simplify } from '../../records';
+import { memoized } from '../../base/memoized';
+import { simplify } from '../../base/records';
 import {
 	distinctHits,
 	newestFirst,
@@ -18,7 +18,14 @@ import {
 } from '../../verdict/evidence';
 import { isOnline } from './feed';
 import { onlineUrls, payloadByHash, urlByValue, urlsBy, type UrlList } from './queries';
-import { PAYLOAD_VIEW, shapeUrl, URL_VIEW, type Payload, type RawUrl, type Url } from './records';
+import {
+	PAYLOAD_VIEW,
+	normalizeUrl,
+	URL_VIEW,
+	type Payload,
+	type RawUrl,
+	type Url,
+} from './records';
 import { URLHAUS } from './service';
 
 type UrlhausFinding = Finding<Url | Payload, { urlCount: number | null }>;
@@ -42,7 +49,7 @@ async function askForHost(client: Client, host: string): Promise<HostUrls> {
 }
 
 function toHit(raw: RawUrl): Hit<Url> {
-	const url = shapeUrl(raw);
+	const url = normalizeUrl(raw);
 	const { id, tags, link } = url;
 	const label = [url.threat, url.url_status].filter(Boolean).join(', ') || null;
 	return {

@@ -9,7 +9,7 @@ import {
 	namesFilter,
 	type Test,
 } from '../../fields/filters';
-import { shapeUrl, URL_VIEW, type Url } from './records';
+import { normalizeUrl, URL_VIEW, type Url } from './records';
 import { URLHAUS } from './service';
 
 export function isOnline({ url_status }: Url): boolean {
@@ -18,9 +18,9 @@ export function isOnline({ url_status }: Url): boolean {
 
 /** It gives no domains: over a third of the online URLs sit on a few shared hosts. */
 export const URL_FEED: FeedType<Url> = {
-	source: URLHAUS.name,
+	serviceName: URLHAUS.name,
 	view: URL_VIEW,
-	shape: shapeUrl,
+	normalize: normalizeUrl,
 	toBlockable: (url) => ({
 		id: url.id,
 		ioc: url.url,

@@ -1,10 +1,16 @@
 import { contentOf, readList, readRecord, type Answer } from '../../api/answers';
 import type { Client } from '../../api/client';
 import { downloadExport } from '../../api/exports';
-import { asCount, rowCount, type RecordList, type RecordReader, type Shaped } from '../../records';
+import {
+	asCount,
+	rowCount,
+	type RecordList,
+	type RecordReader,
+	type Normalized,
+} from '../../base/records';
 import { readArchive, SAMPLE_REQUEST } from '../../runtime/sampleDownload';
 import { SharedCache } from '../../transport/sharedCache';
-import { idOf, readPayload, readUrl, shapePayload, type Payload, type RawUrl } from './records';
+import { idOf, readPayload, readUrl, normalizePayload, type Payload, type RawUrl } from './records';
 import { MAX_RECORDS, URLHAUS } from './service';
 
 export interface UrlList extends RecordList<RawUrl> {
@@ -49,25 +55,28 @@ export function recentUrls(client: Client, limit = MAX_RECORDS): Promise<UrlList
 	return client.read(URLHAUS, undefined, readUrls, { path: recentPath('urls', limit) });
 }
 
-function readShapedPayload(value: unknown): Shaped<Payload> | undefined {
+function readNormalizedPayload(value: unknown): Normalized<Payload> | undefined {
 	const raw = readPayload(value);
-	return raw && { raw, fields: shapePayload(raw) };
+	return raw && { raw, fields: normalizePayload(raw) };
 }
 
-function readPayloads(answer: Answer): Promise<RecordList<Shaped<Payload>>> {
-	return readList(answer, readShapedPayload, 'payloads');
+function readPayloads(answer: Answer): Promise<RecordList<Normalized<Payload>>> {
+	return readList(answer, readNormalizedPayload, 'payloads');
 }
 
 export function recentPayloads(
 	client: Client,
 	limit = MAX_RECORDS,
-): Promise<RecordList<Shaped<Payload>>> {
+): Promise<RecordList<Normalized<Payload>>> {
 	return client.read(URLHAUS, undefined, readPayloads, { path: recentPath('payloads', limit) });
 }
 
-export function payloadByHash(client: Client, hash: string): Promise<Shaped<Payload> | undefined> {
+export function payloadByHash(
+	client: Client,
+	hash: string,
+): Promise<Normalized<Payload> | undefined> {
 	const fields = { [hash.length === 32 ? 'md5_hash' : 'sha256_hash']: hash };
-	return client.read(URLHAUS, fields, readBare(readShapedPayload), { path: 'payload/' });
+	return client.read(URLHAUS, fields, readBare(readNormalizedPayload), { path: 'payload/' });
 }
 
 export function payloadArchive(client: Client, sha256: string): Promise<Buffer | undefined> {

@@ -12,8 +12,8 @@ import {
 	isRecord,
 	simplify,
 	type View,
-} from '../../records';
-import { SAMPLE_KEYS, sha256Of, type SampleFields } from '../../sample';
+} from '../../base/records';
+import { SAMPLE_KEYS, sha256Of, type SampleFields } from '../../base/sample';
 
 // URLhaus has several names for one thing, depending on the query. Each gets one here.
 
@@ -45,7 +45,7 @@ export type Url = Record<'id' | 'url' | 'link', string> &
 		payloads: IDataObject[];
 	};
 
-export function shapeUrl(raw: IDataObject): Url {
+export function normalizeUrl(raw: IDataObject): Url {
 	const [id, url] = [idOf(raw), (raw as RawUrl).url];
 	return {
 		id,
@@ -62,7 +62,7 @@ export function shapeUrl(raw: IDataObject): Url {
 		blacklists: isRecord(raw.blacklists) ? { ...raw.blacklists } : null,
 		payloads: asRecords(raw.payloads)
 			.filter(readPayload)
-			.map((payload) => simplify(shapePayload(payload), PAYLOAD_VIEW)),
+			.map((payload) => simplify(normalizePayload(payload), PAYLOAD_VIEW)),
 		link: `https://urlhaus.abuse.ch/url/${id}/`,
 	};
 }
@@ -79,7 +79,7 @@ export type Payload = SampleFields &
 		urls: IDataObject[];
 	};
 
-export function shapePayload(raw: IDataObject): Payload {
+export function normalizePayload(raw: IDataObject): Payload {
 	const sha256 = sha256Of(raw.sha256_hash ?? raw.response_sha256) ?? '';
 	const urls = asRecords(raw.urls).filter(readUrl);
 	return {
@@ -99,7 +99,7 @@ export function shapePayload(raw: IDataObject): Payload {
 		magika: asText(raw.magika),
 		virustotal: isRecord(raw.virustotal) ? { ...raw.virustotal } : null,
 		url_count: asCount(raw.url_count),
-		urls: urls.map((url) => simplify(shapeUrl(url), URL_VIEW)),
+		urls: urls.map((url) => simplify(normalizeUrl(url), URL_VIEW)),
 		link: `https://urlhaus.abuse.ch/browse.php?search=${sha256}`,
 	};
 }

@@ -1,5 +1,5 @@
 import { switchField } from '../../fields/field';
-import { simplify } from '../../records';
+import { simplify } from '../../base/records';
 import { NOTHING, type EvidenceSource, type Hit } from '../../verdict/evidence';
 import { fileHistory } from './queries/scans';
 import { SCAN_VIEW, type Scan } from './records/scan';

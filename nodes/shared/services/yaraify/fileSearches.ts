@@ -1,4 +1,4 @@
-import type { Schema } from '../../records';
+import type { Schema } from '../../base/records';
 import { pastedText, SIMILARITY_HASHES } from '../../fields/identifiers';
 
 export interface FileSearch {

@@ -1,6 +1,6 @@
 import { readList } from '../../../api/answers';
 import type { Client } from '../../../api/client';
-import { shapedBy, type RecordList, type Shaped } from '../../../records';
+import { normalizedBy, type RecordList, type Normalized } from '../../../base/records';
 import { readArchive, SAMPLE_REQUEST } from '../../../runtime/sampleDownload';
 import type { RequestLimits } from '../../../transport/session';
 import { listedFileSchema, type KnownFile } from '../records/file';
@@ -15,11 +15,11 @@ export function searchFiles(
 	term: string,
 	limit: number,
 	limits?: RequestLimits,
-): Promise<RecordList<Shaped<KnownFile>>> {
+): Promise<RecordList<Normalized<KnownFile>>> {
 	return client.read(
 		YARAIFY,
 		{ query, search_term: term, result_max: limit },
-		(answer) => readList(answer, shapedBy(listedFileSchema)),
+		(answer) => readList(answer, normalizedBy(listedFileSchema)),
 		limits,
 	);
 }

@@ -3,15 +3,15 @@ import type { IDataObject } from 'n8n-workflow';
 import { confirmation, readList, unexpectedAnswer } from '../../../api/answers';
 import type { Client } from '../../../api/client';
 import type { Service } from '../../../api/service';
-import { isZip, unzip, type ArchivedFile } from '../../../archive';
-import { asFailure, Failure } from '../../../failure';
-import type { RecordList, Shaped } from '../../../records';
+import { isZip, unzip, type ArchivedFile } from '../../../base/archive';
+import { asFailure, Failure } from '../../../base/failure';
+import type { RecordList, Normalized } from '../../../base/records';
 import { SharedCache } from '../../../transport/sharedCache';
 import { readRule, type Rule } from '../records/rule';
 import { RULES_ARCHIVE, YARAIFY } from '../service';
 import { declaresRule } from '../yara/tokens';
 
-type RuleList = RecordList<Shaped<Rule>>;
+type RuleList = RecordList<Normalized<Rule>>;
 
 function rules(client: Client, query: string): Promise<RuleList> {
 	return client.read(YARAIFY, { query }, (answer) => readList(answer, readRule));

@@ -5,8 +5,8 @@ import { contentOf, parseAnswer, readList, type Answer } from '../../../api/answ
 import type { Client } from '../../../api/client';
 import type { Service } from '../../../api/service';
 import { withWireNames } from '../../../api/wireNames';
-import { Failure } from '../../../failure';
-import { anyId, shapedBy, type RecordList, type Shaped } from '../../../records';
+import { Failure } from '../../../base/failure';
+import { anyId, normalizedBy, type RecordList, type Normalized } from '../../../base/records';
 import type { RequestLimits } from '../../../transport/session';
 import {
 	fileHistorySchema,
@@ -36,7 +36,7 @@ const acceptedTask = z.union([
 	withTaskId,
 ]);
 
-export type QueuedScan = Shaped<Scan & { task_id: string }>;
+export type QueuedScan = Normalized<Scan & { task_id: string }>;
 
 /** What comes when a file is skipped as known or noisy is undocumented, so any task id will do. */
 const UPLOADS: Service = { ...YARAIFY, successShape: acceptedTask };
@@ -94,8 +94,8 @@ export function taskResult(
 	client: Client,
 	taskId: string,
 	limits: RequestLimits = {},
-): Promise<Shaped<Scan> | undefined> {
-	const read = (answer: Answer): Shaped<Scan> | undefined => {
+): Promise<Normalized<Scan> | undefined> {
+	const read = (answer: Answer): Normalized<Scan> | undefined => {
 		if (answer.empty) return undefined;
 		if (answer.status === 'queued' || contentOf(answer) === 'queued') {
 			return { raw: { task_id: taskId, task_status: 'queued' }, fields: queuedScan(taskId, {}) };
@@ -109,8 +109,8 @@ export function taskResult(
 
 const knownFile = z.object({ data: fileHistorySchema });
 
-export function fileHistory(client: Client, hash: string): Promise<Shaped<Scan> | undefined> {
-	const read = (answer: Answer): Shaped<Scan> | undefined => {
+export function fileHistory(client: Client, hash: string): Promise<Normalized<Scan> | undefined> {
+	const read = (answer: Answer): Normalized<Scan> | undefined => {
 		if (answer.empty) return undefined;
 		const { data } = parseAnswer(answer, knownFile);
 		return { raw: rawData(answer), fields: mergedScan(data) };
@@ -119,18 +119,18 @@ export function fileHistory(client: Client, hash: string): Promise<Shaped<Scan> 
 	return client.read(YARAIFY, query, read, { keep: isSettled });
 }
 
-function isSettled(scan: Shaped<Scan> | undefined): boolean {
+function isSettled(scan: Normalized<Scan> | undefined): boolean {
 	return scan?.fields.task_status !== 'queued';
 }
 
-export interface TaskList extends RecordList<Shaped<Task>> {
+export interface TaskList extends RecordList<Normalized<Task>> {
 	/** Empty, but not in the words that the service is known to use for that. */
 	doubtful: boolean;
 }
 
 async function readTasks(answer: Answer): Promise<TaskList> {
 	const none = contentOf(answer) === 'no results';
-	const list = await readList(none ? { ...answer, empty: true } : answer, shapedBy(taskSchema));
+	const list = await readList(none ? { ...answer, empty: true } : answer, normalizedBy(taskSchema));
 	return { ...list, doubtful: answer.empty === true };
 }
 

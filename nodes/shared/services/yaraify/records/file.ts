@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { count, text, time, type View } from '../../../records';
+import { count, text, time, type View } from '../../../base/records';
 
 export const fileSchema = z.object({
 	sha256_hash: text,

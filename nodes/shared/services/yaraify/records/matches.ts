@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { text } from '../../../records';
+import { text } from '../../../base/records';
 
 const MASK = 'xxx';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { isRecord, text, time, type Shaped, type View } from '../../../records';
+import { isRecord, text, time, type Normalized, type View } from '../../../base/records';
 
 /** What a non-public rule has in every text field. */
 const CLASSIFIED = 'classified';
@@ -23,7 +23,7 @@ export const ruleSchema = z.object({
 
 export type Rule = z.infer<typeof ruleSchema> & { classified: boolean };
 
-export function readRule(raw: unknown): Shaped<Rule> | undefined {
+export function readRule(raw: unknown): Normalized<Rule> | undefined {
 	if (!isRecord(raw)) return undefined;
 	const shown = Object.entries(raw).filter(([, value]) => value !== CLASSIFIED);
 	const { data: rule } = ruleSchema.safeParse({

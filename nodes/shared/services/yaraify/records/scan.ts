@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { fileSchema } from './file';
 import { findingsSchema, mergeMatches, type Findings, type Matches } from './matches';
 import { summarizeScan } from './scanSummary';
-import { anyId, count, text, time, type Shaped, type View } from '../../../records';
+import { anyId, count, text, time, type Normalized, type View } from '../../../base/records';
 
 const parameters = z.object({ clamav_scan: count, unpack: count }).nullish().catch(undefined);
 
@@ -138,9 +138,9 @@ export const SCAN_VIEW: View<Scan> = {
 
 /** Adds what is known about the file from elsewhere, since a task's result may leave it out. */
 export function withFile(
-	{ raw, fields }: Shaped<Scan>,
+	{ raw, fields }: Normalized<Scan>,
 	file: { file_name: string | null; sha256_hash: string | null },
-): Shaped<Scan> {
+): Normalized<Scan> {
 	const known = {
 		file_name: file.file_name ?? fields.file_name,
 		sha256_hash: file.sha256_hash ?? fields.sha256_hash,

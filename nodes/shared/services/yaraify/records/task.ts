@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { anyId, text, type View } from '../../../records';
+import { anyId, text, type View } from '../../../base/records';
 
 export const taskSchema = z.object({
 	task_id: anyId,

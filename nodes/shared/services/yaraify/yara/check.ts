@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { excerpt } from '../../../failure';
+import { excerpt } from '../../../base/failure';
 import { outline, type MetaEntry } from './outline';
 
 const tlp = {

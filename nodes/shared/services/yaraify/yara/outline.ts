@@ -1,4 +1,4 @@
-import { excerpt } from '../../../failure';
+import { excerpt } from '../../../base/failure';
 import { tokenize, type Token } from './tokens';
 
 export interface MetaEntry {

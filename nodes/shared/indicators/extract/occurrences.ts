@@ -1,8 +1,8 @@
-import { Failure } from '../../failure';
+import { Failure } from '../../base/failure';
 import { isZeroHash, type Indicator } from '../parse/classify';
-import { withCarried } from './carried';
+import { withEmbedded } from './embedded';
 
-export interface Sighting {
+export interface Occurrence {
 	indicator: Indicator;
 	/** The first field paths, mail parts or file names that it stood in. */
 	foundIn: string[];
@@ -10,7 +10,7 @@ export interface Sighting {
 
 export interface Extraction {
 	/** Each distinct indicator once, in order of first appearance. */
-	sightings: Sighting[];
+	occurrences: Occurrence[];
 	/** One for each link that is wrapped too deep to be read. */
 	failures: Failure[];
 }
@@ -18,34 +18,34 @@ export interface Extraction {
 const MAX_PLACES = 20;
 
 /** Collects the indicators of one input, with what their links lead to, up to a limit. */
-export class Sightings {
-	private readonly sightings = new Map<string, Sighting>();
+export class Occurrences {
+	private readonly occurrences = new Map<string, Occurrence>();
 	private readonly failures = new Map<string, Failure>();
 
 	constructor(private readonly limit: number) {}
 
 	get isFull(): boolean {
-		return this.sightings.size >= this.limit;
+		return this.occurrences.size >= this.limit;
 	}
 
 	add(indicator: Indicator, place = ''): void {
 		if (indicator.type !== 'url') return this.record(indicator, place);
-		for (const [value, found] of withCarried(indicator)) {
+		for (const [value, found] of withEmbedded(indicator)) {
 			if (found instanceof Failure) this.failures.set(value, found);
 			else this.record(found, place);
 		}
 	}
 
 	toExtraction(): Extraction {
-		return { sightings: [...this.sightings.values()], failures: [...this.failures.values()] };
+		return { occurrences: [...this.occurrences.values()], failures: [...this.failures.values()] };
 	}
 
 	private record(indicator: Indicator, place: string): void {
-		const foundIn = this.sightings.get(indicator.value)?.foundIn;
+		const foundIn = this.occurrences.get(indicator.value)?.foundIn;
 		if (foundIn) {
 			if (place && foundIn.length < MAX_PLACES && !foundIn.includes(place)) foundIn.push(place);
 		} else if (!this.isFull && !isZeroHash(indicator.value)) {
-			this.sightings.set(indicator.value, { indicator, foundIn: place ? [place] : [] });
+			this.occurrences.set(indicator.value, { indicator, foundIn: place ? [place] : [] });
 		}
 	}
 }

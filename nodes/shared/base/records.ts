@@ -2,7 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
 /** A record as the service sent it, beside the same facts with uniform types. */
-export interface Shaped<T extends IDataObject = IDataObject> {
+export interface Normalized<T extends IDataObject = IDataObject> {
 	raw: IDataObject;
 	fields: T;
 }
@@ -36,7 +36,9 @@ export function isRecord(value: unknown): value is IDataObject {
 	return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function shapedBy<T extends IDataObject>(schema: Schema<T>): RecordReader<Shaped<T>> {
+export function normalizedBy<T extends IDataObject>(
+	schema: Schema<T>,
+): RecordReader<Normalized<T>> {
 	return (raw) => {
 		const fields = schema.safeParse(raw).data;
 		return fields && { raw: raw as IDataObject, fields };

@@ -1,4 +1,4 @@
-import { asFailure, type Failure } from '../../failure';
+import { asFailure, type Failure } from '../../base/failure';
 import { classify, type Indicator } from '../parse/classify';
 import { MAX_LAYERS, targetsOf, urlsInQuery } from './rewrittenLinks';
 
@@ -10,7 +10,7 @@ const HASH_IN_URL =
 	/(?:\/(?=[\da-f]{64}(?![\da-f]))|(?:md5|sha-?1|sha-?256|hash|samples?|files?)[/=])([\da-f]{32,96})(?![^/?&#.])/gi;
 
 /** A URL and all it carries, by value: its targets, the URLs in its query, and a file's hash. */
-export function withCarried(url: Indicator): Map<string, Indicator | Failure> {
+export function withEmbedded(url: Indicator): Map<string, Indicator | Failure> {
 	const found = new Map<string, Indicator | Failure>();
 	const visit = (link: Indicator, depth: number): void => {
 		if (found.has(link.value)) return;
@@ -27,7 +27,7 @@ export function withCarried(url: Indicator): Map<string, Indicator | Failure> {
 			if (hash) found.set(hash.value, hash);
 		}
 		if (depth === MAX_LAYERS) return;
-		for (const carried of layers.flatMap(urlsInQuery)) visit(carried, depth + 1);
+		for (const embedded of layers.flatMap(urlsInQuery)) visit(embedded, depth + 1);
 	};
 	visit(url, 0);
 	return found;
