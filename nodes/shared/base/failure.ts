@@ -7,9 +7,18 @@
  * - `throttled`: the service turned the request away unprocessed.
  * - `transient`: a network fault or a server error; the request may have been processed.
  * - `stopped`: the run had already stopped, for another request's reason.
+ * - `internal`: a bug of ours. `cause` is what was thrown.
  */
 export type FailureKind =
-	'input' | 'refused' | 'unreadable' | 'key' | 'banned' | 'throttled' | 'transient' | 'stopped';
+	| 'input'
+	| 'refused'
+	| 'unreadable'
+	| 'key'
+	| 'banned'
+	| 'throttled'
+	| 'transient'
+	| 'stopped'
+	| 'internal';
 
 export type FailureDetails = Record<string, string | number>;
 
@@ -24,22 +33,36 @@ export class Failure extends Error {
 		message: string,
 		readonly description: string,
 		readonly details: FailureDetails = {},
+		cause?: unknown,
 	) {
-		super(message);
+		super(message, { cause });
 	}
 
 	/** A copy with more said, since one failure can be shared by many items. */
 	amend(details: FailureDetails, advice = ''): Failure {
 		const description = `${this.description} ${advice}`.trim();
-		return new Failure(this.kind, this.message, description, { ...this.details, ...details });
+		return new Failure(
+			this.kind,
+			this.message,
+			description,
+			{ ...this.details, ...details },
+			this.cause,
+		);
 	}
 }
 
-/** Errors that n8n raises for us, such as a missing binary field, are about the input too. */
+/** What n8n raises for us, such as a missing credential, is about the input. It always has a `level`. */
 export function asFailure(error: unknown): Failure {
 	if (error instanceof Failure) return error;
-	const { message, description } = error as { message?: string; description?: string | null };
-	return new Failure('input', message ?? String(error), description ?? '');
+	const { message = '', description, level } = Object(error) as Partial<Record<string, string>>;
+	if (level) return new Failure('input', message, description ?? '');
+	return new Failure(
+		'internal',
+		'The abuse.ch package ran into a fault of its own',
+		`${excerpt(String(error))}. Please report it to the package's maintainers.`,
+		{ code: 'internal' },
+		error,
+	);
 }
 
 /** For `.catch`: adds what only the caller knows to whatever went wrong. */
