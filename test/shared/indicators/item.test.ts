@@ -110,9 +110,36 @@ test('it stops at the limit, and reports a link wrapped too deep', async () => {
 	expect([valuesOf(extraction), extraction.failures.length]).toEqual([['a.example'], 1]);
 });
 
-test('too much text is refused by its limit', async () => {
-	const half = 'é'.repeat(MAX_TEXT_BYTES / 4);
-	await expect(extractFromItem([half, half, 'x'], 1)).rejects.toMatchObject({
+test('objects that refer to each other, or that many share, are read once', async () => {
+	const peers = Array.from({ length: 12 }, (_, at) => ({ host: `h${at}.example`, peers: [{}] }));
+	for (const peer of peers) peer.peers = peers.filter((other) => other !== peer);
+	let shared: unknown = peers;
+	for (let depth = 0; depth < 60; depth++) shared = [shared, shared];
+	expect(valuesOf(await extractFromItem(shared, Infinity))).toHaveLength(12);
+});
+
+test('the paths under a long key or a deep nesting are cut', async () => {
+	const hosts = Array.from({ length: 6000 }, (_, at) => `h${at}.example`);
+	const wide = { ['k'.repeat(500_000)]: { ...hosts } };
+	const deep = hosts.reduce<unknown>((next, host) => ({ next, host }), null);
+	for (const item of [wide, deep]) {
+		const paths = Object.values(await places(item)).flat();
+		expect(paths).toHaveLength(6000);
+		expect(Math.max(...paths.map(({ length }) => length))).toBe(201);
+		expect(paths[0]).toMatch(/^(k{200}|(next\.){40})…$/);
+	}
+});
+
+const half = 'é'.repeat(MAX_TEXT_BYTES / 4);
+const nearlyAll = [half, half.slice(500)];
+
+test.each<[string, unknown]>([
+	['text', [half, half, 'x']],
+	['keys', { [half]: { [half]: 1 } }],
+	['empty entries', [nearlyAll, new Array(2 ** 32 - 1)]],
+	['objects', [nearlyAll, Array.from({ length: 200 }, () => ({}))]],
+])('an item with too much in %s is refused by its limit', async (_, item) => {
+	await expect(extractFromItem(item, 1)).rejects.toMatchObject({
 		kind: 'input',
 		message: expect.stringContaining('10 MB'),
 	});
