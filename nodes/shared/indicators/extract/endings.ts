@@ -1,6 +1,6 @@
-// Top-level domains by what else they can be, as parts of a pattern.
+import { anyWord } from './patterns';
 
-const anyWord = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
+// Top-level domains by what else they can be, as parts of a pattern.
 
 /** Seldom the end of anything but a domain. */
 export const DOMAIN_ENDING = anyWord('com net org info example test invalid onion top xyz');

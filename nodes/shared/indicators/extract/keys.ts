@@ -3,7 +3,7 @@ import { matchAt, matchesAt } from './matchAt';
 
 // How keys and their values are written in a text.
 
-/** `"ja3":{"hash":` says what `ja3.hash` does. */
+/** In `"ja3":{"hash":`, the outer key is the one that says what the value is. */
 const INNER_KEY = String.raw`(?:\\?": ?\{[^{}]{0,200}?"(?:name|hash|md5|sha1|sha256))?`;
 /** From a key to its value: in JSON and its arrays, in `key=value`, and in XML. */
 const ASSIGNMENT = String.raw`(?:\\?["']? ?[:=][ \t]{0,9}(?:\[\s{0,20}(?:"[^"]{0,80}",\s{0,20}){0,9})?\\?["'<]?|["']?>)`;
@@ -12,7 +12,7 @@ const KEY_BEFORE = new RegExp(
 	'iy',
 );
 
-/** A chunk may start between two members. */
+/** The start of the text counts too, since a chunk may start between two members. */
 const MEMBER_START = /(?<=(?:^|[{,])\s{0,99}\\?["'])/y;
 const MEMBER_VALUE =
 	/\\?["'] ?:\s{0,99}(?:\\?["'[{]|(?:-?[\d.e+]{1,30}|true|false|null|none)\s{0,99}(?:[,}]|$))/iy;

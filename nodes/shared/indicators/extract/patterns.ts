@@ -1,4 +1,7 @@
-/** Stands for a defanged dot while scanning: whoever defanged a name meant it as one. */
+/** The part of a pattern that matches any of the words, which have spaces between them. */
+export const anyWord = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
+
+/** Stands for a defanged dot while scanning, since a defanged name is certain to be a domain. */
 export const DEFANGED_DOT = '\uE000';
 
 // Time stays linear because each pattern can start only where a run of its characters starts, or

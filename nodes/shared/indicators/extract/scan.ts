@@ -20,7 +20,7 @@ import { endOfUrl, withoutClosingPunctuation } from './urlEnd';
 interface Reading {
 	found: Array<Indicator | undefined>;
 	end: number;
-	/** The same word can give nothing more, unless a path follows it. */
+	/** Whether the word reads the same wherever it stands, so that its repeats can be skipped. */
 	isSettled?: boolean;
 }
 
@@ -52,7 +52,7 @@ function pathFollows({ type }: Indicator, after: string): boolean {
 
 /** What a run holds when it is no name: `<hash>.exe`, `root@192.0.2.1`, `see...bad.example`. */
 function insideRun(run: string): Reading['found'] {
-	// Mostly the seconds of a timestamp.
+	// A decimal number, such as the seconds of a timestamp, is common and holds nothing.
 	if (/^\d{1,12}\.\d{1,12}Z?$/.test(run)) return [];
 	const found = run.includes('..') ? run.split(/\.{2,}/).map(plausibleIndicator) : [];
 	const [name, afterColon] = run.split(':');

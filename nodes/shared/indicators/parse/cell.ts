@@ -52,7 +52,7 @@ function* readLine(line: string): Generator<Reading> {
 	}
 	for (const entry of splitLine(substitute(line, LINE_NOTATIONS))) {
 		const reading = readEntry(entry);
-		// What was left whole as a phrase may be several values, all in the notations of logs.
+		// `splitLine` knows no notation of logs, so it may have taken several values for a phrase.
 		const words = !isReadable(reading) && /\s/.test(entry) ? entry.split(/\s+/).map(readEntry) : [];
 		if (words.some(isReadable)) yield* words;
 		else yield reading;
@@ -66,7 +66,7 @@ export function* readList(text: string): Iterable<Reading> {
 	}
 }
 
-/** Reads the text of one field. That is data, not typing: when it is one URL, nothing splits it. */
+/** Reads the text of one field. Unlike a typed list, it is not split when it is one URL. */
 export function readCell(text: string): Iterable<Reading> {
 	const whole = text.length <= MAX_CHUNK_LENGTH && (wholeIndicator(text) ?? urlWithSpaces(text));
 	return whole ? [refuseZeroHash(whole, text)] : readList(text);

@@ -1,7 +1,7 @@
 /** Every pass over a chunk of this many characters is short enough to share n8n's thread. */
 export const MAX_CHUNK_LENGTH = 32 * 1024;
 
-/** Best first: a later one may part a value from its key, or stand inside a URL. */
+/** Where a text may be cut, best first. A later one may part a value from its key, or stand inside a URL. */
 const BOUNDARIES = [
 	'\n',
 	'\r',

@@ -81,7 +81,7 @@ function asEmail(text: string, readName: NameReader): Indicator | undefined {
 	return host ? { type: 'email', value: `${mailbox.toLowerCase()}@${host}`, host } : undefined;
 }
 
-/** An address or a domain, with or without a port. A domain has no use for its port. */
+/** An address or a domain, with or without a port. A domain's port is dropped, as no IOC has one. */
 function asHost(text: string, readName: NameReader): Indicator | undefined {
 	const bare = canonicalAddress(text);
 	if (bare) return { type: 'ip', value: bare, host: bare };
@@ -130,7 +130,7 @@ export function classifyObserved(text: string): Indicator | undefined {
 	);
 }
 
-/** Whether it lacks the known ending that alone would tell it from a file name or a sentence. */
+/** Whether it may be a file name or a sentence: it has no scheme, and no known top-level domain. */
 export function hasDoubtfulEnding({ type, host = '', schemeGuessed }: Indicator): boolean {
 	const needsKnownEnding = type === 'domain' || type === 'email' || schemeGuessed === true;
 	return needsKnownEnding && !isAddress(host) && !hasKnownEnding(host);

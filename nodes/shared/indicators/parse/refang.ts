@@ -37,7 +37,7 @@ const REPAIRS: Substitution[] = [
 	[/ DOT (?<=[a-z\d] DOT )(?=(?:com|net|org|example)\b)/g, '.'],
 ];
 
-/** Lets most values pass at a glance: plain characters, and no scheme but a proper one in front. */
+/** Most values are not defanged, and this quick test saves them the repairs. */
 const PLAIN_VALUE = /^(?:https?:\/\/)?(?:[\w.@?=&%#-]|:\d|\/(?!\/)){0,300}$/;
 
 /** Undoes defanging. A dot in brackets becomes `dot`, so a caller can see where one was. */

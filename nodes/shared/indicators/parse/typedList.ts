@@ -55,7 +55,7 @@ function* splitCells(line: string): Generator<string> {
 	}
 }
 
-/** The one indicator that the text is as it stands. Two URLs with a separator only pass for one. */
+/** The one indicator that the text is as it stands. Two URLs with a separator are not one. */
 export function wholeIndicator(text: string): Indicator | undefined {
 	const reading = readIndicator(text);
 	return isReadable(reading) && !/[,;|][a-z]+:\/\//i.test(refang(text)) ? reading : undefined;

@@ -1,0 +1,109 @@
+import type { IndicatorType } from '../parse/classify';
+import { FILE_EXTENSIONS } from '../parse/domain';
+import { CODE_ENDING, DOMAIN_ENDING } from './endings';
+import { anyWord } from './patterns';
+
+/** For each type, what else a value of that shape can be, and the pattern that tells. */
+export type Rules = Partial<Record<IndicatorType, Record<string, string>>>;
+
+const r = String.raw;
+
+/** What may stand between the words of a key. */
+const GAP = '[ ._-]?';
+const ACCOUNT = anyWord('user usr account login logon owner member author assignee principal');
+const FILE_KIND = anyWord('file process proc image attachment module script');
+const FINGERPRINT = anyWord('ja3s? hassh hassh[._-]?server jarm thumbprint fingerprint');
+const DIGEST = anyWord('hash md5 sha1 sha256 digest fingerprint');
+const ID_OWNER = anyWord(`
+	agent alert correlation customer detection device event host incident machine message request
+	sensor sess tenant user
+`);
+
+const OTHER_DIGESTS = {
+	'part of a program': r`(?:imp|imports?|authenti|rich(?:${GAP}pe)?(?:${GAP}header)?)${GAP}hash`,
+	'similarity hash': r`\b(?:pe|v)hash`,
+	fingerprint: `${FINGERPRINT}(?:${GAP}${DIGEST})?`,
+	'serial number': `serial(?:${GAP}number)?`,
+	'boundary or commit': 'boundary|commit',
+	'long identifier': `(?:container|trace|session)${GAP}id`,
+};
+
+/** Each pattern matches the end of a key. */
+export const KEYS: Rules = {
+	domain: {
+		account: r`${ACCOUNT}s?(?:${GAP}(?:name|id))?|\buid|\bacct`,
+		person: `(?:display|full|first|last|nick)${GAP}name`,
+		file: r`${FILE_KIND}${GAP}(?:name|path)|fname|\bcomm|\bexe`,
+		'name in code': 'dataset|logger|namespace|package',
+	},
+	md5: {
+		...OTHER_DIGESTS,
+		// An identifier of 32 digits is a UUID. A longer one may be a file's hash, as at VirusTotal.
+		UUID: r`(?<!(?:file|sample|hash|ioc)${GAP})(?:\b|[_acu]|gu|uu)id|${ID_OWNER}id|etag`,
+	},
+	sha1: OTHER_DIGESTS,
+	sha256: OTHER_DIGESTS,
+	ip: { version: r`version|(?:\b|_)ver|\brv|\bbuild` },
+	email: {
+		'identifier of a mail or a part': r`(?:message|msg|content)${GAP}id|\bcid`,
+		'earlier mail': `in${GAP}reply${GAP}to|references`,
+	},
+};
+
+/** The rest of a name, for the rules that look past it. */
+export const NAME = r`[\w.-]+`;
+export const NAME_END = r`(?![\w-]|\.\w)`;
+/** Only a name that ends in a word of code can be code. */
+export const CODE = r`(?!www\.)${NAME}\.${CODE_ENDING}${NAME_END}`;
+const FILE = r`${NAME}\.(?:${FILE_EXTENSIONS.join('|')})${NAME_END}`;
+const NO_DOMAIN_ENDING = r`(?!${NAME}\.${DOMAIN_ENDING}${NAME_END})`;
+const LOG_OBJECT = anyWord(
+	'agent data device event file host parent process rule service target user',
+);
+const PRODUCT = anyWord(`
+	chrome edge? firefox safari opr opera yabrowser version curl wget nginx java php openresty
+`);
+/** Squid's `HIER_DIRECT/`, a protocol and a folder. */
+const NO_PRODUCT = r`(?<!(?:[_/][a-z]{1,20}|direct|\b(?:tcp|udp|ip))/)`;
+
+/** Each pattern matches in a text where the lookalike starts. */
+export const SURROUNDINGS: Rules = {
+	domain: {
+		'file in a path': r`(?<=(?<![/\\])[/\\])${FILE}`,
+		'file after its program': r`(?<=\b(?:sh|bash|python[23]?|perl|unzip) )${FILE}`,
+		'file after chmod or -o': r`(?<= (?:\+x|[67][057]{2}|-o) )${FILE}`,
+		attachment: r`(?<=;\s{1,9}name="?|\bfile="?)${FILE}`,
+		// The host of `\\share.example` is not matched.
+		'part of a Windows path or account': r`(?<=(?:[\w%$)]|\b[a-z]:)\\{1,2}|:\\)${NO_DOMAIN_ENDING}`,
+		'home folder': r`(?<=/(?:home|Users)/)${NO_DOMAIN_ENDING}`,
+		"sshd's account": r`(?<=\b(?:user|(?:password|publickey) for) ['"]?)${NO_DOMAIN_ENDING}`,
+		"web server's account": r`(?<=\d - )${NAME} \[\d\d/`,
+		"Squid's account": `${NAME} HIER_`,
+		key: r`${CODE}=|${NAME}\.(?:name|id): |email\.(?:to|cc)=`,
+		// An address in brackets may follow a domain, so a digit opens no argument.
+		call: r`${CODE}\((?!\d)|${NAME}\.(?:click|info|test)\(["'$)]`,
+		'rule of a style sheet': r`${CODE} ?\{`,
+		'name of a field': r`(?:${NAME}\.)?${LOG_OBJECT}\.(?:data|email|id|name)${NAME_END}`,
+		'stack frame': r`${NAME}\.(?:java|py|rs):(?!(?:80|443|8080|8443)\b)\d|(?<=\bFile ")${FILE}`,
+		library: r`lib${NAME}\.so${NAME_END}`,
+		'threat name by platform': r`[a-z-]{1,30}\.(?:win32|win64|msil|androidos)\.`,
+		'threat name by kind': r`(?:trojan|backdoor|exploit|worm)\.(?:linux|script|js|vbs)\.`,
+		'threat name after its platform': r`(?<=\b(?:w(?:in)?(?:32|64)|msil)/)`,
+		variable: r`(?<=\$)${CODE}|window\.top${NAME_END}`,
+		'member or package': r`(?=(?:this|self|window|document|com|org)\.)${CODE}`,
+		namespace: r`(?:system|java|asp|ado|vb|microsoft)\.(?:net|io)${NAME_END}`,
+		'COM class': r`(?:wscript\.(?:shell|network)|adodb\.stream)${NAME_END}`,
+	},
+	ip: {
+		'version of a known product': r`(?<=\b${PRODUCT}/)`,
+		'version of any product': r`(?<=[a-z]/)${NO_PRODUCT}[\d.]+\.0\b(?!\.\d)`,
+		'version in prose': r`(?<=\bversion )`,
+		'version in a CEF or LEEF header': r`(?<=\b(?:CEF|LEEF):[\d.]+\|[^|]{0,99}\|[^|]{0,99}\|)`,
+		'version of an Exchange server': r`(?<=\) id )`,
+		'World Wide Name or EUI-64': r`(?:[\da-f]{2}:){7}[\da-f]{2}\b`,
+	},
+	md5: {
+		fingerprint: r`(?<=\b(?:imphash|ja3s?)(?: hash)?[ \t]{1,9})`,
+		'MIME boundary': r`(?<=(?:^|\n)--)`,
+	},
+};
