@@ -65,13 +65,13 @@ describeRecorded('recorded answers of URLhaus and MalwareBazaar', () => {
 	test.each(filesIn('sisters'))('%s', async (name) => {
 		serve('sisters', name);
 		const [operation, parameters, key] = OPERATIONS[name.split('.', 2).join('.')];
-		const run = (output: string) =>
-			engine.json(operation, { ...parameters, returnAll: true, output });
 		if (name.includes('not-found'))
-			return expect(await run('simplified')).toEqual([{ found: false, hash }]);
+			return expect(await engine.json(operation, parameters)).toEqual([{ found: false, hash }]);
 
 		const body = JSON.parse(String(fileOf('sisters', name)));
 		const records: IDataObject[] = key ? body[key] : [body];
+		const asked = { ...parameters, hash: records[0].sha256_hash, returnAll: true };
+		const run = (output: string) => engine.json(operation, { ...asked, output });
 		expect(await run('raw')).toMatchObject(records);
 		const distinct = new Map(records.map((record) => [record.url_id ?? record, record]));
 		expect(await run('simplified')).toMatchObject([...distinct.values()].map(essentials));

@@ -14,11 +14,6 @@ export const getRecent = defineOperation({
 	fields: listFields(PAYLOAD_VIEW, MAX_RECORDS),
 	async run(input, { client }) {
 		const list = await recentPayloads(client, input.limit);
-		return cappedResults(
-			{ serviceName: URLHAUS.name, view: PAYLOAD_VIEW, cap: MAX_RECORDS },
-			list,
-			input,
-			client,
-		);
+		return cappedResults(URLHAUS, PAYLOAD_VIEW, list, input, client);
 	},
 });

@@ -21,12 +21,7 @@ export const searches = FILE_SEARCHES.map(({ key, name, noun, query, term }) =>
 		fields: { searchTerm: textField(SEARCH_TERM, term), ...listFields(FILE_VIEW, MAX_FILES) },
 		async run(input, { client }) {
 			const files = await searchFiles(client, query, input.searchTerm, input.limit ?? MAX_FILES);
-			return cappedResults(
-				{ serviceName: YARAIFY.name, view: FILE_VIEW, cap: MAX_FILES },
-				files,
-				input,
-				client,
-			);
+			return cappedResults(YARAIFY, FILE_VIEW, files, input, client);
 		},
 	}),
 );

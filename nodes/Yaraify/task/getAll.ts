@@ -3,7 +3,9 @@ import { listTasks, MAX_TASKS } from '../../shared/services/yaraify/queries/scan
 import { choiceField, someText, textField } from '../../shared/fields/field';
 import { IDENTIFIER } from '../../shared/services/yaraify/identifier';
 import { defineOperation } from '../../shared/runtime/operation';
-import { listFields, listResults } from '../../shared/fields/output';
+import { listFields } from '../../shared/fields/output';
+import { cappedResults } from '../../shared/runtime/feedResults';
+import { YARAIFY } from '../../shared/services/yaraify/service';
 
 export const getAll = defineOperation({
 	value: 'getAll',
@@ -24,6 +26,6 @@ export const getAll = defineOperation({
 	},
 	async run(input, { client }) {
 		const tasks = await listTasks(client, input.identifier, input.options.taskStatus || undefined);
-		return listResults(tasks.records, TASK_VIEW, input);
+		return cappedResults(YARAIFY, TASK_VIEW, tasks, input, client);
 	},
 });

@@ -27,6 +27,11 @@ export function rowCount({ records, unreadable }: RecordList<unknown>): number {
 	return records.length + unreadable.length;
 }
 
+/** For a service that cuts a list off at `cap` without saying so. */
+export function cappedAt<T>(cap: number, list: RecordList<T>): RecordList<T> {
+	return { ...list, truncated: rowCount(list) >= cap };
+}
+
 export type Schema<T> = z.ZodType<T, z.ZodTypeDef, unknown>;
 
 /** Gives `undefined` for what is not such a record. */

@@ -23,3 +23,11 @@ export function sha256Of(value: unknown): string | undefined {
 		? value.toLowerCase()
 		: undefined;
 }
+
+/** False when the record names a hash of that kind, and it is another file's. */
+export function isFileWithHash(record: Record<string, unknown>, hash: string): boolean {
+	const own = [record.md5_hash, record.sha1_hash, record.sha256_hash, record.sha3_384_hash].find(
+		(value): value is string => typeof value === 'string' && value.length === hash.length,
+	);
+	return own === undefined || own.toLowerCase() === hash;
+}

@@ -1,6 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { Client } from '../api/client';
+import type { Service } from '../api/service';
 import {
 	isWholeList,
 	presentFeed,
@@ -19,16 +20,17 @@ function warnOfCap(serviceName: string, list: RecordList<unknown>, client: Clien
 	client.warn(`${serviceName} returned its maximum of ${size} records; there may be more`);
 }
 
-/** For a search that a service cuts off at `cap` without saying so. */
+/** For a list that the service may have cut. With a Limit, the user asked for a part of it anyway. */
 export function cappedResults<T extends IDataObject>(
-	{ serviceName, view, cap }: { serviceName: string; view: View<T>; cap: number },
+	{ name }: Service,
+	view: View<T>,
 	list: RecordList<Normalized<T>>,
 	choice: OutputChoice & LimitChoice,
 	client: Client,
 ): Result[] {
 	const results = listResults(list.records, view, choice);
-	if (choice.limit !== undefined || rowCount(list) < cap) return results;
-	warnOfCap(serviceName, list, client);
+	if (choice.limit !== undefined || !list.truncated) return results;
+	warnOfCap(name, list, client);
 	return results.map(({ json }) => ({ json: { ...json, truncated: true } }));
 }
 

@@ -16,7 +16,7 @@ import {
 	asCount,
 	asRecords,
 	count,
-	rowCount,
+	cappedAt,
 	normalizedBy,
 	textList,
 	type RecordList,
@@ -62,7 +62,7 @@ export async function readCappedIocs(answer: Answer, limit: number): Promise<Ioc
 	const list = await readList(answer, readIoc);
 	const stated = asCount(asRecords([contentOf(answer, 'query_info')]).at(0)?.result_max);
 	const cap = stated && stated < limit ? stated : MAX_IOCS;
-	return { ...list, truncated: rowCount(list) >= cap };
+	return cappedAt(cap, list);
 }
 
 export function iocsByTag(client: Client, tag: string, limit: number): Promise<IocList> {

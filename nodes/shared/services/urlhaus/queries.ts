@@ -1,13 +1,15 @@
-import { contentOf, readList, readRecord, type Answer } from '../../api/answers';
+import { contentOf, readList, readRecord, unexpectedAnswer, type Answer } from '../../api/answers';
 import type { Client } from '../../api/client';
 import { downloadExport } from '../../api/exports';
 import {
 	asCount,
+	cappedAt,
 	rowCount,
 	type RecordList,
 	type RecordReader,
 	type Normalized,
 } from '../../base/records';
+import { isFileWithHash } from '../../base/sample';
 import { readArchive, SAMPLE_REQUEST } from '../../runtime/sampleDownload';
 import { SharedCache } from '../../transport/sharedCache';
 import { idOf, readPayload, readUrl, normalizePayload, type Payload, type RawUrl } from './records';
@@ -35,6 +37,7 @@ async function readUrls(answer: Answer): Promise<UrlList> {
 	const list = await readList(answer, readUrl, 'urls');
 	const distinct = new Set(list.records.map(idOf)).size + list.unreadable.length;
 	const total = asCount(contentOf(answer, 'url_count')) ?? distinct;
+	if (total > 0 && distinct === 0) throw unexpectedAnswer(answer, 'It counts URLs but holds none');
 	return { ...list, total, truncated: total > distinct || rowCount(list) >= MAX_RECORDS };
 }
 
@@ -60,8 +63,8 @@ function readNormalizedPayload(value: unknown): Normalized<Payload> | undefined 
 	return raw && { raw, fields: normalizePayload(raw) };
 }
 
-function readPayloads(answer: Answer): Promise<RecordList<Normalized<Payload>>> {
-	return readList(answer, readNormalizedPayload, 'payloads');
+async function readPayloads(answer: Answer): Promise<RecordList<Normalized<Payload>>> {
+	return cappedAt(MAX_RECORDS, await readList(answer, readNormalizedPayload, 'payloads'));
 }
 
 export function recentPayloads(
@@ -76,7 +79,11 @@ export function payloadByHash(
 	hash: string,
 ): Promise<Normalized<Payload> | undefined> {
 	const fields = { [hash.length === 32 ? 'md5_hash' : 'sha256_hash']: hash };
-	return client.read(URLHAUS, fields, readBare(readNormalizedPayload), { path: 'payload/' });
+	const readThatFile = (value: unknown): Normalized<Payload> | undefined => {
+		const payload = readNormalizedPayload(value);
+		return payload && isFileWithHash(payload.fields, hash) ? payload : undefined;
+	};
+	return client.read(URLHAUS, fields, readBare(readThatFile), { path: 'payload/' });
 }
 
 export function payloadArchive(client: Client, sha256: string): Promise<Buffer | undefined> {

@@ -1,6 +1,6 @@
 import { readList } from '../../../api/answers';
 import type { Client } from '../../../api/client';
-import { normalizedBy, type RecordList, type Normalized } from '../../../base/records';
+import { cappedAt, normalizedBy, type RecordList, type Normalized } from '../../../base/records';
 import { readArchive, SAMPLE_REQUEST } from '../../../runtime/sampleDownload';
 import type { RequestLimits } from '../../../transport/session';
 import { listedFileSchema, type KnownFile } from '../records/file';
@@ -19,7 +19,7 @@ export function searchFiles(
 	return client.read(
 		YARAIFY,
 		{ query, search_term: term, result_max: limit },
-		(answer) => readList(answer, normalizedBy(listedFileSchema)),
+		async (answer) => cappedAt(MAX_FILES, await readList(answer, normalizedBy(listedFileSchema))),
 		limits,
 	);
 }
