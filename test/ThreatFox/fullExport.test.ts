@@ -11,6 +11,7 @@ import {
 	warnings,
 } from '../support/engine/testBed';
 import { freePort } from '../support/host/processes';
+import { manyIocs } from '../support/sandbox/bulk';
 import { AUTH_KEY, DAY, HOUR, stamp } from '../support/sandbox/records';
 import {
 	bytes,
@@ -23,13 +24,16 @@ import {
 	tooManyRequests,
 	type Reply,
 } from '../support/sandbox/replies';
+import { ThreatFoxService } from '../support/sandbox/threatFox';
 import { zipOf } from '../support/sandbox/zip';
 
 const GET_ALL = 'threatFox.ioc.getAll';
 const EXPORT = 'full.json.zip';
 const FIVE_MINUTES = 300_000;
+const pull = async (output = 'list') =>
+	(await engine.json(GET_ALL, { output, listFormat: 'domains' }))[0];
 const domains = async () =>
-	String((await engine.json(GET_ALL, { output: 'list', listFormat: 'domains' }))[0].text)
+	String((await pull()).text)
 		.trim()
 		.split('\n');
 const lookUp = (value: string) =>
@@ -51,6 +55,11 @@ function pass(ms: number) {
 	sandbox.threatFox.add(`192.0.2.99:${sandbox.threatFox.iocs.length}`, {
 		first_seen: stamp(Date.now()),
 	});
+}
+
+async function exportOf(count: number, change: (at: number) => object = () => ({})) {
+	const iocs = manyIocs(count, 100).map((ioc, at) => ({ ...ioc, ...change(at) }));
+	return bytes(await Object.assign(new ThreatFoxService(), { iocs }).fullExport());
 }
 
 test("an export's record is the same IOC as the API's, and Raw has the API's names", async () => {
@@ -80,7 +89,6 @@ test('it is topped up every 5 minutes, leaves out removals, and is downloaded on
 	sandbox.threatFox.add('new.example');
 	sandbox.threatFox.iocs[2].confidence_level = 10;
 	sandbox.hunting.remove('old.example');
-	jumpWallClock(HOUR);
 	expect(pluck(await lookUp('new.example'), 'verdict')).toEqual(['not_listed']);
 	pass(FIVE_MINUTES);
 	expect(await domains()).toEqual(['c2.example', 'myfiles.example', 'new.example']);
@@ -115,7 +123,7 @@ describe.each<[string, () => Reply | Promise<Reply>]>([
 	['HTML', () => html()],
 	['a server error', () => html(503)],
 	['a refusal', () => says('no_results')],
-	['a spent allowance', () => tooManyRequests()],
+	['records without a type', () => exportOf(20, () => ({ ioc_type: null }))],
 ])('an export of %s', (_, reply) => {
 	test('is an error without a copy, and is not tried again for an hour', async () => {
 		sandbox.failNext(EXPORT, await reply());
@@ -157,23 +165,113 @@ test('a copy serves for 7 days, also when the whole service is down, and no long
 		options: { searchIn: 'fullExport', checkFalsePositives: false },
 	};
 	expect(pluck(await engine.json('threatFox.indicator.lookUp', parameters), 'text')).toEqual([
-		expect.stringContaining('may lack the IOCs of the last 161 h'),
+		expect.stringContaining('may lack the IOCs of the last 162 h'),
 	]);
 	pass(9 * HOUR);
 	await expect(domains()).rejects.toThrow('cannot be read');
 });
 
-test('a download that stalls holds a good copy back only briefly', async () => {
+test.each<[string, () => Promise<Reply>]>([
+	['has 3 records', () => exportOf(3)],
+	['has just under half', () => exportOf(99)],
+	['is 49% unreadable', () => exportOf(200, (at) => (at < 98 ? { ioc: null } : {}))],
+	['is 8 days old', () => exportOf(200, () => ({ first_seen: stamp(Date.now() - 8 * DAY) }))],
+])('after an export of 200, one that %s is a failed download', async (_, reply) => {
+	sandbox.failNext(EXPORT, await exportOf(200), await reply(), await exportOf(100));
+	const { count } = await pull();
+	pass(DAY);
+	expect(await pull()).toMatchObject({ count, caveat: "ThreatFox's export is 25 h old" });
+	expect(warnings()).toContainEqual(expect.stringMatching(/sent an (incomplete|outdated) export/));
+	pass(HOUR);
+	const renewed = await pull();
+	expect([renewed.count, renewed.caveat]).toEqual([Number(count) - 40, undefined]);
+});
+
+test('an export that has truly shrunk is accepted once the copy is 7 days old', async () => {
+	sandbox.failNext(EXPORT, await exportOf(200));
+	await pull();
+	pass(6 * DAY);
+	expect((await domains()).length).toBeGreaterThan(80);
+	pass(DAY);
+	expect(await domains()).toEqual(ALL);
+});
+
+test.each([
+	[EXPORT, 'export is 25 h old'],
+	['get_iocs', 'may lack the IOCs of the last 1 h'],
+	['get_fplist', 'their list is 25 h old'],
+])('when %s stalls, the copy serves after 4 s and says how old it is', async (query, caveat) => {
 	await domains();
-	pass(13 * HOUR);
-	await domains();
-	pass(13 * HOUR);
-	sandbox.alwaysAnswer(stall, EXPORT);
+	pass(DAY);
+	sandbox.alwaysAnswer(stall, query);
 	const { timeout } = AbortSignal;
-	const shortened = jest
+	const waits = jest
 		.spyOn(AbortSignal, 'timeout')
-		.mockImplementation((ms) => timeout(ms === 15_000 ? 50 : ms));
-	expect(await domains().finally(() => shortened.mockRestore())).toEqual(ALL);
+		.mockImplementation((ms) => timeout(ms > 3000 && ms <= 4000 ? 300 : ms));
+	const first = await pull();
+	advanceClock(4000);
+	const [blocklist, stix] = [await pull('blocklist'), await pull('stix')];
+	waits.mockRestore();
+	expect(first).toMatchObject({ count: 3, caveat: expect.stringContaining(caveat) });
+	expect([blocklist.caveat, stix.caveat]).toEqual([first.caveat, undefined]);
+	expect(sandbox.queries.filter((asked) => asked === query)).toHaveLength(2);
+});
+
+describe('a top-up covers the gap', () => {
+	const addMissed = () =>
+		sandbox.threatFox.add('missed.example', { first_seen: stamp(Date.now() - 2 * DAY) });
+	const agedBy = (days: number) =>
+		exportOf(5, () => ({ first_seen: stamp(Date.now() - days * DAY) }));
+
+	test('after an export whose newest IOC is 3 days old', async () => {
+		sandbox.failNext(EXPORT, await agedBy(3));
+		addMissed();
+		expect(await domains()).toContain('missed.example');
+	});
+
+	test('after the machine has slept for 3 days', async () => {
+		await domains();
+		jumpWallClock(3 * DAY);
+		addMissed();
+		sandbox.alwaysAnswer(html(), EXPORT);
+		expect(await domains()).toContain('missed.example');
+	});
+
+	test('or the result says that it could not', async () => {
+		sandbox.failNext(EXPORT, await agedBy(9));
+		expect((await pull()).caveat).toMatch(/was 217 h old, and only the last 7 days/);
+	});
+});
+
+test('a false-positive list serves for 7 days at most', async () => {
+	await domains();
+	sandbox.alwaysAnswer(html(), 'get_fplist');
+	pass(6 * DAY);
+	expect((await pull()).caveat).toContain('their list is 145 h old');
+	pass(DAY);
+	await expect(pull()).rejects.toThrow('Hunting sent an answer that cannot be read');
+});
+
+test("one workflow's broken proxy holds no other back", async () => {
+	// The sandbox stands in for the proxy, which is asked for whole addresses.
+	sandbox.fault = ({ path }) => (path.startsWith('http') ? html(502) : undefined);
+	const proxied = () => engine.json(GET_ALL, { requestOptions: { proxy: sandbox.url } });
+	await expect(proxied()).rejects.toThrow('HTTP 502');
+	await expect(proxied()).rejects.toThrow('Come back in');
+	expect([sandbox.requests.length, await domains()]).toEqual([1, ALL]);
+});
+
+test('a spent allowance lasts until 00:00 UTC, unless the answer says how long', async () => {
+	advanceClock(DAY - (Date.now() % DAY) + HOUR);
+	sandbox.failNext(EXPORT, tooManyRequests(), tooManyRequests('30'));
+	const untilMidnight = /allowance(?!.*Concurrent).*T00:00:00\.000Z/;
+	await expect(pull()).rejects.toThrow(untilMidnight);
+	pass(22 * HOUR);
+	await expect(pull()).rejects.toThrow(untilMidnight);
+	pass(HOUR);
+	await expect(pull()).rejects.toThrow(/Come back in 3[01] s/);
+	pass(31_000);
+	expect([await domains(), downloads()]).toEqual([ALL, 3]);
 });
 
 test('a download that never connected costs no hour', async () => {
@@ -181,11 +279,11 @@ test('a download that never connected costs no hour', async () => {
 	expect((await closed.run(GET_ALL)).error?.description).toMatch(/^ECONNREFUSED(?!.*Come back)/);
 });
 
-test('a copy is let go after a day without use', async () => {
+test('a daily schedule has its copy too', async () => {
 	await domains();
-	pass(DAY + 1000);
-	sandbox.alwaysAnswer(html(), EXPORT);
-	await expect(domains()).rejects.toThrow('cannot be read');
+	sandbox.alwaysAnswer(html());
+	pass(24.01 * HOUR);
+	expect(await domains()).toEqual(ALL);
 });
 
 test('a key that stops working is an error, copy or not', async () => {

@@ -2,30 +2,14 @@ import { allOf } from '../../shared/fields/filters';
 import type { Result } from '../../shared/fields/output';
 import type { FalsePositiveIndex } from '../../shared/indicators/match/falsePositives';
 import { feedResults } from '../../shared/runtime/feedResults';
-import { defineOperation, type Context } from '../../shared/runtime/operation';
+import { defineOperation } from '../../shared/runtime/operation';
 import { IOC_FEED } from '../../shared/services/threatFox/feed';
 import { checkFamilies, iocTest, notRemoved } from '../../shared/services/threatFox/filters';
-import {
-	fullExport,
-	removalsFromExport,
-	type Snapshot,
-} from '../../shared/services/threatFox/fullExport';
-import { iocListFields, type IocListInput } from './list';
+import { FullExport } from '../../shared/services/threatFox/fullExport';
+import { iocListFields } from './list';
 
-/** Each can be a few megabytes. */
-const TEXT_LISTS_KEPT = 8;
-
-async function resultsFrom(
-	{ copy }: Snapshot,
-	removals: FalsePositiveIndex,
-	input: IocListInput,
-	context: Context,
-): Promise<Result[]> {
-	const list = { records: copy.records.toReversed(), unreadable: copy.unreadable };
-	await checkFamilies(context.client, input.filters, list.records);
-	const test = allOf([await iocTest(context.client, input.filters), notRemoved(removals)]);
-	return await feedResults(IOC_FEED, list, test, input, context);
-}
+/** STIX and MISP are whole lists too, but may have no keys of ours. */
+const WITH_CAVEAT = ['list', 'blocklist'];
 
 export const getAll = defineOperation({
 	value: 'getAll',
@@ -38,15 +22,24 @@ export const getAll = defineOperation({
 	batch: true,
 	fields: iocListFields(),
 	async run(input, context) {
-		const snapshot = await fullExport(context.client);
-		const removals = await removalsFromExport(context.client);
-		if (input.output !== 'list') return await resultsFrom(snapshot, removals, input, context);
-
-		const kept = snapshot.textLists.get(removals) ?? new Map<string, Result[]>();
-		snapshot.textLists.set(removals, kept);
-		const key = JSON.stringify([input.listFormat, input.minEntries, input.filters]);
-		const results = kept.get(key) ?? (await resultsFrom(snapshot, removals, input, context));
-		if (kept.size < TEXT_LISTS_KEPT) kept.set(key, results);
-		return structuredClone(results);
+		const { client } = context;
+		const all = await FullExport.current(client);
+		const build = async (removals: FalsePositiveIndex): Promise<Result[]> => {
+			const list = { records: all.records.toReversed(), unreadable: all.unreadable };
+			await checkFamilies(client, input.filters, list.records);
+			// False positives are always left out, by the list that has a fallback.
+			const filters = { ...input.filters, excludeFalsePositives: false };
+			const test = allOf([await iocTest(client, filters), notRemoved(removals)]);
+			return await feedResults(IOC_FEED, list, test, input, context);
+		};
+		// Firewalls ask for the same text lists again and again.
+		const key = JSON.stringify(['ioc.getAll', input.listFormat, input.minEntries, input.filters]);
+		const results =
+			input.output === 'list'
+				? structuredClone(await all.derived(client, key, build))
+				: await build(await all.falsePositives(client));
+		const { caveat } = all;
+		if (!caveat || !WITH_CAVEAT.includes(input.output)) return results;
+		return results.map(({ json }) => ({ json: { ...json, caveat } }));
 	},
 });

@@ -1,4 +1,6 @@
 import { isZip, unzip } from '../base/archive';
+import { Failure } from '../base/failure';
+import { formatCount } from '../base/limits';
 import type { RecordList, RecordReader } from '../base/records';
 import type { RequestLimits } from '../transport/session';
 import { notEmpty, readKeyedList, unexpectedAnswer, type Answer } from './answers';
@@ -29,4 +31,18 @@ export function downloadExport<T>(
 		return notEmpty(list, `${service.name}'s export`);
 	};
 	return client.download(service, path, parse, limits);
+}
+
+/**
+ * An export that has lost most of its records would unblock them all. `before` is the usable size of
+ * a copy that can serve instead, and with that at hand a tenth of unusable rows is too many.
+ */
+export function requireUsable(
+	{ name }: Service,
+	{ usable, rows, before }: { usable: number; rows: number; before?: number },
+): void {
+	const needed = Math.ceil(before === undefined ? rows / 2 : Math.max(before / 2, 0.9 * rows));
+	if (usable >= needed) return;
+	const advice = `It has ${formatCount(usable)} usable records, where at least ${formatCount(needed)} were expected. Try again later.`;
+	throw new Failure('refused', `${name} sent an incomplete export`, advice);
 }

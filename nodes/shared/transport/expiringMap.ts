@@ -1,10 +1,12 @@
+import { Stopwatch } from '../base/stopwatch';
+
 interface Entry<T> {
 	value: T;
-	expires: number;
+	age: Stopwatch;
 	timer: AbortSignal;
 }
 
-/** Lets each value go when its time is up, even if nobody asks again. Ages ignore the wall clock. */
+/** Lets each value go when its time is up, even if nobody asks again. */
 export class ExpiringMap<T> {
 	private readonly entries = new Map<string, Entry<T>>();
 
@@ -12,12 +14,11 @@ export class ExpiringMap<T> {
 
 	get(key: string): T | undefined {
 		const entry = this.entries.get(key);
-		return entry && entry.expires > performance.now() ? entry.value : undefined;
+		return entry && entry.age.elapsedMs < this.lifetimeMs ? entry.value : undefined;
 	}
 
 	set(key: string, value: T): void {
-		const expires = performance.now() + this.lifetimeMs;
-		this.entries.set(key, { value, expires, timer: this.evictLater(key) });
+		this.entries.set(key, { value, age: new Stopwatch(), timer: this.evictLater(key) });
 	}
 
 	delete(key: string): void {

@@ -32,7 +32,7 @@ function parseRetryAfter(header: string | undefined): number | undefined {
 }
 
 export function withRetryTime(failure: Failure, waitMs: number): Failure {
-	const time = new Date(Date.now() + waitMs).toISOString();
+	const time = new Date(Math.round((Date.now() + waitMs) / SECOND_MS) * SECOND_MS).toISOString();
 	const advice = `Come back in ${Math.ceil(waitMs / SECOND_MS)} s, at ${time}.`;
 	return failure.amend({ retry_at: time }, advice);
 }
@@ -62,7 +62,7 @@ export function nextStep(failed: FailedTry): NextStep {
 	const askedMs = parseRetryAfter(failed.retryAfter);
 	const fail = (pauseMs: number, stopRun: boolean): NextStep => ({
 		action: 'fail',
-		failure: pauseMs > MAX_WAIT_MS ? withRetryTime(failure, pauseMs) : failure,
+		failure: askedMs || pauseMs > MAX_WAIT_MS ? withRetryTime(failure, pauseMs) : failure,
 		pauseMs,
 		stopRun,
 	});

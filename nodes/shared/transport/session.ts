@@ -1,11 +1,10 @@
-import { sleep, type IHttpRequestOptions } from 'n8n-workflow';
+import type { IHttpRequestOptions } from 'n8n-workflow';
 
 import { asFailure, type Failure } from '../base/failure';
 import { exchange, type HttpHelper, type HttpResponse } from './exchange';
 import type { Gate, Traffic } from './gate';
 import { Limiter } from './limiter';
 import { MAX_RETRIES, nextStep, withRetryTime } from './retry';
-import { Stagger } from './stagger';
 import { StopSignal } from './stopSignal';
 
 export const DEFAULT_CONCURRENCY = 5;
@@ -56,15 +55,19 @@ export class Session {
 	/** Held while a file is in memory, which is longer than its request is open. */
 	private readonly fileSlots: Limiter;
 	private readonly requestSlots: Limiter;
-	private readonly stagger: Stagger;
 	private readonly shared = new Map<string | object, Promise<unknown>>();
 
 	constructor(private readonly settings: SessionSettings) {
 		const { cancelSignal, budgetMs = Infinity, maxConcurrency = DEFAULT_CONCURRENCY } = settings;
 		this.signal = new StopSignal(cancelSignal, performance.now() + budgetMs);
 		this.requestSlots = new Limiter(maxConcurrency);
-		this.stagger = new Stagger(maxConcurrency);
 		this.fileSlots = new Limiter(maxConcurrency);
+	}
+
+	/** The same for all runs whose requests take the same way to a service. */
+	get route(): string {
+		const { proxy, skipSslCertificateValidation } = this.settings.requestOptions ?? {};
+		return JSON.stringify([proxy, Boolean(skipSslCertificateValidation)]);
 	}
 
 	/** For a download that other runs share: this run's proxy, but not its end. */
@@ -138,8 +141,6 @@ export class Session {
 	private async throughGate<T>(call: Call<T>, earlier: Failure[]): Promise<Attempt<T>> {
 		// Also before queueing, since what must fail should fail at once.
 		this.holdMs(call);
-		const delayMs = this.stagger.nextDelayMs();
-		if (delayMs > 0) await sleep(delayMs);
 		const ticket = call.gate.enter(this);
 		try {
 			if (ticket.granted) await this.signal.waitFor(ticket.granted);
@@ -163,9 +164,7 @@ export class Session {
 		let response: HttpResponse | undefined;
 		try {
 			const request = { ...requestOptions, ...call.request };
-			const started = performance.now();
 			response = await exchange(call.helper, request, this.timeoutMs(call), cancelSignal);
-			this.stagger.noteDuration(performance.now() - started);
 			return { result: await call.read(response) };
 		} catch (error) {
 			const failure = asFailure(error);

@@ -50,17 +50,16 @@ export class StopSignal {
 	}
 
 	/** Waits for something that others wait for too, and that goes on if this run stops waiting. */
-	async waitFor<T>(pending: Promise<T>, timeoutMs = Infinity): Promise<T> {
+	async waitFor<T>(pending: Promise<T>, timeoutMs = Infinity, spentMs = 0): Promise<T> {
 		this.throwIfStopped();
 		const timeLeftMs = this.deadline - performance.now();
-		const limitMs = Math.min(timeoutMs, timeLeftMs);
+		const limitMs = Math.max(0, Math.min(timeoutMs - spentMs, timeLeftMs));
 		const timer = limitMs < Infinity ? AbortSignal.timeout(Math.ceil(limitMs)) : undefined;
 		let giveUp = (): void => undefined;
 		const givenUp = new Promise<never>((_, reject) => {
 			giveUp = () =>
 				reject(
-					this.currentReason(timer?.aborted && timeLeftMs <= timeoutMs) ??
-						timeoutFailure(timeoutMs),
+					this.currentReason(timer?.aborted && timeLeftMs <= limitMs) ?? timeoutFailure(timeoutMs),
 				);
 		});
 		const signals = [timer, this.cancelSignal];

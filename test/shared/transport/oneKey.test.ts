@@ -155,16 +155,18 @@ describe('a pause', () => {
 describe('a large answer', () => {
 	const list = () => sandbox.hunting.answer({ query: 'get_fplist', format: 'json' });
 
-	test('is kept for 5 minutes, whatever the wall clock does', async () => {
+	test('is kept for 5 minutes, even if the wall clock is set back or the machine sleeps', async () => {
 		const options = { searchIn: 'recentFeed', includeUrlhaus: true };
 		await Promise.all([lookUp({ options }), lookUp({ options })]);
-		jumpWallClock(HOUR);
 		await lookUp({ options });
 		expect(sandbox.queries.toSorted()).toEqual(['get_fplist', 'get_iocs', 'online.json']);
 		jumpWallClock(-2 * HOUR);
 		advanceClock(300_000);
 		await lookUp({ options });
 		expect(sandbox.requests).toHaveLength(6);
+		jumpWallClock(HOUR);
+		await lookUp({ options });
+		expect(sandbox.requests).toHaveLength(9);
 	});
 
 	test('that fails, fails all who wait for it, and is not kept', async () => {

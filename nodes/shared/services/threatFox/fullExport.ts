@@ -1,135 +1,183 @@
 import type { Client } from '../../api/client';
-import { downloadExport } from '../../api/exports';
-import { asFailure, type Failure } from '../../base/failure';
-import type { Result } from '../../fields/output';
+import { Failure } from '../../base/failure';
+import { Stopwatch } from '../../base/stopwatch';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../base/time';
 import type { FalsePositiveIndex } from '../../indicators/match/falsePositives';
-import { DAY_MS, HOUR_MS, SECOND_MS } from '../../base/time';
+import type { IocIndex } from '../../indicators/match/iocIndex';
 import { ExpiringMap } from '../../transport/expiringMap';
-import { neverArrived, withRetryTime } from '../../transport/retry';
-import { SharedCache } from '../../transport/sharedCache';
+import { Renewal, type Setback } from '../../transport/renewal';
+import { neverArrived } from '../../transport/retry';
 import { falsePositiveCheck } from '../hunting/queries';
-import { exportReader, LocalCopy } from './localCopy';
-import { requireRecentIocs } from './queries';
-import { daysToCover, MAX_DAYS, THREAT_FOX } from './service';
+import type { RawIoc } from './ioc';
+import { LocalCopy, MAX_AGE_MS } from './localCopy';
+import { MAX_DAYS, THREAT_FOX } from './service';
 
-const RETRY_AFTER_MS = HOUR_MS;
-/** With a copy at hand, a slower download goes on in the background. */
-const WAIT_FOR_NEWER_MS = 15 * SECOND_MS;
-/** As far as `get_iocs` can top a copy up. */
-const MAX_AGE_MS = MAX_DAYS * DAY_MS;
+const TOP_UP_EVERY_MS = 5 * MINUTE_MS;
+/** How long a run waits for newer data while it has older. */
+const PATIENCE_MS = 4 * SECOND_MS;
+/** Each can be a few megabytes. */
+const LISTS_KEPT = 8;
 
-/** What outlives the 5 minutes of a snapshot. Times are on the monotonic clock. */
-interface Store {
+/** Full downloads have a small daily allowance, which those that fail use up too. */
+function downloadSetback(failure: Failure): Setback {
+	const { retry_at: retryAt, http_status: status } = failure.details;
+	if (neverArrived(failure)) return { failure, waitMs: 0 };
+	const askedMs = retryAt ? Math.min(DAY_MS, Date.parse(`${retryAt}`) - Date.now()) : undefined;
+	if (status !== 429) {
+		const advice = 'Full downloads have a small daily allowance, so one that failed has to wait.';
+		return { failure: failure.amend({}, advice), waitMs: Math.max(HOUR_MS, askedMs ?? 0) };
+	}
+	const message = "ThreatFox's allowance of full downloads is spent";
+	const advice =
+		'It answered: HTTP 429. The allowance is for the account, and renews at 00:00 UTC.';
+	return {
+		failure: new Failure('throttled', message, advice, { http_status: status }),
+		waitMs: askedMs ?? DAY_MS - (Date.now() % DAY_MS),
+	};
+}
+
+/** What the runs of one account share. */
+class Store {
 	copy?: LocalCopy;
-	download?: Promise<void>;
-	failed?: { failure: Failure; retryAt: number };
-	falsePositives?: FalsePositiveIndex;
+	falsePositives?: { index: FalsePositiveIndex; fetched: Stopwatch };
+	lists?: { sources: unknown[]; made: Stopwatch; byKey: Map<string, unknown> };
+	readonly downloads = new Renewal(downloadSetback);
+	readonly removals = new Renewal();
+	topUps = new Renewal();
 }
 
-/** The copy as it serves for 5 minutes. */
-export interface Snapshot {
-	copy: LocalCopy;
-	warnings: string[];
-	/** Set when it could not be topped up. */
-	lag?: string;
-	/** The text lists made of it, since firewalls ask for the same ones again and again. */
-	textLists: WeakMap<FalsePositiveIndex, Map<string, Result[]>>;
-}
+const stores = new ExpiringMap<Store>(MAX_AGE_MS);
 
-const stores = new ExpiringMap<Store>(DAY_MS);
-const snapshots = new SharedCache<Snapshot>();
+const isWithin = (ms: number, time?: Stopwatch): boolean => (time?.elapsedMs ?? Infinity) < ms;
+const hours = (ms: number): string => `${Math.ceil(ms / HOUR_MS)} h`;
 
-function storeOf(client: Client): Store {
-	return stores.get(client.accountWith(THREAT_FOX)) ?? {};
-}
+/**
+ * Every unexpired IOC, as one run sees it. The whole process shares one download a day, topped up
+ * every 5 minutes. What cannot be renewed serves for 7 days, with a warning and a `caveat`.
+ */
+export class FullExport {
+	private copy!: LocalCopy;
+	private readonly caveats: string[] = [];
 
-/** Broken and cancelled downloads count against the day's allowance, so this is one try, to its end. */
-async function download(client: Client, store: Store): Promise<void> {
-	try {
-		const uncancelled = client.through(client.session.background());
-		const list = await downloadExport(uncancelled, THREAT_FOX, 'full.json.zip', exportReader(), {
-			maxRetries: 0,
+	private constructor(private readonly store: Store) {}
+
+	static current(client: Client): Promise<FullExport> {
+		return client.session.share(FullExport, async () => {
+			const account = client.accountWith(THREAT_FOX);
+			const current = new FullExport(stores.get(account) ?? new Store());
+			stores.set(account, current.store);
+			await current.download(client);
+			await current.topUp(client);
+			return current;
 		});
-		Object.assign(store, { copy: new LocalCopy(list), failed: undefined });
-	} catch (error) {
-		const failure = asFailure(error);
-		store.failed = {
-			failure,
-			retryAt: neverArrived(failure) ? 0 : performance.now() + RETRY_AFTER_MS,
+	}
+
+	/** Oldest first, and shared with other runs. */
+	get records(): RawIoc[] {
+		return this.copy.records;
+	}
+
+	get unreadable(): string[] {
+		return this.copy.unreadable;
+	}
+
+	/** Says what is out of date. Read it after `falsePositives` and `derived`, which can add to it. */
+	get caveat(): string | undefined {
+		return this.caveats.join('. ') || undefined;
+	}
+
+	index(): Promise<IocIndex<RawIoc>> {
+		return this.copy.indexAll();
+	}
+
+	falsePositives(client: Client): Promise<FalsePositiveIndex> {
+		const { store } = this;
+		const fetch = async (through: Client): Promise<FalsePositiveIndex> => {
+			const index = await falsePositiveCheck(through);
+			store.falsePositives = { index, fetched: new Stopwatch() };
+			return index;
 		};
-	} finally {
-		store.download = undefined;
-	}
-}
-
-function explained({ failure, retryAt }: NonNullable<Store['failed']>): Failure {
-	const waitMs = retryAt - performance.now();
-	if (waitMs <= 0 || failure.details.retry_at) return failure;
-	const reason =
-		'Full downloads have a small daily allowance, so one that failed waits for an hour.';
-	return withRetryTime(failure.amend({}, reason), waitMs);
-}
-
-/** A key that no longer works must be noticed, so an old copy does not hide that. */
-const isOutage = ({ kind }: Failure): boolean => !['key', 'banned', 'stopped'].includes(kind);
-
-const hoursSince = (time: number): number => Math.ceil((performance.now() - time) / HOUR_MS);
-
-async function refresh(client: Client): Promise<Snapshot> {
-	const store = storeOf(client);
-	stores.set(client.accountWith(THREAT_FOX), store);
-	const age = (): number => performance.now() - (store.copy?.downloadedAt ?? -Infinity);
-	if (age() > MAX_AGE_MS) store.copy = undefined;
-	if (age() >= DAY_MS && performance.now() >= (store.failed?.retryAt ?? 0)) {
-		const newer = (store.download ??= download(client, store));
-		await (store.copy
-			? client.session.signal.waitFor(newer, WAIT_FOR_NEWER_MS).catch(() => undefined)
-			: newer);
+		return client.session.share(store.removals, async () => {
+			const last = store.falsePositives;
+			if (!last || !isWithin(MAX_AGE_MS, last.fetched)) return await fetch(client);
+			const caveat = `The latest removals of false positives may be missing, as their list is ${hours(last.fetched.elapsedMs)} old`;
+			await this.renew(client, store.removals, fetch, caveat);
+			return (store.falsePositives ?? last).index;
+		});
 	}
 
-	const { copy, failed } = store;
-	if (!copy) throw explained(failed as NonNullable<Store['failed']>);
-	const warnings = failed
-		? [`ThreatFox's export is ${hoursSince(copy.downloadedAt)} h old: ${failed.failure.message}`]
-		: [];
-	try {
-		const askedAt = performance.now();
-		await copy.topUp(
-			await requireRecentIocs(client, daysToCover(askedAt - copy.syncedAt)),
-			askedAt,
+	/**
+	 * Keeps what `build` makes until the copy or the false-positive list changes, and for 5 minutes at
+	 * most. `key` must name all else that it depends on. Other runs get the same object.
+	 */
+	async derived<T>(
+		client: Client,
+		key: string,
+		build: (falsePositives: FalsePositiveIndex) => Promise<T>,
+	): Promise<T> {
+		const { store, copy } = this;
+		const falsePositives = await this.falsePositives(client);
+		const sources = [copy.downloaded, copy.toppedUp, falsePositives];
+		const isSame = sources.every((source, at) => source === store.lists?.sources[at]);
+		if (!store.lists || !isSame || !isWithin(TOP_UP_EVERY_MS, store.lists.made))
+			store.lists = { sources, made: new Stopwatch(), byKey: new Map() };
+		const { byKey } = store.lists;
+		const list = (byKey.get(key) as T | undefined) ?? (await build(falsePositives));
+		if (byKey.size < LISTS_KEPT) byKey.set(key, list);
+		return list;
+	}
+
+	private async download(client: Client): Promise<void> {
+		const { store } = this;
+		if (!isWithin(MAX_AGE_MS, store.copy?.downloaded)) store.copy = undefined;
+		const held = store.copy;
+		const replace = async (through: Client): Promise<void> => {
+			store.copy = await LocalCopy.download(through, held);
+			store.topUps = new Renewal();
+		};
+		if (!held) await store.downloads.require(client.session, (own) => replace(client.through(own)));
+		else if (!isWithin(DAY_MS, held.downloaded)) {
+			const caveat = `ThreatFox's export is ${hours(held.downloaded.elapsedMs)} old`;
+			await this.renew(client, store.downloads, replace, caveat);
+		}
+		this.copy = (store.copy ?? held) as LocalCopy;
+	}
+
+	private async topUp(client: Client): Promise<void> {
+		const { copy, store } = this;
+		if (!isWithin(TOP_UP_EVERY_MS, copy.toppedUp)) {
+			const caveat = `ThreatFox's export may lack the IOCs of the last ${hours(copy.newest.elapsedMs)}`;
+			await this.renew(client, store.topUps, (through) => copy.topUp(through), caveat);
+		}
+		if (copy.unbridgedMs === undefined) return;
+		const gap = `ThreatFox's export was ${hours(copy.unbridgedMs)} old, and only the last ${MAX_DAYS} days could be added to it`;
+		this.caveats.push(gap);
+		client.warn(gap);
+	}
+
+	private async renew(
+		client: Client,
+		renewal: Renewal,
+		work: (through: Client) => Promise<unknown>,
+		caveat: string,
+	): Promise<void> {
+		// When the service has already failed this run, the waits must not add up.
+		const patienceMs = this.caveat ? SECOND_MS : PATIENCE_MS;
+		const failure = await renewal.try(
+			client.session,
+			(own) => work(client.through(own)),
+			patienceMs,
 		);
-		return { copy, warnings, textLists: new WeakMap() };
-	} catch (error) {
-		const failure = asFailure(error);
-		if (!isOutage(failure)) throw failure;
-		const lag = `ThreatFox's export may lack the IOCs of the last ${hoursSince(copy.syncedAt)} h`;
-		return {
-			copy,
-			lag,
-			warnings: [...warnings, `${lag}: ${failure.message}`],
-			textLists: new WeakMap(),
-		};
+		if (!failure) return;
+		this.caveats.push(caveat);
+		client.warn(`${caveat}: ${failure.message}`);
 	}
 }
 
-/** Every unexpired IOC: one download a day for the whole process, topped up every 5 minutes. */
-export function fullExport(client: Client): Promise<Snapshot> {
-	return client.session.share('full export', async () => {
-		const snapshot = await client.cached(snapshots, THREAT_FOX, refresh);
-		snapshot.warnings.forEach(client.warn);
-		return snapshot;
-	});
-}
-
-/** While the list cannot be fetched, the last one serves, as the copy itself does. */
-export async function removalsFromExport(client: Client): Promise<FalsePositiveIndex> {
-	const store = storeOf(client);
-	try {
-		return (store.falsePositives = await falsePositiveCheck(client));
-	} catch (error) {
-		const failure = asFailure(error);
-		if (!store.falsePositives || !isOutage(failure)) throw failure;
-		client.warn(`The latest removals of false positives may be missing: ${failure.message}`);
-		return store.falsePositives;
-	}
+/** @deprecated Use `FullExport.current`. */
+export async function fullExport(
+	client: Client,
+): Promise<{ copy: Pick<LocalCopy, 'indexAll'>; lag?: string }> {
+	const current = await FullExport.current(client);
+	return { copy: { indexAll: () => current.index() }, lag: current.caveat };
 }
