@@ -7,10 +7,11 @@ import { join } from 'node:path';
 
 import { N8n } from '../../support/host/n8n';
 import { Sandbox } from '../../support/sandbox/server';
-import { extract, files, mail } from './content';
+import { extract, mail } from './content';
 import { fullExport, poll, week } from './feeds';
 import { distinct, rows } from './lookups';
 import { LATENCY_MS, Rig } from './rig';
+import { files } from './scan';
 
 const JOBS = { rows, distinct, week, fullExport, poll, extract, mail, files };
 
