@@ -1,6 +1,6 @@
 import { logLines } from '../support/engine/engine';
 import { advanceClock, engine, jumpWallClock, pluck, sandbox } from '../support/engine/testBed';
-import { DAY, HOUR, ruleSource, stamp, uuidOf } from '../support/sandbox/records';
+import { DAY, HOUR, iocRecord, ruleSource, stamp, uuidOf } from '../support/sandbox/records';
 import { html, json, ok, says } from '../support/sandbox/replies';
 import { started } from './started';
 
@@ -261,6 +261,28 @@ describe('Check Still Listed', () => {
 			expect(sandbox.queries.filter((query) => query === 'get_fplist')).toHaveLength(2);
 		},
 	);
+
+	test.each([
+		[{}, true],
+		[{ excludeCompromised: true }, false],
+		[{ minConfidence: 90 }, false],
+		[{ malware: 'TinMoth' }, false],
+		[{ malware: 'PaperKite', excludeFalsePositives: true }, true],
+	])('with the filters %j, a compromised IOC counts: %s', async (filters, still_listed) => {
+		const trigger = await started({ ...parameters, filters });
+		sandbox.hunting.remove('192.0.2.1:443');
+		sandbox.threatFox.add('192.0.2.1:80', { is_compromised: true });
+		expect(await trigger.poll()).toMatchObject([{ still_listed }]);
+	});
+
+	test('a misspelt family or an unreadable IOC unblocks nothing', async () => {
+		const misspelt = await started({ ...parameters, filters: { malware: 'PaperKit' } });
+		const trigger = await started(parameters);
+		sandbox.hunting.remove('c2.example');
+		await expect(misspelt.poll()).rejects.toThrow("'Malware Families'");
+		sandbox.failNext('search_ioc', ok([iocRecord(1, 'a.c2.example'), { id: '2', ioc: null }]));
+		await expect(trigger.poll()).rejects.toThrow('a record that cannot be read');
+	});
 
 	test('a removal that cannot be checked is not emitted unchecked, and comes later', async () => {
 		const trigger = await started(parameters);

@@ -1,6 +1,8 @@
 import type { Client } from '../../shared/api/client';
+import { Failure } from '../../shared/base/failure';
 import { optionsField, switchField } from '../../shared/fields/field';
 import { isPrivateHost } from '../../shared/indicators/match/hostSet';
+import { IocIndex } from '../../shared/indicators/match/iocIndex';
 import { classify } from '../../shared/indicators/parse/classify';
 import type { Normalized } from '../../shared/base/records';
 import type { FalsePositive } from '../../shared/services/hunting/falsePositive';
@@ -9,8 +11,16 @@ import {
 	fetchFalsePositiveIndex,
 	forgetFalsePositiveCheck,
 } from '../../shared/services/hunting/queries';
-import { threatFoxEvidence } from '../../shared/services/threatFox/evidence';
-import { minConfidenceField } from '../../shared/services/threatFox/filters';
+import {
+	checkFamilies,
+	filtersField,
+	iocTest,
+	minConfidenceField,
+	notRemoved,
+	type Filters,
+} from '../../shared/services/threatFox/filters';
+import { normalizeIoc, type Ioc } from '../../shared/services/threatFox/ioc';
+import { searchIocs } from '../../shared/services/threatFox/queries';
 import { defineEvent, type Prepared, type Watch } from '../event';
 import { fetchEach } from '../fetchEach';
 import { NUMERIC_IDS } from '../idCodec';
@@ -25,22 +35,27 @@ function blockedValue({ fields: { host, entry_value, entry_type } }: Entry): str
 async function withStillListed(
 	client: Client,
 	entries: Entry[],
-	minConfidence: number,
+	filters: Filters,
 ): Promise<Prepared<Entry>> {
-	// By this poll's own list, which no cache can have made stale.
-	const removals = await fetchFalsePositiveIndex(client);
-	const find = threatFoxEvidence.open({
-		client,
-		searchIn: 'service',
-		minConfidence,
-		matchSubdomains: false,
-		falsePositives: removals,
-	});
+	await checkFamilies(client, filters, []);
+	// Removals are judged by this poll's own list, since a cached one may be older than the entries.
+	const stands = notRemoved(await fetchFalsePositiveIndex(client));
+	const passes = await iocTest(client, { ...filters, excludeFalsePositives: false });
 	const isListed = async (entry: Entry): Promise<boolean> => {
 		const indicator = classify(blockedValue(entry) ?? '');
 		// No blocklist holds a malformed value or a private host.
 		if (!indicator || (indicator.host && isPrivateHost(indicator.host))) return false;
-		return (await find(indicator)).listed.length > 0;
+		const { host, value } = indicator;
+		const { records, unreadable } = await searchIocs(client, host ?? value, !host);
+		const index = await new IocIndex<Ioc>(({ ioc }) => ioc).addAll(records.map(normalizeIoc));
+		if (index.covering(indicator).some((ioc) => stands(ioc) && (!passes || passes(ioc))))
+			return true;
+		if (unreadable.length === 0) return false;
+		throw new Failure(
+			'unreadable',
+			'ThreatFox sent a record that cannot be read',
+			`It may still list the value. The record: ${unreadable[0]}`,
+		);
 	};
 	const listed = await fetchEach(
 		client,
@@ -65,6 +80,10 @@ export const newFalsePositive = defineEvent({
 	action: 'On new false positive',
 	description: 'abuse.ch removes an entry as wrong, so it can be unblocked',
 	fields: {
+		filters: {
+			...filtersField,
+			property: { ...filtersField.property, displayName: 'Filters for Check Still Listed' },
+		},
 		options: optionsField({
 			checkStillListed: switchField({
 				displayName: 'Check Still Listed',
@@ -76,7 +95,7 @@ export const newFalsePositive = defineEvent({
 			),
 		}),
 	},
-	watch: ({ options }): Watch<Entry> => ({
+	watch: ({ filters, options }): Watch<Entry> => ({
 		// The answer is always the whole list, so its ids never expire.
 		retention: { codec: NUMERIC_IDS },
 		neverEmpty: true,
@@ -85,8 +104,9 @@ export const newFalsePositive = defineEvent({
 		prepare(client, entries) {
 			// A Look Up that follows must not judge by a list from before these removals.
 			forgetFalsePositiveCheck(client);
+			const minConfidence = Math.max(filters.minConfidence, options.minConfidence);
 			return options.checkStillListed
-				? withStillListed(client, entries, options.minConfidence)
+				? withStillListed(client, entries, { ...filters, minConfidence })
 				: { toItems: (ready) => ready.map(({ fields }) => fields) };
 		},
 	}),
