@@ -1,6 +1,7 @@
 import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
 
 import { declarativeNode, subtitleOf } from '../shared/runtime/actionNode';
+import { customOperationsOf } from '../shared/runtime/entryPoints';
 import type { Resource } from '../shared/runtime/operation';
 import { create } from './collection/create';
 import { getAll } from './falsePositive/getAll';
@@ -24,4 +25,6 @@ export class AbuseChHunting implements INodeType {
 		usableAsTool: true,
 		...declarativeNode(resources),
 	};
+
+	customOperations = customOperationsOf(resources);
 }

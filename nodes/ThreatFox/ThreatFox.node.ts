@@ -1,7 +1,7 @@
 import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
 
 import { declarativeNode, subtitleOf } from '../shared/runtime/actionNode';
-import { batchOperations } from '../shared/runtime/batch';
+import { customOperationsOf } from '../shared/runtime/entryPoints';
 import type { Resource } from '../shared/runtime/operation';
 import { getIocTypes, getThreatTypes, searchMalware, searchTags } from './dropdowns';
 import { extract } from './indicator/extract';
@@ -45,7 +45,7 @@ export class ThreatFox implements INodeType {
 		...declarativeNode(resources),
 	};
 
-	customOperations = batchOperations(resources);
+	customOperations = customOperationsOf(resources);
 
 	methods = {
 		listSearch: { searchMalware, searchTags },

@@ -1,6 +1,7 @@
 import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
 
 import { declarativeNode, subtitleOf } from '../shared/runtime/actionNode';
+import { customOperationsOf } from '../shared/runtime/entryPoints';
 import type { Resource } from '../shared/runtime/operation';
 import { download } from './payload/download';
 import { get as getPayload } from './payload/get';
@@ -35,4 +36,6 @@ export class Urlhaus implements INodeType {
 		usableAsTool: true,
 		...declarativeNode(resources),
 	};
+
+	customOperations = customOperationsOf(resources);
 }

@@ -1,6 +1,7 @@
 import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
 
 import { declarativeNode, subtitleOf } from '../shared/runtime/actionNode';
+import { customOperationsOf } from '../shared/runtime/entryPoints';
 import type { Resource } from '../shared/runtime/operation';
 import { searchOwnRules } from './dropdowns';
 import { download, downloadUnpacked } from './file/download';
@@ -46,6 +47,8 @@ export class Yaraify implements INodeType {
 		usableAsTool: true,
 		...declarativeNode(resources),
 	};
+
+	customOperations = customOperationsOf(resources);
 
 	methods = { listSearch: { searchOwnRules } };
 }

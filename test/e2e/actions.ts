@@ -10,7 +10,7 @@ import { formOf, itemsAt, type Stage } from './stage';
 export function actions(stage: Stage) {
 	const rows = builtIn('Rows', 'splitOut', 1, { fieldToSplitOut: 'body.rows' });
 
-	test("the router's items are one run: they share requests and Max Concurrent Requests", async () => {
+	test('the items of a run share requests and Max Concurrent Requests', async () => {
 		const { api, sandbox } = stage;
 		const search = ours('Search', 'threatFox.ioc.search', {
 			searchTerm: '={{ $json.term }}',
@@ -26,7 +26,7 @@ export function actions(stage: Stage) {
 		assert.deepEqual([sandbox.requests.length - before, sandbox.peakOpen], [8, 2]);
 	});
 
-	test('Look Up runs on the batch path, which alone can give a hint', async () => {
+	test('a hint reaches the editor', async () => {
 		const { api } = stage;
 		const lookUp = ours('Look Up', 'threatFox.indicator.lookUp', {
 			source: 'field',

@@ -72,7 +72,7 @@ test('30 executions and 3 triggers under one key keep every limit, and each inpu
 		const cancelWhen = cancelled
 			? until(() => sandbox.bodies.some(({ search_term }) => search_term === hostsOf(run, 1)[0]))
 			: undefined;
-		const result = await Object.assign(engine(), { path: run % 2 ? 'routing' : 'batch' }).run(
+		const result = await engine().run(
 			'threatFox.indicator.lookUp',
 			{ value: EACH, options: { maxConcurrency: 20 } },
 			{ ...CONTINUE, items: itemsOf(hostsOf(run, size)), cancelWhen },

@@ -12,7 +12,6 @@ export const extract = defineOperation({
 	description:
 		'Find addresses, domains, URLs, e-mail addresses and hashes in a text, an item or a mail, each once, without any request',
 	query: 'none',
-	batch: true,
 	fields: {
 		source: choiceField(
 			{ displayName: 'Source', default: 'text', description: 'What to search for indicators' },

@@ -80,7 +80,6 @@ export const lookUp = defineOperation({
 	description:
 		'Get a verdict on each address, domain, URL, e-mail address or hash: listed, related, false_positive, not_listed or private. Not listed does not mean safe.',
 	query: 'search_ioc, search_hash, get_iocs, get_fplist, and the lookups of the other services',
-	batch: true,
 	fields: {
 		...sourceFields,
 		summarize: switchField({

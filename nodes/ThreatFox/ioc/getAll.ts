@@ -18,8 +18,6 @@ export const getAll = defineOperation({
 	description:
 		'List every IOC of the last 6 months, newest first, from one download a day. For complete blocklists.',
 	query: 'GET of the full export, get_iocs, get_fplist',
-	// There are more of them than the router can pass on.
-	batch: true,
 	fields: iocListFields(),
 	async run(input, context) {
 		const { client } = context;

@@ -54,7 +54,6 @@ export const submit = defineOperation({
 	action: 'Submit IOCs',
 	description: 'Publish confirmed IOCs of one type and family on ThreatFox',
 	query: 'submit_ioc',
-	batch: true,
 	fields: {
 		publicNotice: notice(
 			'Submissions are public (TLP:WHITE, CC0), and wrong ones can get your account banned. Try the Dry Run option first.',

@@ -138,13 +138,6 @@ async function textList(feed: Feed<Blockable>, choice: FeedChoice): Promise<IDat
 	);
 }
 
-/** A record may be kept for other executions, so an item gets lists of its own. */
-function copyOf(record: IDataObject): IDataObject {
-	const copy = { ...record };
-	for (const key in copy) if (Array.isArray(copy[key])) copy[key] = copy[key].slice();
-	return copy;
-}
-
 /** One item a record, or one for them all. */
 export async function presentFeed<T extends IDataObject>(
 	type: FeedType<T>,
@@ -153,8 +146,7 @@ export async function presentFeed<T extends IDataObject>(
 ): Promise<IDataObject[]> {
 	if (!isWholeList(choice)) {
 		return await mapInTurns(records, (record) => {
-			const json =
-				choice.output === 'raw' ? copyOf(record.raw) : present(record, type.view, choice);
+			const json = present(record, type.view, choice);
 			return truncated ? { ...json, truncated } : json;
 		});
 	}

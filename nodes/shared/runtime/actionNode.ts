@@ -4,7 +4,7 @@ import { CREDENTIAL_NAME } from '../api/credential';
 import type { Resource } from './operation';
 import { toProperties } from '../fields/properties';
 import { subtitleFrom } from '../fields/subtitle';
-import { routeThrough } from './route';
+import { routingOf } from './entryPoints';
 
 const byName = (a: { name: string }, b: { name: string }): number => a.name.localeCompare(b.name);
 
@@ -31,8 +31,8 @@ function actionProperties(resources: Resource[]): INodeProperties[] {
 		noDataExpression: true,
 		options: resources.map(({ name, value }) => ({ name, value })).sort(byName),
 		default: resources[0].value,
-		// On the one property that is always shown, so no operation can miss the request path.
-		routing: { send: { paginate: true }, operations: { pagination: routeThrough(resources) } },
+		// On the one property that is always shown, so that it holds for every operation.
+		routing: routingOf(resources),
 	};
 	const forms = resources.flatMap(({ value, operations }) =>
 		operations.map(({ value: operation, fields }) => ({

@@ -6,8 +6,7 @@ import { INPUT_FIELD } from '../fields/fileFields';
 import { COMBINED_FILES_KEY } from '../base/combinedFiles';
 import { formatBytes } from '../base/limits';
 import { isRecord } from '../base/records';
-import type { InputItem } from './inputItem';
-import type { Context } from './operation';
+import type { Context, InputItem } from './operation';
 
 export interface InputFile {
 	fileName: string;

@@ -1,71 +1,75 @@
-import type { IExecuteFunctions, IExecuteSingleFunctions, INode } from 'n8n-workflow';
+import type { IExecuteFunctions, IExecuteSingleFunctions } from 'n8n-workflow';
 
 import { Client } from '../api/client';
 import { asFailure, type Failure } from '../base/failure';
+import { MAX_RESULTS } from '../base/limits';
 import { ParameterReader } from '../fields/parameters';
 import { Session, type RequestOptions } from '../transport/session';
-import type { InputItem } from './inputItem';
+import { asEditorHtml } from './errors';
 import {
 	checkResultCount,
 	type Context,
 	type Input,
+	type InputItem,
 	type Operation,
 	type Outcome,
 } from './operation';
 
-/** What differs between the router and the batch path. */
-export interface Path {
-	maxResults: number;
-	requestOptions: RequestOptions;
-	hint?: (message: string) => void;
-}
+export type RunHost = IExecuteFunctions | IExecuteSingleFunctions;
 
-/** Retry On Fail passes the same execute data again, so a write can be remembered under it. */
-const writesSoFar = new WeakMap<object, Map<string, Promise<unknown>>>();
+type Writes = Map<string, Promise<unknown>>;
 
-/** What the items of one node run share, on either path. */
+/** Under an object that n8n passes again when Retry On Fail reruns the node. */
+const writesSoFar = new WeakMap<object, Writes>();
+
+/** What the items of one node run share. */
 export class NodeRun {
-	readonly node: INode;
-	readonly isTool: boolean;
 	readonly continuesOnFail: boolean;
 	/** In stop-on-error mode, what ends the node. */
 	fatal: { failure: Failure; itemIndex: number } | undefined;
-	session: Session | undefined;
 
+	private readonly isTool: boolean;
 	private readonly parameters: ParameterReader;
-	private readonly writes: Map<string, Promise<unknown>>;
+	private readonly writes: Writes;
 	private readonly hints = new Set<string>();
+	private session: Session | undefined;
 	private client: Promise<Client> | undefined;
 
 	constructor(
-		private readonly host: IExecuteFunctions | IExecuteSingleFunctions,
-		private readonly path: Path,
+		private readonly host: RunHost,
+		private readonly operation: Operation,
+		readonly items: InputItem[],
+		private readonly requestOptions: RequestOptions,
 	) {
-		this.node = host.getNode();
-		this.isTool = this.node.type.endsWith('Tool');
+		const { type, parameters, retryOnFail } = host.getNode();
+		this.isTool = type.endsWith('Tool');
 		this.continuesOnFail = host.continueOnFail();
-		this.parameters = new ParameterReader(this.node.parameters);
-		// An agent's tool calls share their execute data too, but each is a new request of its own.
-		const mayBeRetry = this.node.retryOnFail && !this.isTool;
-		const earlier = mayBeRetry ? writesSoFar.get(host.getExecuteData()) : undefined;
-		this.writes = earlier ?? new Map<string, Promise<unknown>>();
-		writesSoFar.set(host.getExecuteData(), this.writes);
+		this.parameters = new ParameterReader(parameters);
+		// All of an agent's calls share their execute data, so a call is told by its arguments.
+		const call = this.isTool ? items[0].data.json : host.getExecuteData();
+		this.writes = (retryOnFail && writesSoFar.get(call)) || (new Map() as Writes);
+		writesSoFar.set(call, this.writes);
 	}
 
-	readInput(operation: Operation, item: InputItem): Input {
+	get isOver(): boolean {
+		return this.fatal !== undefined || this.host.getExecutionCancelSignal()?.aborted === true;
+	}
+
+	readInput(item: InputItem): Input {
 		const json = this.isTool ? undefined : item.data.json;
-		const input = this.parameters.read(operation.fields, item, json);
-		operation.check?.(input);
+		const input = this.parameters.read(this.operation.fields, item, json);
+		this.operation.check?.(input);
 		return input;
 	}
 
 	/** Never rejects: a failure is an outcome, and in stop-on-error mode also ends the run. */
-	async execute(operation: Operation, item: InputItem, input: Input): Promise<Outcome[]> {
+	async execute(item: InputItem, input: Input): Promise<Outcome[]> {
 		try {
 			const client = await this.connect(input);
 			client.session.signal.throwIfCancelled();
-			const outcomes = await operation.run(input, this.contextFor(item, client));
-			checkResultCount(outcomes.length, this.path.maxResults);
+			const context = this.contextFor(item, client);
+			const outcomes = await this.operation.run(input, context);
+			checkResultCount(outcomes.length, context.maxResults);
 			// No items would reach an agent as an empty string, which it takes for a fault.
 			return outcomes.length === 0 && this.isTool ? [{ json: { found: false } }] : outcomes;
 		} catch (error) {
@@ -73,9 +77,19 @@ export class NodeRun {
 		}
 	}
 
+	/** Ends early when the run stops. */
+	async pause(ms: number): Promise<void> {
+		await this.session?.signal.sleep(ms).catch(() => undefined);
+	}
+
 	/** The item at fault takes the blame, not those that were stopped for its sake. */
 	fail(error: unknown, itemIndex: number): Failure {
-		const failure = asFailure(error);
+		let failure = asFailure(error);
+		if (failure.kind === 'internal') {
+			this.host.logger.error(`${failure.message}: ${(failure.cause as Error | undefined)?.stack}`);
+			const hasWritten = [...this.writes.keys()].some((key) => key.startsWith(`${itemIndex} `));
+			if (hasWritten) failure = failure.amend({ outcome: 'unknown' });
+		}
 		if (this.continuesOnFail) return failure;
 		if (!this.fatal || (this.fatal.failure.kind === 'stopped' && failure.kind !== 'stopped'))
 			this.fatal = { failure, itemIndex };
@@ -89,21 +103,22 @@ export class NodeRun {
 			maxConcurrency: (input.options as { maxConcurrency: number }).maxConcurrency,
 			stopOnFailure: !this.continuesOnFail,
 			cancelSignal: this.host.getExecutionCancelSignal(),
-			requestOptions: this.path.requestOptions,
+			requestOptions: this.requestOptions,
 		});
 		return (this.client ??= Client.open(this.host, this.session, (message) => {
-			this.host.logger.warn(message);
+			if (!this.hints.has(message)) this.host.logger.warn(message);
 			this.hint(message);
 		}));
 	}
 
 	private readonly hint = (message: string): void => {
-		if (!this.hints.has(message)) this.path.hint?.(message);
+		if (!this.hints.has(message) && 'addExecutionHints' in this.host)
+			this.host.addExecutionHints({ message: asEditorHtml(message), location: 'outputPane' });
 		this.hints.add(message);
 	};
 
 	private contextFor(item: InputItem, client: Client): Context {
-		const { continuesOnFail, hint } = this;
+		const { continuesOnFail, hint, items } = this;
 		const attempt = async <T>(work: () => T | Promise<T>): Promise<T | Failure> => {
 			try {
 				return await work();
@@ -116,9 +131,10 @@ export class NodeRun {
 		return {
 			client,
 			item,
+			items,
 			helpers: this.host.helpers,
 			continuesOnFail,
-			maxResults: this.path.maxResults,
+			maxResults: this.isTool ? MAX_RESULTS : Infinity,
 			attempt,
 			once: (key, write) => this.once(`${item.index} ${key}`, write),
 			hint,
@@ -130,7 +146,8 @@ export class NodeRun {
 		const sent = (this.writes.get(key) as Promise<T> | undefined) ?? write();
 		this.writes.set(key, sent);
 		return sent.catch((error: unknown) => {
-			if (asFailure(error).details.outcome !== 'unknown') this.writes.delete(key);
+			const { kind, details } = asFailure(error);
+			if (kind !== 'internal' && details.outcome !== 'unknown') this.writes.delete(key);
 			throw error;
 		});
 	}

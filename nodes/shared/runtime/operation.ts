@@ -1,29 +1,41 @@
-import type { BinaryHelperFunctions } from 'n8n-workflow';
+import type { BinaryHelperFunctions, IBinaryData, INodeExecutionData } from 'n8n-workflow';
 
 import type { Client } from '../api/client';
 import { Failure } from '../base/failure';
 import { numberField, optionsField, type Fields, type Values } from '../fields/field';
 import type { Result } from '../fields/output';
+import type { ParameterHost } from '../fields/parameters';
 import { formatCount } from '../base/limits';
 import { MAX_OPEN_REQUESTS } from '../transport/gate';
 import { DEFAULT_CONCURRENCY } from '../transport/session';
-import type { InputItem } from './inputItem';
 
 export type Outcome = Result | Failure;
+
+export interface InputItem extends ParameterHost {
+	index: number;
+	data: INodeExecutionData;
+	assertBinaryData(path: string): IBinaryData;
+	getBinaryDataBuffer(path: string): Promise<Buffer>;
+}
 
 /** What an operation may use while it works on one input item. */
 export interface Context {
 	client: Client;
 	item: InputItem;
-	helpers: Pick<BinaryHelperFunctions, 'prepareBinaryData' | 'getBinaryMetadata'>;
+	/** All items of the run. */
+	items: InputItem[];
+	helpers: Pick<
+		BinaryHelperFunctions,
+		'prepareBinaryData' | 'getBinaryMetadata' | 'getBinaryStream'
+	>;
 	continuesOnFail: boolean;
-	/** How many results one item may give on this path. */
+	/** How many results one item may give. Only n8n's router, and so an AI tool, has a limit. */
 	maxResults: number;
 	/** For one of several results of an item: with continue-on-fail, its failure costs only itself. */
 	attempt: <T>(work: () => T | Promise<T>) => Promise<T | Failure>;
 	/** For a write: one that was, or may have been, carried out is not sent again when Retry On Fail reruns the node. */
 	once: <T>(key: string, write: () => Promise<T>) => Promise<T>;
-	/** Advice above the node's output in the editor. Only the batch path can show it. */
+	/** Advice above the node's output in the editor. */
 	hint: (message: string) => void;
 }
 
@@ -34,12 +46,10 @@ interface Definition<Input> {
 	description: string;
 	/** The service's `query`, for the manual. */
 	query: string;
-	/** Runs on the batch path, except as an AI tool. */
-	batch?: true;
 	/** Throws for input that cannot be sent. In stop-on-error mode, no item runs unless all pass. */
 	check?(input: Input): void;
 	run(input: Input, context: Context): Promise<Outcome[]>;
-	/** For the error that ends a batch: what the items before it have already done, by their index. */
+	/** For the error that ends a run: what the items before it have already done, by their index. */
 	describeProgress?(outcomes: Outcome[][]): string;
 }
 

@@ -1,6 +1,5 @@
-import type { IExecuteFunctions } from 'n8n-workflow';
-
 import { badInput } from '../fields/field';
+import type { ParameterHost } from '../fields/parameters';
 import type { RequestOptions } from '../transport/session';
 
 /** What n8n adds to the settings of every declarative node. */
@@ -16,15 +15,25 @@ export interface Batching {
 	intervalMs: number;
 }
 
+/** n8n unescapes a proxy's user name and password, and fails on a % that was not meant as an escape. */
+function escaped(part: string): string {
+	try {
+		return encodeURIComponent(decodeURIComponent(part));
+	} catch {
+		return part.replaceAll('%', '%25');
+	}
+}
+
 /** The message leaves the value out, since it may hold a password. */
 function parseProxy(text: string): RequestOptions['proxy'] {
 	const url = URL.canParse(text) ? new URL(text) : undefined;
 	const port = Number(url?.port || /:(80|443)\/?$/.exec(text.trim())?.[1]);
 	if (!url?.hostname || !port) {
-		const advice = 'Give it with its scheme and port, such as http://proxy.example:3128.';
+		const advice =
+			'Give it with its scheme and port, such as http://proxy.example:3128. In a password, write / as %2F, ? as %3F and # as %23.';
 		throw badInput('Proxy', 'requestOptions.proxy', 'is not valid', advice);
 	}
-	const [username, password] = [url.username, url.password].map(decodeURIComponent);
+	const [username, password] = [url.username, url.password].map(escaped);
 	return {
 		protocol: url.protocol.slice(0, -1),
 		host: url.hostname.replace(/^\[|\]$/g, ''),
@@ -33,12 +42,11 @@ function parseProxy(text: string): RequestOptions['proxy'] {
 	};
 }
 
-/** The router applies these itself. On the batch path that falls to us. */
-export function readRequestOptions(host: IExecuteFunctions): {
+export function readRequestOptions(host: ParameterHost): {
 	requestOptions: RequestOptions;
-	batching: Batching | undefined;
+	batching: Batching;
 } {
-	const saved = host.getNodeParameter('requestOptions', 0, {}) as Saved;
+	const saved = host.getNodeParameter('requestOptions', {}) as Saved;
 	const { batchSize = 0, batchInterval = 0 } = saved.batching?.batch ?? {};
 	return {
 		requestOptions: {
@@ -46,7 +54,9 @@ export function readRequestOptions(host: IExecuteFunctions): {
 			skipSslCertificateValidation: Boolean(saved.allowUnauthorizedCerts),
 			timeout: Number(saved.timeout ?? 0),
 		},
-		batching:
-			batchInterval > 0 ? { size: Math.max(1, batchSize), intervalMs: batchInterval } : undefined,
+		batching: {
+			size: batchInterval > 0 ? Math.max(1, batchSize) : Infinity,
+			intervalMs: batchInterval,
+		},
 	};
 }

@@ -128,8 +128,7 @@ export function report(
 		malware: distinct(listed.map((hit) => hit.malware)),
 		tags: isListed ? distinct(listed.flatMap((hit) => hit.tags)) : [],
 		confidence_level: highest(listed.map((hit) => hit.confidence)),
-		// A copy, since the list is kept for other executions.
-		false_positive: removal ? { ...removal } : null,
+		false_positive: removal ?? null,
 	};
 	for (const [at, source] of sources.entries())
 		Object.assign(result, source.show(findings.at(at) ?? NOTHING, indicator));

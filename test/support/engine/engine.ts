@@ -23,7 +23,7 @@ import {
 	type IWorkflowSettings,
 } from 'n8n-workflow';
 
-import { credentialType, nodeTypes, routedNodeTypes } from './nodeTypes';
+import { credentialType, nodeTypes } from './nodeTypes';
 
 export interface RunOptions extends Partial<
 	Pick<INode, 'onError' | 'executeOnce' | 'retryOnFail' | 'maxTries' | 'waitBetweenTries'>
@@ -35,8 +35,6 @@ export interface RunOptions extends Partial<
 	cancelWhen?: Promise<unknown>;
 	workflowSettings?: IWorkflowSettings;
 }
-
-export type Path = 'batch' | 'routing';
 
 /** Every line that n8n's logger gets. */
 export const logLines: string[] = [];
@@ -89,8 +87,6 @@ export function workflowWith(type: string, parameters: object) {
 
 /** n8n-core's own engine, with the little that n8n's server would supply. */
 export class Engine {
-	path: Path = 'batch';
-
 	constructor(readonly credential: IDataObject) {}
 
 	private additionalData() {
@@ -144,7 +140,6 @@ export class Engine {
 		const workflow = workflowOf(asTool ? [start, node, agent] : [start, node], {
 			connections,
 			settings: workflowSettings,
-			nodeTypes: this.path === 'batch' ? nodeTypes : routedNodeTypes,
 		});
 		const nodeExecutionStack = [{ node: start, data: { main: [items] }, source: null }];
 		const data = createRunExecutionData({ executionData: { nodeExecutionStack } });

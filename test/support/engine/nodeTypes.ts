@@ -86,10 +86,4 @@ function registryOf(nodes: INodeType[]): INodeTypes {
 	return { getByName: byName, getByNameAndVersion: byName, getKnownTypes: () => ({}) };
 }
 
-const loaded = packageNodes().flatMap(asLoaded);
-
-export const nodeTypes = registryOf(loaded);
-/** The same nodes without their batch path. */
-export const routedNodeTypes = registryOf(
-	loaded.map((type) => (type.poll ? type : { ...type, customOperations: undefined })),
-);
+export const nodeTypes = registryOf(packageNodes().flatMap(asLoaded));

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { IDataObject } from 'n8n-workflow';
 
 import { Sandbox } from '../sandbox/server';
-import { Engine, logLines, type Path } from './engine';
+import { Engine, logLines } from './engine';
 import { removeUserFolder } from './environment';
 
 // Importing this file gives each test a new sandbox, an engine that points at it, and a clock.
@@ -58,15 +58,7 @@ afterEach(async () => {
 afterAll(removeUserFolder);
 
 export const engineWith = (credential: IDataObject) =>
-	Object.assign(new Engine({ ...sandbox.credential, ...credential }), { path: engine.path });
-
-/** Defines the tests twice: for the batch path, and for the router, which an AI tool goes through. */
-export function onBothPaths(defineTests: (path: Path) => void) {
-	describe.each(['batch', 'routing'] as const)('on the %s path', (path) => {
-		beforeEach(() => void (engine.path = path));
-		defineTests(path);
-	});
-}
+	new Engine({ ...sandbox.credential, ...credential });
 
 export const itemsOf = (values: unknown[]) =>
 	values.map((value) => ({ json: { value } as IDataObject }));

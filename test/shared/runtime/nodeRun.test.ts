@@ -79,7 +79,7 @@ test('in stop-on-error mode bad input stops the items before it too', async () =
 describe('an expression that throws', () => {
 	const searchTerm = "={{ $json.value === 'term-2' ? $('Missing').item.json.a : $json.value }}";
 
-	test('stops the items that n8n had already started', async () => {
+	test('stops the items before it too', async () => {
 		expect((await engine.run(SEARCH, { searchTerm }, { items: terms(4) })).error).toBeDefined();
 		// By the end of another run, they would have come.
 		await engine.json('threatFox.ioc.getRecent');
@@ -88,8 +88,13 @@ describe('an expression that throws', () => {
 
 	test('costs only its own item with continue-on-fail, and nothing under Execute Once', async () => {
 		expect(
-			(await engine.run(SEARCH, { searchTerm }, { ...CONTINUE, items: terms(4) })).json,
-		).toEqual([{ error: expect.any(String) }]);
+			(await engine.run(SEARCH, { searchTerm }, { ...CONTINUE, items: terms(4) })).items,
+		).toEqual([
+			{
+				json: { error: expect.stringContaining('node'), details: expect.any(Object) },
+				pairedItem: { item: 2 },
+			},
+		]);
 		expect(sandbox.requests).toHaveLength(3);
 		expect(
 			await engine.json(
@@ -170,11 +175,21 @@ describe('as an AI tool', () => {
 		expect(pluck(json, 'answer')).toMatchObject([[{ found: false }], [{ id: '103' }]]);
 	});
 
+	test('Retry On Fail repeats no write whose outcome is unknown', async () => {
+		sandbox.alwaysAnswer(html(504));
+		const settings = { asTool: true, retryOnFail: true, waitBetweenTries: 1 };
+		const { error } = await engine.run('yaraify.identifier.create', {}, settings);
+		expect([error?.message, sandbox.requests.length]).toEqual([
+			expect.stringContaining('may have been carried out'),
+			1,
+		]);
+	});
+
 	test('each call is a write of its own', async () => {
 		const json = await engine.json(
 			'yaraify.identifier.create',
 			{},
-			{ asTool: true, items: itemsOf([1, 2]) },
+			{ asTool: true, retryOnFail: true, items: itemsOf([1, 1]) },
 		);
 		expect(pluck(json, 'answer')).toEqual([
 			[{ identifier: 'sandbox-identifier-1' }],
