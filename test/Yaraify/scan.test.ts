@@ -104,21 +104,20 @@ test('the catalog token unmasks matches, and goes nowhere else', async () => {
 });
 
 test('every byte and an awkward name arrive from filesystem storage, also on a second try', async () => {
-	const content = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
+	const content = Buffer.from(Array.from({ length: 600_000 }, (_, at) => at % 257));
 	const data = await storedFile(content, 'résumé "1".bin');
 	expect(data.id).toMatch(/^filesystem/);
 	sandbox.failNext(tooManyRequests());
 	expect((await scan({ data })).json).toMatchObject([
-		{ file_name: 'résumé "1".bin', matched: false, yara_matches: [], clamav_matches: [] },
+		{ file_name: 'résumé "1".bin', sha256_hash: hashOf('sha256', content), matched: false },
 	]);
 	const parts = [
-		{ name: 'json_data', mimeType: 'application/json', content: expect.anything() },
-		{ name: 'file', fileName: 'résumé %221%22.bin', mimeType: 'application/octet-stream', content },
+		{ name: 'json_data', mimeType: 'application/json' },
+		{ name: 'file', fileName: 'résumé %221%22.bin', mimeType: 'application/octet-stream' },
 	];
-	expect(uploads().map((upload) => [upload.parts, upload.body.share_file])).toEqual([
-		[parts, 0],
-		[parts, 0],
-	]);
+	const headers = { 'content-length': expect.stringMatching(/^600\d{3}$/) };
+	expect(uploads()).toMatchObject(Array(2).fill({ parts, headers, body: { share_file: 0 } }));
+	expect(uploads().map((upload) => upload.parts[1].content.equals(content))).toEqual([true, true]);
 });
 
 test('a line break in a name injects no header', async () => {
@@ -258,11 +257,14 @@ describe('known files', () => {
 		).toEqual(['new', 'pending']);
 	});
 
-	test('a failed look-up uploads nothing', async () => {
-		sandbox.alwaysAnswer(html(), 'lookup_hash');
-		expect((await scan(sample, { options: { lookUpFirst: true } })).error).toBeDefined();
-		expect(uploads()).toEqual([]);
-	});
+	test.each([html(), ok({ metadata: { sha256_hash: 'f'.repeat(64) }, tasks: [] })])(
+		'a look-up that fails, or is about another file (%#), uploads nothing',
+		async (reply) => {
+			sandbox.alwaysAnswer(reply, 'lookup_hash');
+			expect((await scan(sample, { options: { lookUpFirst: true } })).error).toBeDefined();
+			expect(uploads()).toEqual([]);
+		},
+	);
 
 	test('any answer with a task id will do', async () => {
 		expect((await scan(sample, { options: { skipKnown: true } })).json).toMatchObject([

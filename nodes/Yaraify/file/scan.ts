@@ -1,6 +1,6 @@
 import { SCAN_VIEW, withFile, type Scan } from '../../shared/services/yaraify/records/scan';
 import { fileHistory, uploadFile } from '../../shared/services/yaraify/queries/scans';
-import { sha256InTurns } from '../../shared/base/digest';
+import { digestOf } from '../../shared/base/digest';
 import { rethrowWith } from '../../shared/base/failure';
 import { MAX_UPLOAD_BYTES } from '../../shared/base/limits';
 import {
@@ -78,7 +78,7 @@ function answers(earlier: Scan, { options: { clamavScan, unpack } }: Input): boo
 
 async function scanOne(field: string, input: Input, context: Context): Promise<Result> {
 	const { client, once } = context;
-	const { fileName, load } = await inputFile(context, field, MAX_UPLOAD_BYTES);
+	const { fileName, stream } = await inputFile(context, field, MAX_UPLOAD_BYTES);
 	const { clamavScan, unpack, skipKnown, skipNoisy, identifier, lookUpFirst } = input.options;
 	const submission = {
 		// Always sent: the service shares a file unless told not to.
@@ -92,11 +92,10 @@ async function scanOne(field: string, input: Input, context: Context): Promise<R
 
 	const start = await once(field, () =>
 		client.session.withFileInMemory(async () => {
-			const content = await load();
-			const hash = await sha256InTurns(content);
+			const { hash, size } = await digestOf(await stream());
 			const known = lookUpFirst ? await fileHistory(client, hash) : undefined;
 			if (known && answers(known.fields, input)) return { hash, known };
-			return { hash, queued: await uploadFile(client, fileName, content, submission) };
+			return { hash, queued: await uploadFile(client, fileName, { size, stream }, submission) };
 		}),
 	);
 	const result = start.known ?? (await outcomeOf(client, start.queued, input));

@@ -4,7 +4,7 @@ import { excerpt, Failure } from '../base/failure';
 import { formatCount } from '../base/limits';
 import { isRecord, type RecordList, type RecordReader, type Schema } from '../base/records';
 import { forEachInTurns } from '../base/turns';
-import type { Service } from './service';
+import { MISDIRECTED, type Service } from './service';
 
 export interface Answer {
 	service: Service;
@@ -25,7 +25,7 @@ export function unexpectedAnswer({ service, body }: Answer, problem: string): Fa
 	return new Failure(
 		'unreadable',
 		`${service.name} sent an answer that cannot be read`,
-		`${isPage(body) ? 'It is an HTML page' : problem}. This is not a "nothing found". Check the addresses in the credential, and any proxy on the way.`,
+		`${isPage(body) ? 'It is an HTML page' : problem}. This is not a "nothing found". ${MISDIRECTED.advice}`,
 		{ code: 'unexpected_answer' },
 	);
 }

@@ -9,16 +9,11 @@ const LARGE_BYTES = 1024 * 1024;
 /** What is `undefined` is left out. */
 export type QueryParameters = Record<string, unknown>;
 
-export interface Body<Content = string | Buffer> {
-	type: string;
-	content: Content;
-}
-
 export function encodeBody(
 	service: Service,
 	fields: QueryParameters,
 	credential: Credential,
-): Body<string> {
+): { type: string; content: string } {
 	const named = withWireNames(service, fields, credential.wireNames);
 	if (service.api?.encoding !== 'form')
 		return { type: 'application/json', content: JSON.stringify(named) };

@@ -3,21 +3,20 @@ import type {
 	ICredentialsDecrypted,
 	IExecuteFunctions,
 	IExecuteSingleFunctions,
-	IHttpRequestOptions,
 	ILoadOptionsFunctions,
 	IPollFunctions,
 } from 'n8n-workflow';
 
 import { sha256 } from '../base/digest';
-import { asFailure, Failure } from '../base/failure';
+import { asFailure } from '../base/failure';
 import { MINUTE_MS } from '../base/time';
-import type { HttpHelper } from '../transport/exchange';
+import type { HttpHelper, HttpRequest } from '../transport/exchange';
 import { Gate } from '../transport/gate';
 import { multipart, type Part } from '../transport/multipart';
 import type { Call, RequestLimits, Session } from '../transport/session';
 import type { SharedCache } from '../transport/sharedCache';
 import type { Answer } from './answers';
-import { decodeBody, encodeBody, type Body, type QueryParameters } from './bodies';
+import { decodeBody, encodeBody, type QueryParameters } from './bodies';
 import { Credential, CREDENTIAL_NAME } from './credential';
 import type { Service } from './service';
 import { judge } from './statuses';
@@ -93,22 +92,20 @@ export class Client {
 		parse: Parse<T>,
 		{ keep, path = '', ...limits }: ReadOptions<T> = {},
 	): Promise<T> {
-		const body = fields && encodeBody(service, fields, this.credential);
-		const request = this.apiRequest(service, path, body);
+		const request = this.apiRequest(service, fields, path);
 		const send = (): Promise<T> => this.send(service, request, parse, limits);
 		// A caller that expects a failure may want to ask again, so that is not shared.
 		if (limits.isExpected) return await send();
-		const key = `${request.method} ${request.url} ${body?.content ?? ''}`;
+		const key = `${request.method} ${request.url} ${request.body ?? ''}`;
 		return await this.session.share(key, send, keep);
 	}
 
 	async write<T>(service: Service, fields: QueryParameters, parse: Parse<T>): Promise<T> {
-		const request = this.apiRequest(service, '', encodeBody(service, fields, this.credential));
-		return await this.send(service, request, parse, { write: true });
+		return await this.send(service, this.apiRequest(service, fields), parse, { write: true });
 	}
 
 	async upload<T>(service: Service, parts: Part[], parse: Parse<T>): Promise<T> {
-		const request = this.apiRequest(service, '', multipart(parts));
+		const request = { ...this.apiRequest(service, {}), ...multipart(parts) };
 		return await this.send(service, request, parse, { write: true, timeoutMs: FILE_TIMEOUT_MS });
 	}
 
@@ -128,10 +125,15 @@ export class Client {
 		});
 	}
 
-	private apiRequest(service: Service, path: string, body?: Body): IHttpRequestOptions {
+	private apiRequest(
+		service: Service,
+		fields?: QueryParameters,
+		path = '',
+	): HttpRequest & { body?: string } {
 		const url = `${this.credential.addressOf(service)}${service.api?.path ?? ''}${path}`;
-		if (!body) return { method: 'GET', url };
-		return { method: 'POST', url, headers: { 'Content-Type': body.type }, body: body.content };
+		if (!fields) return { method: 'GET', url };
+		const { type, content } = encodeBody(service, fields, this.credential);
+		return { method: 'POST', url, headers: { 'Content-Type': type }, body: content };
 	}
 
 	private readonly withKey: HttpHelper = (options, signal) => {
@@ -148,7 +150,7 @@ export class Client {
 
 	private send<T>(
 		service: Service,
-		request: IHttpRequestOptions,
+		request: HttpRequest,
 		parse: Parse<T>,
 		settings: Partial<Call<T>>,
 	): Promise<T> {
@@ -166,10 +168,8 @@ export class Client {
 					judge(status, { service, body, json: await decodeBody(service, body, credential), warn }),
 				),
 		});
-		// A network error can quote the address, and an export's holds the key.
 		return sent.catch((error: unknown) => {
-			const { kind, message, description, details } = asFailure(error);
-			throw new Failure(kind, message, credential.redact(description), details);
+			throw credential.redactFailure(asFailure(error));
 		});
 	}
 }

@@ -52,4 +52,12 @@ export class Credential {
 	redact(text: string): string {
 		return this.secrets.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
 	}
+
+	/** An error can quote an export's address or hold a whole request, so of a cause only the text is kept. */
+	redactFailure({ kind, message, description, details, cause }: Failure): Failure {
+		const { message: said = '', stack } = Object(cause) as Partial<Error>;
+		const text =
+			stack && Object.assign(new Error(this.redact(said)), { stack: this.redact(stack) });
+		return new Failure(kind, this.redact(message), this.redact(description), details, text);
+	}
 }

@@ -40,3 +40,8 @@ export interface Service {
 export function refusal(advice: string): Refusal {
 	return { kind: 'refused', advice };
 }
+
+/** For a request or an answer that seems to have been changed on its way. */
+export const MISDIRECTED = refusal(
+	'Check the addresses in the credential, and any proxy on the way.',
+);

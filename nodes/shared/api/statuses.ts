@@ -23,6 +23,7 @@ const NOT_THE_SERVICE = refusal(
 export const ACCOUNT_STATUSES: Record<string, Refusal> = {
 	unknown_auth_key: WRONG_KEY,
 	no_api_key: WRONG_KEY,
+	api_key_not_found: WRONG_KEY,
 	user_blacklisted: { kind: 'banned', advice: 'The account is banned. Contact abuse.ch.' },
 	ratelimited: THROTTLED,
 };

@@ -6,12 +6,15 @@ import { INPUT_FIELD } from '../fields/fileFields';
 import { COMBINED_FILES_KEY } from '../base/combinedFiles';
 import { formatBytes } from '../base/limits';
 import { isRecord } from '../base/records';
+import { inSlices, SLICE_BYTES } from '../base/slices';
 import type { Context, InputItem } from './operation';
 
 export interface InputFile {
 	fileName: string;
 	size: number;
 	load: () => Promise<Buffer>;
+	/** From the start on each call. Only n8n's file and object stores spare loading it whole. */
+	stream: () => Promise<AsyncIterable<Buffer>>;
 }
 
 function refusal(fault: string, description: string): Failure {
@@ -41,7 +44,10 @@ export async function findFile({ item, helpers }: Context, field: string): Promi
 		const size = file.id
 			? (await helpers.getBinaryMetadata(file.id)).fileSize
 			: Buffer.byteLength(file.data, 'base64');
-		return { fileName: file.fileName || field, size, load: () => item.getBinaryDataBuffer(path) };
+		const load = (): Promise<Buffer> => item.getBinaryDataBuffer(path);
+		const stream: InputFile['stream'] = async () =>
+			inSlices(file.id ? await helpers.getBinaryStream(file.id, SLICE_BYTES) : [await load()]);
+		return { fileName: file.fileName || field, size, load, stream };
 	}
 	throw refusal(
 		'names a binary field that the item does not have',

@@ -1,3 +1,6 @@
+// eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- n8n's request helper streams only a Node stream
+import { Readable } from 'node:stream';
+
 import type { IHttpRequestOptions } from 'n8n-workflow';
 
 import { Failure } from '../base/failure';
@@ -8,6 +11,11 @@ export interface HttpResponse {
 	status: number;
 	retryAfter: string | undefined;
 	body: Buffer;
+}
+
+export interface HttpRequest extends Omit<IHttpRequestOptions, 'body'> {
+	/** A function gives an upload, afresh for each try. */
+	body?: string | (() => AsyncIterable<Buffer>);
 }
 
 /** One of n8n's request helpers, with or without the credential. */
@@ -63,7 +71,7 @@ export function timeoutFailure(timeoutMs: number): Failure {
 /** One request and its whole answer, within `timeoutMs`. Any HTTP status is an answer. */
 export async function exchange(
 	helper: HttpHelper,
-	options: IHttpRequestOptions,
+	{ body: content, ...options }: HttpRequest,
 	timeoutMs: number,
 	cancelSignal: AbortSignal | undefined,
 ): Promise<HttpResponse> {
@@ -73,10 +81,13 @@ export async function exchange(
 	const timeoutSignal = AbortSignal.timeout(timeoutMs);
 	const signals = cancelSignal ? [timeoutSignal, cancelSignal] : [timeoutSignal];
 	for (const signal of signals) signal.addEventListener('abort', abort);
+	const upload =
+		typeof content === 'function' ? Readable.from(content(), { objectMode: false }) : undefined;
 	try {
 		const response = (await helper(
 			{
 				...options,
+				body: upload ?? (content as string | undefined),
 				encoding: 'stream',
 				returnFullResponse: true,
 				ignoreHttpStatusErrors: true,
@@ -92,6 +103,8 @@ export async function exchange(
 		const fault = timeoutSignal.aborted ? timeoutFailure(timeoutMs) : networkFailure(error);
 		throw error instanceof Failure ? error : fault;
 	} finally {
+		// A service can answer before it has read the upload.
+		upload?.destroy();
 		for (const signal of signals) signal.removeEventListener('abort', abort);
 	}
 }

@@ -1,10 +1,16 @@
 import { randomUUID } from 'node:crypto';
 
+/** Bytes of a known length that can be read again, as a retry must. */
+export interface Streamed {
+	size: number;
+	stream: () => Promise<AsyncIterable<Buffer>>;
+}
+
 export interface Part {
 	name: string;
 	fileName?: string;
 	contentType: string;
-	content: Buffer;
+	content: Buffer | Streamed;
 }
 
 /** The escapes browsers use, so that a file name can end neither its quotes nor its header. */
@@ -12,10 +18,13 @@ function quoted(text: string): string {
 	return `"${text.replace(/["\\\p{Cc}]/gu, encodeURIComponent)}"`;
 }
 
-/** One Buffer, because a retry must send it again: n8n's form-data stream can be read only once. */
-export function multipart(parts: Part[]): { type: string; content: Buffer } {
+/** Our own, because n8n's form-data stream can be read only once. */
+export function multipart(parts: Part[]): {
+	headers: Record<string, string | number>;
+	body: () => AsyncIterable<Buffer>;
+} {
 	const boundary = randomUUID();
-	const chunks = parts.flatMap(({ name, fileName, contentType, content }) => {
+	const pieces = parts.flatMap(({ name, fileName, contentType, content }) => {
 		const file = fileName === undefined ? '' : `; filename=${quoted(fileName)}`;
 		const head =
 			`--${boundary}\r\n` +
@@ -23,8 +32,15 @@ export function multipart(parts: Part[]): { type: string; content: Buffer } {
 			`Content-Type: ${contentType}\r\n\r\n`;
 		return [Buffer.from(head), content, Buffer.from('\r\n')];
 	});
+	pieces.push(Buffer.from(`--${boundary}--\r\n`));
+	const sizes = pieces.map((piece) => ('size' in piece ? piece.size : piece.length));
 	return {
-		type: `multipart/form-data; boundary=${boundary}`,
-		content: Buffer.concat([...chunks, Buffer.from(`--${boundary}--\r\n`)]),
+		headers: {
+			'Content-Type': `multipart/form-data; boundary=${boundary}`,
+			'Content-Length': sizes.reduce((sum, size) => sum + size),
+		},
+		async *body() {
+			for (const piece of pieces) yield* 'size' in piece ? await piece.stream() : [piece];
+		},
 	};
 }

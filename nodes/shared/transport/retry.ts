@@ -1,4 +1,4 @@
-import type { Failure } from '../base/failure';
+import type { Failure, FailureKind } from '../base/failure';
 import { MINUTE_MS, SECOND_MS } from '../base/time';
 import { MAX_WAIT_MS } from './gate';
 
@@ -6,6 +6,7 @@ export const MAX_RETRIES = 3;
 const FIRST_BACKOFF_MS = 500;
 const BAN_PAUSE_MS = 5 * MINUTE_MS;
 const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
+const REFUSALS: FailureKind[] = ['refused', 'key', 'banned', 'throttled'];
 
 export interface FailedTry {
 	failure: Failure;
@@ -38,18 +39,13 @@ export function withRetryTime(failure: Failure, waitMs: number): Failure {
 }
 
 /** The service cannot have seen the request. */
-export function neverArrived({ kind, details }: Failure): boolean {
-	return (
-		kind === 'input' ||
-		details.outcome === 'not_sent' ||
-		NEVER_CONNECTED.includes(String(details.code))
-	);
+export function neverArrived({ details }: Failure): boolean {
+	return details.outcome === 'not_sent' || NEVER_CONNECTED.includes(String(details.code));
 }
 
 /** A write is known to have failed only if the service refused it or was never reached. */
 function withOutcome(failure: Failure): Failure {
-	const { kind } = failure;
-	const unknown = kind === 'transient' ? !neverArrived(failure) : kind === 'unreadable';
+	const unknown = !REFUSALS.includes(failure.kind) && !neverArrived(failure);
 	const advice =
 		'It was not sent again: it may have been carried out, so check before repeating it.';
 	return unknown ? failure.amend({ outcome: 'unknown' }, advice) : failure;

@@ -1,13 +1,16 @@
 import type { IHttpRequestOptions } from 'n8n-workflow';
 
 import { asFailure, type Failure } from '../base/failure';
-import { exchange, type HttpHelper, type HttpResponse } from './exchange';
-import type { Gate, Traffic } from './gate';
+import { exchange, type HttpHelper, type HttpRequest, type HttpResponse } from './exchange';
+import { MAX_OPEN_REQUESTS, type Gate, type Traffic } from './gate';
 import { Limiter } from './limiter';
 import { MAX_RETRIES, nextStep, withRetryTime } from './retry';
 import { StopSignal } from './stopSignal';
 
 export const DEFAULT_CONCURRENCY = 5;
+/** After so many requests in a row have timed out on every try, the rest of the run would too. */
+const MAX_UNANSWERED = 5;
+const NO_SLOT = `It was not sent, as this key already had ${MAX_OPEN_REQUESTS} requests open.`;
 
 export type RequestOptions = Pick<
 	IHttpRequestOptions,
@@ -40,7 +43,7 @@ export interface Call<T> extends RequestLimits {
 	gate: Gate;
 	traffic: Traffic;
 	helper: HttpHelper;
-	request: IHttpRequestOptions;
+	request: HttpRequest;
 	timeoutMs: number;
 	write: boolean;
 	/** Turns the answer into a result, or throws the `Failure` that decides about a retry. */
@@ -56,6 +59,7 @@ export class Session {
 	private readonly fileSlots: Limiter;
 	private readonly requestSlots: Limiter;
 	private readonly shared = new Map<string | object, Promise<unknown>>();
+	private unanswered = 0;
 
 	constructor(private readonly settings: SessionSettings) {
 		const { cancelSignal, budgetMs = Infinity, maxConcurrency = DEFAULT_CONCURRENCY } = settings;
@@ -143,7 +147,12 @@ export class Session {
 		this.holdMs(call);
 		const ticket = call.gate.enter(this);
 		try {
-			if (ticket.granted) await this.signal.waitFor(ticket.granted);
+			const late = await (ticket.granted &&
+				this.signal.waitFor(ticket.granted, this.timeoutMs(call)).catch(asFailure));
+			if (late) {
+				this.signal.throwIfStopped();
+				return this.afterFailure(call, earlier, late.amend({ outcome: 'not_sent' }, NO_SLOT));
+			}
 			for (let ms = this.holdMs(call); ms > 0; ms = this.holdMs(call)) await this.signal.sleep(ms);
 			return await this.tryOnce(call, earlier);
 		} finally {
@@ -158,31 +167,45 @@ export class Session {
 		return Math.ceil(Math.min(allowed, Math.max(1, this.timeLeftMs(call))));
 	}
 
-	/** Decides while it still holds its slots, so the next request already sees a pause or a stop. */
 	private async tryOnce<T>(call: Call<T>, earlier: Failure[]): Promise<Attempt<T>> {
-		const { requestOptions, cancelSignal, stopOnFailure } = this.settings;
+		const { requestOptions, cancelSignal } = this.settings;
 		let response: HttpResponse | undefined;
 		try {
 			const request = { ...requestOptions, ...call.request };
 			response = await exchange(call.helper, request, this.timeoutMs(call), cancelSignal);
+			this.unanswered = 0;
 			return { result: await call.read(response) };
 		} catch (error) {
-			const failure = asFailure(error);
-			const expected = call.isExpected?.(failure);
-			const step = nextStep({
-				failure,
-				earlier,
-				write: call.write,
-				maxRetries: expected ? 0 : (call.maxRetries ?? MAX_RETRIES),
-				retryAfter: response?.retryAfter,
-				timeLeftMs: this.timeLeftMs(call),
-			});
-			// A ban is about the account, whichever request learns of it.
-			const traffic = failure.kind === 'banned' ? 'api' : call.traffic;
-			if (step.pauseMs > 0) call.gate.pause(traffic, step.pauseMs, failure);
-			if (step.action === 'retry') return { failure, retryInMs: step.delayMs };
-			if (step.stopRun || (stopOnFailure && !expected)) this.signal.stop(step.failure);
-			throw step.failure;
+			return this.afterFailure(call, earlier, asFailure(error), response?.retryAfter);
 		}
+	}
+
+	/** Decides while it still holds its slots, so the next request already sees a pause or a stop. */
+	private afterFailure(
+		call: Call<unknown>,
+		earlier: Failure[],
+		failure: Failure,
+		retryAfter?: string,
+	): Attempt<never> {
+		const expected = call.isExpected?.(failure);
+		const maxRetries = expected ? 0 : (call.maxRetries ?? MAX_RETRIES);
+		const timeLeftMs = this.timeLeftMs(call);
+		const step = nextStep({
+			failure,
+			earlier,
+			write: call.write,
+			maxRetries,
+			retryAfter,
+			timeLeftMs,
+		});
+		// A ban is about the account, whichever request learns of it.
+		const traffic = failure.kind === 'banned' ? 'api' : call.traffic;
+		if (step.pauseMs > 0) call.gate.pause(traffic, step.pauseMs, failure);
+		if (step.action === 'retry') return { failure, retryInMs: step.delayMs };
+		const timedOut = [...earlier, failure].every(({ details }) => details.code === 'timeout');
+		const hangs = timedOut && ++this.unanswered >= MAX_UNANSWERED;
+		if (step.stopRun || (!expected && (hangs || this.settings.stopOnFailure)))
+			this.signal.stop(step.failure);
+		throw step.failure;
 	}
 }

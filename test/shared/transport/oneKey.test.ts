@@ -77,6 +77,18 @@ describe('open requests', () => {
 		await Promise.all([...large, small]);
 		expect(terms()).toHaveLength(61);
 	});
+
+	test('Timeout covers the wait for a slot', async () => {
+		const held = hold('search_ioc');
+		const stalled = many('stalled', 20);
+		await until(() => held.length === 20);
+		const parameters = { searchTerm: 'abc', requestOptions: { timeout: 20 } };
+		await expect(engine.json('threatFox.ioc.search', parameters)).rejects.toThrow(
+			'20 requests open',
+		);
+		for (const answer of held) answer(says('no_result'));
+		expect([(await stalled).json, sandbox.requests.length]).toEqual([[], 20]);
+	});
 });
 
 describe('a pause', () => {
@@ -236,6 +248,16 @@ describe('messages', () => {
 			message: 'ThreatFox refused the request',
 			description: expect.stringContaining('something else answered'),
 		});
+	});
+
+	test.each([
+		[json({ query_status: 'api_key_not_found' }, 404), 'refused the Auth-Key'],
+		[json({ query_status: 'user_not_found' }, 404), 'refused the request'],
+		[says('error', 'The query was ended'), 'takes it too long'],
+	])("MalwareBazaar's answer %# is no miss", async (reply, text) => {
+		sandbox.alwaysAnswer(reply);
+		const parameters = { hash: 'f'.repeat(64) };
+		await expect(engine.json('malwareBazaar.sample.get', parameters)).rejects.toThrow(text);
 	});
 
 	test('a wrong shape is told in our words', async () => {

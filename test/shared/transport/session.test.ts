@@ -1,3 +1,8 @@
+import { inspect } from 'node:util';
+
+import * as answers from '../../../nodes/shared/api/answers';
+import { Credential } from '../../../nodes/shared/api/credential';
+import { asFailure } from '../../../nodes/shared/base/failure';
 import {
 	CONTINUE,
 	EACH,
@@ -154,6 +159,16 @@ describe('stopping', () => {
 		expect(sandbox.requests.length).toBeLessThanOrEqual(16);
 	});
 
+	test('a service that hangs is given up after five requests', async () => {
+		sandbox.alwaysAnswer(stall);
+		const parameters = { searchTerm: EACH, requestOptions: { timeout: 30 } };
+		const { json } = await engine.run(SEARCH, parameters, { ...CONTINUE, items: terms(200) });
+		expect(pluck(json, 'error')).toEqual(
+			Array(200).fill(expect.stringContaining('did not answer')),
+		);
+		expect(sandbox.requests.length).toBeLessThan(100);
+	});
+
 	test('cancelling closes open requests and sends no more', async () => {
 		sandbox.alwaysAnswer(stall);
 		await many(50, 3, { cancelWhen: until(() => sandbox.requests.length === 3) });
@@ -163,6 +178,31 @@ describe('stopping', () => {
 		await one();
 		expect(sandbox.requests).toHaveLength(4);
 	});
+});
+
+test.each([new TypeError(`No ${AUTH_KEY}`), Object.assign(new Error('No'), { level: 'warning' })])(
+	'a write whose answer makes our code throw (%#) is not sent again',
+	async (error) => {
+		const broken = jest.spyOn(answers, 'confirmation').mockImplementation(() => {
+			throw error;
+		});
+		const settings = { retryOnFail: true, waitBetweenTries: 1, ...CONTINUE };
+		const run = await engine.run(
+			'abuseChHunting.collection.create',
+			{ collectionName: 'One' },
+			settings,
+		);
+		broken.mockRestore();
+		expect(run.json).toMatchObject([{ details: { outcome: 'unknown' } }]);
+		expect([sandbox.requests.length, JSON.stringify(run).includes(AUTH_KEY)]).toEqual([1, false]);
+	},
+);
+
+test('a bug of ours keeps its cause, but no secret', () => {
+	const bug = Object.assign(new TypeError(`No ${AUTH_KEY}`), { request: AUTH_KEY });
+	const failure = new Credential({ authKey: AUTH_KEY }).redactFailure(asFailure(bug));
+	expect(inspect(failure.cause)).toMatch(/TypeError: No \[secret\][^]*session\.test/);
+	expect(inspect(failure)).not.toContain(AUTH_KEY);
 });
 
 describe('secrets and addresses', () => {

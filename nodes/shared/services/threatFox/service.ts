@@ -1,4 +1,4 @@
-import { refusal, type Service } from '../../api/service';
+import { MISDIRECTED, refusal, type Service } from '../../api/service';
 import { DAY_MS, HOUR_MS } from '../../base/time';
 
 export const MAX_DAYS = 7;
@@ -33,8 +33,8 @@ export const THREAT_FOX = {
 		illegal_days: refusal(`Ask for 1 to ${MAX_DAYS} days.`),
 		illegal_tag: refusal('Pick a tag from the list.'),
 		illegal_malware: refusal('Pick a malware family from the list.'),
-		unknown_operation: refusal("Check the credential's ThreatFox Base URL."),
-		no_json: refusal("Check the credential's ThreatFox Base URL, and any proxy on the way."),
+		unknown_operation: MISDIRECTED,
+		no_json: MISDIRECTED,
 	},
 	neutralNames: { malware_malpedia: 'malware_catalog_url', malware_bazaar: 'sample_repo_url' },
 } satisfies Service;

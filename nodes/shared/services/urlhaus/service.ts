@@ -1,4 +1,4 @@
-import { refusal, type Service } from '../../api/service';
+import { MISDIRECTED, refusal, type Service } from '../../api/service';
 
 /** The most URLs in the answer for a host. */
 export const MAX_HOST_URLS = 100;
@@ -25,9 +25,6 @@ export const URLHAUS: Service = {
 	},
 	statusPatterns: [
 		[/^invalid_(md5|sha256)/, refusal('Give an MD5 or SHA256 hash.')],
-		[
-			/^http_\w+_expected$/,
-			refusal("Check the credential's URLhaus Base URL, and any proxy on the way."),
-		],
+		[/^http_\w+_expected$/, MISDIRECTED],
 	],
 };

@@ -1,12 +1,26 @@
 import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
-import { contentOf, parseAnswer, readList, type Answer } from '../../../api/answers';
+import {
+	contentOf,
+	parseAnswer,
+	readList,
+	unexpectedAnswer,
+	type Answer,
+} from '../../../api/answers';
 import type { Client } from '../../../api/client';
 import type { Service } from '../../../api/service';
 import { withWireNames } from '../../../api/wireNames';
 import { Failure } from '../../../base/failure';
-import { anyId, normalizedBy, type RecordList, type Normalized } from '../../../base/records';
+import {
+	anyId,
+	cappedAt,
+	normalizedBy,
+	type RecordList,
+	type Normalized,
+} from '../../../base/records';
+import { isFileWithHash } from '../../../base/sample';
+import type { Streamed } from '../../../transport/multipart';
 import type { RequestLimits } from '../../../transport/session';
 import {
 	fileHistorySchema,
@@ -43,14 +57,8 @@ const UPLOADS: Service = { ...YARAIFY, successShape: acceptedTask };
 
 function readAcceptedTask(answer: Answer): QueuedScan {
 	if (answer.empty) {
-		throw new Failure(
-			'refused',
-			'YARAify does not have this file',
-			'Upload it with Scan instead.',
-			{
-				code: answer.status ?? '',
-			},
-		);
+		const [advice, code] = ['Upload it with Scan instead.', answer.status ?? ''];
+		throw new Failure('refused', 'YARAify does not have this file', advice, { code });
 	}
 	const { task_id: taskId } = parseAnswer(answer, acceptedTask);
 	const raw = (
@@ -71,7 +79,7 @@ export interface Submission {
 export function uploadFile(
 	client: Client,
 	fileName: string,
-	content: Buffer,
+	content: Streamed,
 	submission: Submission,
 ): Promise<QueuedScan> {
 	const named = withWireNames(YARAIFY, { ...submission }, client.credential.wireNames);
@@ -112,8 +120,9 @@ const knownFile = z.object({ data: fileHistorySchema });
 export function fileHistory(client: Client, hash: string): Promise<Normalized<Scan> | undefined> {
 	const read = (answer: Answer): Normalized<Scan> | undefined => {
 		if (answer.empty) return undefined;
-		const { data } = parseAnswer(answer, knownFile);
-		return { raw: rawData(answer), fields: mergedScan(data) };
+		const fields = mergedScan(parseAnswer(answer, knownFile).data);
+		if (isFileWithHash(fields, hash)) return { raw: rawData(answer), fields };
+		throw unexpectedAnswer(answer, 'It is about another file');
 	};
 	const query = { query: 'lookup_hash', search_term: hash, ...catalogToken(client) };
 	return client.read(YARAIFY, query, read, { keep: isSettled });
@@ -131,7 +140,7 @@ export interface TaskList extends RecordList<Normalized<Task>> {
 async function readTasks(answer: Answer): Promise<TaskList> {
 	const none = contentOf(answer) === 'no results';
 	const list = await readList(none ? { ...answer, empty: true } : answer, normalizedBy(taskSchema));
-	return { ...list, doubtful: answer.empty === true };
+	return { ...cappedAt(MAX_TASKS, list), doubtful: answer.empty === true };
 }
 
 export function listTasks(
