@@ -50,10 +50,13 @@ describe('parent domains', () => {
 });
 
 test('an IOC below Minimum Confidence is related', async () => {
+	sandbox.threatFox.add('boss@mail.example');
 	expect(
-		await lookUp(['192.0.2.15', '192.0.2.1', 'ab'.repeat(32)], { minConfidence: 76 }),
+		await lookUp(['192.0.2.15', '192.0.2.1', 'ab'.repeat(32), 'boss@mail.example'], {
+			minConfidence: 76,
+		}),
 	).toMatchObject(
-		Array(3).fill({
+		Array(4).fill({
 			verdict: 'related',
 			matches: [],
 			related_count: 1,

@@ -2,7 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { CONTINUE, engine, pluck, sandbox } from '../support/engine/testBed';
 import { hashOf, SAMPLE, SAMPLE_SHA256 } from '../support/sandbox/records';
-import { html } from '../support/sandbox/replies';
+import { html, json, ok } from '../support/sandbox/replies';
 import { ERROR_PAGE } from '../support/sandbox/urlhaus';
 
 const LOOK_UP = 'threatFox.indicator.lookUp';
@@ -47,11 +47,16 @@ test('URLhaus is asked for a host once, and for a whole URL only when that answe
 		'https://shared.example/secret shared.example http://busy.example/119 http://me:password@busy.example/0#top busy.example',
 	);
 	expect(pluck(results, 'verdict')).toEqual(['related', 'related', 'listed', 'listed', 'related']);
-	expect(sentTo('urlhaus')).toEqual([
-		{ host: 'shared.example' },
-		{ host: 'busy.example' },
-		{ url: 'http://busy.example/0' },
-	]);
+	expect(new Set(sentTo('urlhaus'))).toEqual(
+		new Set([
+			{ host: 'shared.example' },
+			{ host: 'busy.example' },
+			...['http://busy.example/0', 'https://busy.example/0'].flatMap((url) => [
+				{ url },
+				{ url: `${url}/` },
+			]),
+		]),
+	);
 	const { related, url_count } = results[3].urlhaus as IDataObject;
 	expect([(related as []).length, url_count]).toEqual([20, 120]);
 });
@@ -119,4 +124,33 @@ test.each(['host', 'payload', 'get_info'])('when %s fails there is no verdict', 
 		CONTINUE,
 	);
 	expect(json).toMatchObject([{ error: expect.stringContaining('cannot be read') }]);
+});
+
+test('on a host with over 100 URLs, a URL is found under the other scheme or with a last slash', async () => {
+	for (const url of ['https://busy.example/a', 'http://busy.example/b/']) sandbox.urlhaus.add(url);
+	for (let at = 0; at < 100; at++) sandbox.urlhaus.add(`http://busy.example/${at}`);
+	const values = 'http://busy.example/a https://busy.example/b http://busy.example/c';
+	expect(pluck(await lookUp(values), 'verdict')).toEqual(['listed', 'listed', 'related']);
+});
+
+test("an old removal on one service does not clear another's weak record", async () => {
+	const hash = hashOf('sha256', ERROR_PAGE);
+	sandbox.hunting.remove(hash, {
+		platform: 'MalwareBazaar',
+		time_stamp: '2021-05-01 00:00:00 UTC',
+	});
+	expect(pluck(await lookUp(hash), 'verdict')).toEqual(['related']);
+});
+
+test.each([
+	['host', 'a.example', () => json({ query_status: 'ok', url_count: '5', urls: [] })],
+	['get_info', 'f'.repeat(64), () => ok([sandbox.bazaar.add('another')])],
+	[
+		'payload',
+		'f'.repeat(32),
+		() => json({ query_status: 'ok', ...sandbox.urlhaus.payloads[0].record }),
+	],
+])('an answer to %s that contradicts the question is an error', async (query, value, reply) => {
+	sandbox.alwaysAnswer(reply(), query);
+	await expect(lookUp(value)).rejects.toThrow('cannot be read');
 });

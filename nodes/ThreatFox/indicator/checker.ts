@@ -7,19 +7,17 @@ import { isPrivateHost, type HostSet } from '../../shared/indicators/match/hostS
 import type { Indicator } from '../../shared/indicators/parse/classify';
 import { falsePositiveCheck } from '../../shared/services/hunting/queries';
 import { EVIDENCE_SOURCES } from '../../shared/services/registry';
-import type { EvidenceSource, Search } from '../../shared/verdict/evidence';
-import {
-	assess,
-	combine,
-	report,
-	type Assessment,
-	type Report,
-} from '../../shared/verdict/verdict';
+import type { EvidenceSource, SearchIn } from '../../shared/verdict/evidence';
+import { assess, combine, Judge, type Assessment, type Rules } from '../../shared/verdict/judge';
+import { report, type Report } from '../../shared/verdict/report';
 
-/** Look Up's options, which also hold each source's switch. */
-type Settings = Record<string, unknown> &
-	Pick<Search, 'searchIn' | 'minConfidence' | 'matchSubdomains'> & {
-		checkFalsePositives: boolean;
+/** Look Up's options. */
+type Settings = Rules &
+	Record<
+		'checkFalsePositives' | 'includeUrlhaus' | 'includeMalwareBazaar' | 'includeYaraify',
+		boolean
+	> & {
+		searchIn: SearchIn;
 		allowlist: HostSet;
 	};
 
@@ -40,10 +38,19 @@ async function openSources(
 	const falsePositives = settings.checkFalsePositives
 		? await falsePositiveCheck(client)
 		: undefined;
-	const finders = sources.map((source) => source.open({ ...settings, client, falsePositives }));
-	// Fails if any source does: half an answer must not become a verdict.
-	return async (indicator) =>
-		assess(indicator, await Promise.all(finders.map((find) => find(indicator))), falsePositives);
+	const { searchIn } = settings;
+	const opened = sources.map((source) => ({
+		source,
+		find: source.open(client, searchIn),
+		judge: new Judge(source, settings, falsePositives),
+	}));
+	return async (indicator) => {
+		const findings = opened
+			.filter(({ source }) => source.canCheck(indicator, searchIn))
+			.map(async ({ find, judge }) => judge.weigh(indicator, await find(indicator)));
+		// Fails if any source does: half an answer must not become a verdict.
+		return assess(indicator, await Promise.all(findings), falsePositives);
+	};
 }
 
 /** A rewritten link, its targets, and every URL in their queries. */
@@ -57,7 +64,13 @@ function linksIn(link: Indicator): Indicator[] {
 /** The sources are opened on the first indicator that may be sent, once for all items with these settings. */
 function newChecker(client: Client, settings: Settings): Checker {
 	const { searchIn, minConfidence, matchSubdomains, checkFalsePositives, allowlist } = settings;
-	const sources = EVIDENCE_SOURCES.filter(({ option }) => !option || settings[option.name]);
+	const {
+		includeUrlhaus: urlhaus,
+		includeMalwareBazaar: malwarebazaar,
+		includeYaraify: yaraify,
+	} = settings;
+	const included: Record<string, boolean> = { threatfox: true, urlhaus, malwarebazaar, yaraify };
+	const sources = EVIDENCE_SOURCES.filter(({ key }) => included[key]);
 	const asked = sources.map((source) => `${source.name}, ${source.scope(searchIn)}`);
 	const key = JSON.stringify([
 		asked,
@@ -81,7 +94,7 @@ function newChecker(client: Client, settings: Settings): Checker {
 			return report(indicator, await assessLayer(indicator), sources, found);
 		// The outer link too, since anyone can write one that only looks rewritten.
 		const layers = await Promise.all(linksIn(indicator).map(assessLayer));
-		const assessment = combine(layers, sources);
+		const assessment = combine(layers);
 		// A phishing page often names its victim's real site in its query, as a last layer.
 		const isListedInside = assessment.verdict === 'listed' && assessment.subject !== indicator;
 		const target = isListedInside ? assessment.subject : targets.at(-1);

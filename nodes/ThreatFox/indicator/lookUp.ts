@@ -6,7 +6,7 @@ import type { Result } from '../../shared/fields/output';
 import { defineOperation, type Outcome } from '../../shared/runtime/operation';
 import { mapConcurrently } from '../../shared/base/turns';
 import { summarize } from '../../shared/verdict/summary';
-import type { Report } from '../../shared/verdict/verdict';
+import type { Report } from '../../shared/verdict/report';
 import { checkerFor } from './checker';
 import { throwFirstFailure } from './content';
 import { withValueAt } from './itemFields';

@@ -1,14 +1,23 @@
 import { choiceField, optionalTextField, switchField } from '../../shared/fields/field';
 import { allowlistField } from '../../shared/fields/indicatorFields';
-import { EVIDENCE_SOURCES } from '../../shared/services/registry';
 import { minConfidenceField } from '../../shared/services/threatFox/filters';
 
-const sourceSwitches: object = Object.fromEntries(
-	EVIDENCE_SOURCES.flatMap(({ option }) => (option ? [[option.name, option.field]] : [])),
-);
-
 export const lookUpOptions = {
-	...sourceSwitches,
+	includeUrlhaus: switchField({
+		displayName: 'Include URLhaus',
+		description:
+			"Whether to look among URLhaus's malware URLs and files too. With Recent Feed or Full Export, its online URLs are matched here and nothing is sent.",
+	}),
+	includeMalwareBazaar: switchField({
+		displayName: 'Include MalwareBazaar',
+		description:
+			'Whether to check if each hash is a known malware sample. This sends the hashes to MalwareBazaar, whatever Search In says.',
+	}),
+	includeYaraify: switchField({
+		displayName: 'Include YARAify',
+		description:
+			"Whether to add each hash's scan result. This sends the hashes to YARAify, whatever Search In says.",
+	}),
 	searchIn: choiceField(
 		{
 			displayName: 'Search In',

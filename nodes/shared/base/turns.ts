@@ -1,5 +1,3 @@
-import { sleep } from 'n8n-workflow';
-
 // n8n has one thread, so long work shares it in turns. The clock is one for the whole process:
 // a thousand short loops in a row would freeze n8n as surely as one long one.
 
@@ -20,7 +18,8 @@ export function turnIsOver(): boolean {
 async function dispatch(): Promise<void> {
 	dispatching = true;
 	while (waiting.length > 0) {
-		await sleep(0);
+		// eslint-disable-next-line @n8n/community-nodes/no-restricted-globals -- n8n's `sleep` would make the reading process load all of n8n-workflow
+		await new Promise((resolve) => setTimeout(resolve));
 		turnEnd = performance.now() + TURN_MS;
 		do {
 			waiting.shift()?.();

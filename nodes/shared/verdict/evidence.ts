@@ -1,111 +1,83 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { Client } from '../api/client';
-import { Failure } from '../base/failure';
-import type { Field } from '../fields/field';
-import type { FalsePositiveIndex, Removal } from '../indicators/match/falsePositives';
-import type { Indicator } from '../indicators/parse/classify';
 import type { SampleFields } from '../base/sample';
-
-/** How many related records a URL or an e-mail address shows. A shared host can have thousands. */
-const MAX_RELATED = 20;
+import type { Indicator } from '../indicators/parse/classify';
 
 export type SearchIn = 'service' | 'recentFeed' | 'fullExport';
 
-/** What the user asked for, the same for every source. */
-export interface Search {
-	client: Client;
-	searchIn: SearchIn;
-	minConfidence: number;
-	matchSubdomains: boolean;
-	/** Absent when the check is off. */
-	falsePositives: FalsePositiveIndex | undefined;
-}
-
-/** A record of a source, with what the verdict and the summary read of it. */
+/** A service's record, with what the verdict and the summary read of it. Times are ISO 8601. */
 export interface Hit<R = unknown> {
 	id: string;
 	record: R;
+	/** What it lists, as the service has it. A file has several hashes. */
+	values: string[];
+	/** It does not show that the value is malicious, as a file that only a YARA rule matches. */
+	isWeak?: boolean;
 	/** As the service spells the family. */
 	malware: string | null;
 	/** For people: the family, or else what matched. */
 	label: string | null;
 	tags: string[];
 	confidence: number | null;
-	/** ISO 8601. */
 	firstSeen: string | null;
 	/** Its page at abuse.ch. */
 	link: string | null;
 }
 
-/** What one source has on one indicator. */
-export interface Finding<R = unknown, Details = unknown> {
-	listed: Array<Hit<R>>;
-	/** Newest first. */
-	related: Array<Hit<R>>;
-	/** A removal that took a listing away. */
-	cancelledBy?: Removal;
-	/** A record of this very value stands, although it is too weak to list it. */
-	stillReported?: boolean;
+/** What one service has on one indicator. A source only reports this, and `Judge` weighs it. */
+export interface Evidence<R = unknown, Details = unknown> {
+	/** Records of the indicator itself, or of its domain or its address and port. */
+	exact: Array<Hit<R>>;
+	/** Records on its host, under it or above it. One array serves all indicators on that host. */
+	near: Array<Hit<R>>;
+	/** The records that could not be read, as text. */
+	unreadable?: string[];
 	/** What the reader of a message must know about how far this can be trusted. */
 	caveat?: string;
 	/** Whatever else the source shows. */
 	details?: Details;
 }
 
-export const NOTHING: Finding<never, never> = { listed: [], related: [] };
+export const NO_EVIDENCE: Evidence<never, never> = { exact: [], near: [] };
+
+/** The records behind a verdict, for a source to show. */
+export interface Shown<R, Details> {
+	listed: R[];
+	/** Newest first, and for a URL or an e-mail address only the first few. */
+	related: R[];
+	relatedCount: number;
+	details?: Details;
+}
 
 export interface EvidenceSource<R = unknown, Details = unknown> {
 	/** In `listed_by`. */
 	key: string;
 	name: string;
-	/** The option that switches it on. Without one, it is always asked. */
-	option?: { name: string; field: Field<boolean> };
+	/** Its records have a confidence level, so Minimum Confidence applies to them. */
+	ratesConfidence?: boolean;
 	/** What it covers, for the summary. */
 	scope(searchIn: SearchIn): string;
+	canCheck(indicator: Indicator, searchIn: SearchIn): boolean;
 	/** Called once a run, and sends nothing itself. What it gives rejects rather than answer by half. */
-	open(search: Search): (indicator: Indicator) => Promise<Finding<R, Details>>;
+	open(client: Client, searchIn: SearchIn): (indicator: Indicator) => Promise<Evidence<R, Details>>;
 	/** Its keys in a result. */
-	show(finding: Finding<R, Details>, indicator: Indicator): IDataObject;
+	show(shown: Shown<R, Details>, indicator: Indicator): IDataObject;
 }
 
-export function sampleHit<S extends SampleFields>(sample: S): Hit<S> {
-	const { sha256_hash: id, signature, tags, first_seen: firstSeen, link } = sample;
+export function sampleHit<S extends SampleFields & { sha1_hash?: string | null }>(
+	sample: S,
+): Hit<S> {
+	const { sha256_hash: id, md5_hash, sha1_hash, signature, tags, first_seen, link } = sample;
 	return {
 		id,
 		record: sample,
+		values: [id, md5_hash, sha1_hash].flatMap((hash) => hash ?? []),
 		malware: signature,
 		label: signature,
 		tags,
 		confidence: null,
-		firstSeen,
+		firstSeen: first_seen,
 		link,
 	};
-}
-
-export function newestFirst<R>(hits: Array<Hit<R>>): Array<Hit<R>> {
-	const timeOf = (hit: Hit): string => hit.firstSeen ?? '';
-	return hits.toSorted((a, b) => Number(timeOf(a) < timeOf(b)) - Number(timeOf(a) > timeOf(b)));
-}
-
-/** Each once, and none of `others`. */
-export function distinctHits<R>(hits: Array<Hit<R>>, others: Hit[] = []): Array<Hit<R>> {
-	if (hits.length + others.length < 2) return hits;
-	const taken = new Set(others.map(({ id }) => id));
-	return hits.filter(({ id }) => !taken.has(id) && taken.add(id));
-}
-
-export function shownRelated<R>({ related }: Finding<R>, { type }: Indicator): Array<Hit<R>> {
-	return type === 'url' || type === 'email' ? related.slice(0, MAX_RELATED) : related;
-}
-
-/** For a search that found no listing: the record that could not be read may have been one. */
-export function requireReadable(source: string, unreadable: string[]): void {
-	if (unreadable.length === 0) return;
-	throw new Failure(
-		'unreadable',
-		`${source} sent a record that cannot be read`,
-		`It may list this indicator, so there is no verdict. The record: ${unreadable[0]}`,
-		{ code: 'unreadable_record' },
-	);
 }

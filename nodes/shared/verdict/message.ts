@@ -2,7 +2,8 @@ import { escapeHtml, oneLine } from '../formats/escape';
 import { defangText } from '../indicators/parse/defangText';
 import { formatCount } from '../base/limits';
 import type { Counts } from './summary';
-import { distinct, type Report, type Verdict } from './verdict';
+import type { Verdict } from './judge';
+import { distinct, type Report } from './report';
 
 const MAX_LINES = 20;
 /** What one block of a Slack message holds. */

@@ -2,7 +2,8 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { toErrorJson, type Failure } from '../base/failure';
 import { toMessages } from './message';
-import { distinct, highest, VERDICTS, worstOf, type Report, type Verdict } from './verdict';
+import { VERDICTS, worstOf, type Verdict } from './judge';
+import { distinct, highest, type Report } from './report';
 
 export type Counts = Record<Verdict | 'failed', number>;
 

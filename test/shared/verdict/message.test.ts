@@ -1,5 +1,5 @@
 import { toMessages } from '../../../nodes/shared/verdict/message';
-import type { Report } from '../../../nodes/shared/verdict/verdict';
+import type { Report } from '../../../nodes/shared/verdict/report';
 import { fc } from '../../support/seeded';
 import { indicator, noise } from '../indicators/arbitraries';
 

@@ -11,7 +11,7 @@ function withPlainLetters(escape: string): string {
 }
 
 /** A canonical URL without its user name, password and fragment, which do not change where it leads. */
-export function resourceOf(url: string): string {
+function resourceOf(url: string): string {
 	return url.split('#', 1)[0].replace(/^(\w+:\/\/)[^/]*@/, '$1');
 }
 
@@ -25,6 +25,15 @@ function keyOf({ type, value }: Indicator): string {
 		.replace(/^https?:/, '')
 		.replace(/%[\da-f]{2}/gi, withPlainLetters)
 		.replace(/\/$/, '');
+}
+
+/** The spellings under which a service that compares letter by letter may hold a URL. */
+export function twinsOf(url: string): string[] {
+	const resource = resourceOf(url);
+	const schemes = /^https?:/.test(resource) ? ['http:', 'https:'] : [];
+	const spellings = [resource, ...schemes.map((scheme) => resource.replace(/^\w+:/, scheme))];
+	const otherEnd = (twin: string): string => (twin.endsWith('/') ? twin.slice(0, -1) : `${twin}/`);
+	return [...new Set([...spellings, ...(resource.includes('?') ? [] : spellings.map(otherEnd))])];
 }
 
 /** The name without `www.`, unless that is a public suffix, under which names have nothing in common. */

@@ -1,26 +1,16 @@
+import type { IDataObject } from 'n8n-workflow';
+
 import type { Client } from '../../api/client';
-import { switchField } from '../../fields/field';
-import { IocIndex, resourceOf } from '../../indicators/match/iocIndex';
-import { classify, type Indicator } from '../../indicators/parse/classify';
 import { memoized } from '../../base/memoized';
 import { simplify } from '../../base/records';
-import {
-	distinctHits,
-	newestFirst,
-	NOTHING,
-	requireReadable,
-	sampleHit,
-	shownRelated,
-	type EvidenceSource,
-	type Finding,
-	type Hit,
-	type Search,
-} from '../../verdict/evidence';
+import { IocIndex, twinsOf } from '../../indicators/match/iocIndex';
+import { classify, type Indicator } from '../../indicators/parse/classify';
+import { sampleHit, type Evidence, type EvidenceSource, type Hit } from '../../verdict/evidence';
 import { isOnline } from './feed';
 import { onlineUrls, payloadByHash, urlByValue, urlsBy, type UrlList } from './queries';
 import {
-	PAYLOAD_VIEW,
 	normalizeUrl,
+	PAYLOAD_VIEW,
 	URL_VIEW,
 	type Payload,
 	type RawUrl,
@@ -28,12 +18,8 @@ import {
 } from './records';
 import { URLHAUS } from './service';
 
-type UrlhausFinding = Finding<Url | Payload, { urlCount: number | null }>;
-
-/** What is known of the URLs on one host. */
-interface HostUrls extends Omit<UrlList, 'records'> {
-	index: IocIndex<RawUrl>;
-}
+/** How many URLs are on the host, or served the file. */
+type UrlCount = number | null;
 
 const indexes = new WeakMap<UrlList, Promise<IocIndex<RawUrl>>>();
 
@@ -43,41 +29,29 @@ function indexOf(list: UrlList): Promise<IocIndex<RawUrl>> {
 	return index;
 }
 
-async function askForHost(client: Client, host: string): Promise<HostUrls> {
-	const list = await urlsBy(client, 'host', host);
-	return { ...list, index: await indexOf(list) };
-}
-
 function toHit(raw: RawUrl): Hit<Url> {
 	const url = normalizeUrl(raw);
-	const { id, tags, link } = url;
-	const label = [url.threat, url.url_status].filter(Boolean).join(', ') || null;
 	return {
-		id,
+		id: url.id,
 		record: url,
+		values: [url.url],
 		malware: null,
-		label,
-		tags,
+		label: [url.threat, url.url_status].filter(Boolean).join(', ') || null,
+		tags: url.tags,
 		confidence: null,
 		firstSeen: url.date_added,
-		link,
+		link: url.link,
 	};
 }
 
-/** URLhaus keeps whatever a listed URL served, so only a file of a known family is a verdict. */
-async function findPayload(
-	{ client, falsePositives }: Search,
-	hash: string,
-): Promise<UrlhausFinding> {
+async function payloadEvidence(client: Client, hash: string): Promise<Evidence<Payload, UrlCount>> {
 	const payload = (await payloadByHash(client, hash))?.fields;
-	if (!payload) return { ...NOTHING, details: { urlCount: 0 } };
-	const details = { urlCount: payload.url_count };
-	const cancelledBy = falsePositives?.cancelling(URLHAUS.name, hash, payload.first_seen);
-	if (cancelledBy) return { ...NOTHING, cancelledBy, details };
-	return { ...NOTHING, [payload.signature ? 'listed' : 'related']: [sampleHit(payload)], details };
+	// URLhaus keeps whatever a listed URL served, an error page too.
+	const exact = payload ? [{ ...sampleHit(payload), isWeak: !payload.signature }] : [];
+	return { exact, near: [], details: payload?.url_count };
 }
 
-/** A hit on a host is not a verdict, except for an address that is serving malware now. */
+/** A URL is no record of its host, except of an address that is serving malware now. */
 function servesFrom({ type, port }: Indicator, { record }: Hit<Url>): boolean {
 	return (
 		isOnline(record) &&
@@ -85,74 +59,52 @@ function servesFrom({ type, port }: Indicator, { record }: Hit<Url>): boolean {
 	);
 }
 
-function open(search: Search): (indicator: Indicator) => Promise<UrlhausFinding> {
-	const { client, falsePositives } = search;
-	const isLocal = search.searchIn !== 'service';
-	const hitOf = memoized(toHit);
-	const removalOf = memoized(({ record }: Hit<Url>) =>
-		falsePositives?.cancelling(URLHAUS.name, record.url, record.date_added),
-	);
-	const stands = (hit: Hit<Url>): boolean => !removalOf(hit);
-	const onHost = memoized(async (host: string) => {
-		const urls: HostUrls = isLocal
-			? { index: await indexOf(await onlineUrls(client)), unreadable: [] }
-			: await askForHost(client, host);
-		const all = newestFirst(urls.index.onHost(host).map(hitOf));
-		return { ...urls, all, standing: all.filter(stands) };
-	});
-
-	return async (indicator) => {
-		const { type, host, value } = indicator;
-		if (!host)
-			return !isLocal && ['md5', 'sha256'].includes(type)
-				? await findPayload(search, value)
-				: NOTHING;
-		// The service takes no IPv6 address.
-		if (!isLocal && host.includes(':')) return NOTHING;
-
-		const { index, all, standing, total, truncated, unreadable } = await onHost(host);
-		let covering =
-			type === 'url'
-				? index.itself(indicator).map(hitOf)
-				: all.filter((hit) => servesFrom(indicator, hit));
-		// A path can be confidential, so it is sent only when the host's answer may have left it out.
-		if (type === 'url' && truncated && covering.length === 0) {
-			const exact = await urlByValue(client, resourceOf(value));
-			covering = exact ? [hitOf(exact)] : [];
-		}
-		const listed = covering.filter(stands);
-		if (listed.length === 0) requireReadable(URLHAUS.name, unreadable);
-		return {
-			listed,
-			related: listed.length > 0 ? distinctHits(standing, listed) : standing,
-			cancelledBy: covering.map(removalOf).find(Boolean),
-			details: { urlCount: total ?? all.length },
-		};
-	};
-}
-
-export const urlhausEvidence: EvidenceSource<Url | Payload, { urlCount: number | null }> = {
+export const urlhausEvidence: EvidenceSource<Url | Payload, UrlCount> = {
 	key: 'urlhaus',
 	name: URLHAUS.name,
-	option: {
-		name: 'includeUrlhaus',
-		field: switchField({
-			displayName: 'Include URLhaus',
-			description:
-				"Whether to look among URLhaus's malware URLs and files too. With Recent Feed or Full Export, its online URLs are matched here and nothing is sent.",
-		}),
-	},
 	scope: (searchIn) => (searchIn === 'service' ? 'all time' : 'URLs that are online now'),
-	open,
-	show(finding, indicator) {
-		const shown = ({ record }: Hit<Url | Payload>): object =>
+	// The service takes no IPv6 address, and its export holds no files.
+	canCheck: ({ type, host }, searchIn) =>
+		searchIn === 'service'
+			? host
+				? !host.includes(':')
+				: ['md5', 'sha256'].includes(type)
+			: host !== undefined,
+
+	open(client, searchIn) {
+		const hitOf = memoized(toHit);
+		const onHost = memoized(async (host: string) => {
+			const asked = searchIn === 'service' ? await urlsBy(client, 'host', host) : undefined;
+			const index = await indexOf(asked ?? (await onlineUrls(client)));
+			return { index, near: index.onHost(host).map(hitOf), asked };
+		});
+
+		return async (indicator) => {
+			const { type, host, value } = indicator;
+			if (!host) return await payloadEvidence(client, value);
+			const { index, near, asked } = await onHost(host);
+			let exact =
+				type === 'url'
+					? index.itself(indicator).map(hitOf)
+					: near.filter((hit) => servesFrom(indicator, hit));
+			// A path can be confidential, so it is sent only when the host's answer may have left it out.
+			if (type === 'url' && asked?.truncated && exact.length === 0) {
+				const answers = await Promise.all(twinsOf(value).map((url) => urlByValue(client, url)));
+				exact = answers.flatMap((raw) => (raw ? hitOf(raw) : []));
+			}
+			return { exact, near, unreadable: asked?.unreadable, details: asked?.total ?? near.length };
+		};
+	},
+
+	show({ listed, related, details }) {
+		const simplified = (record: Url | Payload): IDataObject =>
 			'url' in record ? simplify(record, URL_VIEW) : simplify(record, PAYLOAD_VIEW);
 		return {
 			urlhaus: {
-				found: finding.listed.length > 0,
-				matches: finding.listed.map(shown),
-				related: shownRelated(finding, indicator).map(shown),
-				url_count: finding.details?.urlCount ?? 0,
+				found: listed.length > 0,
+				matches: listed.map(simplified),
+				related: related.map(simplified),
+				url_count: details ?? 0,
 			},
 		};
 	},

@@ -1,6 +1,6 @@
-import { switchField } from '../../fields/field';
 import { simplify } from '../../base/records';
-import { NOTHING, type EvidenceSource, type Hit } from '../../verdict/evidence';
+import { sha256Of } from '../../base/sample';
+import { NO_EVIDENCE, type EvidenceSource, type Hit } from '../../verdict/evidence';
 import { fileHistory } from './queries/scans';
 import { SCAN_VIEW, type Scan } from './records/scan';
 import { YARAIFY } from './service';
@@ -8,41 +8,34 @@ import { YARAIFY } from './service';
 /** These flag packers, adware and oddities, and match many harmless files. */
 const WEAK_SIGNATURE = /^(PUA|Heuristics)\./i;
 
+function toHit(scan: Scan, hash: string): Hit<Scan> {
+	const signature = scan.clamav_matches?.find((name) => !WEAK_SIGNATURE.test(name));
+	return {
+		id: hash,
+		record: scan,
+		values: [hash],
+		isWeak: !signature,
+		malware: null,
+		label: signature ?? 'YARA rules or weak signatures only',
+		tags: [],
+		confidence: null,
+		firstSeen: scan.first_seen,
+		link: `https://yaraify.abuse.ch/sample/${sha256Of(scan.sha256_hash) ?? hash}/`,
+	};
+}
+
 export const yaraifyEvidence: EvidenceSource<Scan, Scan> = {
 	key: 'yaraify',
 	name: YARAIFY.name,
-	option: {
-		name: 'includeYaraify',
-		field: switchField({
-			displayName: 'Include YARAify',
-			description:
-				"Whether to add each hash's scan result. This sends the hashes to YARAify, whatever Search In says.",
-		}),
-	},
 	scope: () => 'earlier scans of hashes',
+	canCheck: ({ host }) => !host,
 
 	open:
-		({ client }) =>
-		async ({ host, value }) => {
-			const scan = host ? undefined : (await fileHistory(client, value))?.fields;
-			if (!scan) return NOTHING;
-			const signature = scan.clamav_matches?.find((name) => !WEAK_SIGNATURE.test(name));
-			const sha256 = /^[\da-f]{64}$/.exec(scan.sha256_hash ?? '')?.[0] ?? value;
-			const hit: Hit<Scan> = {
-				id: value,
-				record: scan,
-				malware: null,
-				label: signature ?? 'YARA rules or weak signatures only',
-				tags: [],
-				confidence: null,
-				firstSeen: scan.first_seen,
-				link: `https://yaraify.abuse.ch/sample/${sha256}/`,
-			};
-			return {
-				listed: signature ? [hit] : [],
-				related: !signature && scan.matched ? [hit] : [],
-				details: scan,
-			};
+		(client) =>
+		async ({ value }) => {
+			const scan = (await fileHistory(client, value))?.fields;
+			if (!scan) return NO_EVIDENCE;
+			return { exact: scan.matched ? [toHit(scan, value)] : [], near: [], details: scan };
 		},
 
 	show({ details: scan }, { host }) {
