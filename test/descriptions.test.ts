@@ -139,6 +139,19 @@ test.each(forms)(
 	},
 );
 
+test('with the operation cleared, as on a change of resource, the editor sees the Output to reset', () => {
+	const { description } = nodes.find((node) => node.description.name === 'urlhaus')!;
+	const shown = description.properties.filter(
+		(property) =>
+			property.name === 'output' &&
+			NodeHelpers.displayParameter({ resource: 'payload' }, property, null, description),
+	);
+	const offered = shown.flatMap(({ options }) => options as INodePropertyOptions[]);
+	expect(new Set(offered.map(({ value }) => value))).toEqual(
+		new Set(['simplified', 'raw', 'fields']),
+	);
+});
+
 test('an expression in Look Up or a search is evaluated for one property only', () => {
 	const count = (type: string, name: string) =>
 		nodes

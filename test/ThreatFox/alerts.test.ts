@@ -159,6 +159,8 @@ describe('Input Field', () => {
 		[{ 'a,b': 'c2.example', a: 'x.example' }, 'a,b'],
 		[{ headers: { 'x-forwarded-for': 'c2.example' } }, "headers['x-forwarded-for']"],
 		[{ 'a b': [{ c: 'c2.example' }] }, '["a b"][0].c'],
+		[{ '\uFEFFhost': 'c2.example' }, 'host'],
+		[{ '\uFEFF"dst ip"': 'c2.example' }, 'dst ip'],
 		[{ from: 'Help Desk <a@c2.example>' }, 'from'],
 	])('%j is read by %s', async (json, fieldName) => {
 		expect(await field(json, fieldName)).toMatchObject([
@@ -192,6 +194,27 @@ describe('Input Field', () => {
 		expect(await field({ value }, 'value', { skipInvalid: true })).toMatchObject([
 			{ verdict: 'listed', found_in: ['value'] },
 		]);
+	});
+
+	test('several names drop a row with no hit under Only Found, and hint at the array', async () => {
+		const { json, hints } = await engine.run(
+			LOOK_UP,
+			{ source: 'field', fieldName: 'ip, url', options: { outputField: 'intel', onlyFound: true } },
+			{ items: [{ json: { ip: '203.0.113.9', url: 'a.example' } }, { json: { ip: '192.0.2.1' } }] },
+		);
+		expect([pluck(json, 'ip'), hints]).toEqual([['192.0.2.1'], [expect.stringContaining('array')]]);
+	});
+
+	test.each([
+		['value, vlaue', {}],
+		['vlaue', { skipInvalid: true }],
+	])('warns of a name in "%s" that no item has', async (fieldName, options) => {
+		const { hints } = await engine.run(
+			LOOK_UP,
+			{ source: 'field', fieldName, options },
+			{ items: itemsOf(['a.example', 'b.example']) },
+		);
+		expect(hints).toEqual([expect.stringContaining('No input item has the field "vlaue"')]);
 	});
 
 	test('a cell with two values keeps its array under Output Field, with one hint', async () => {

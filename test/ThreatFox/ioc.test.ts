@@ -148,11 +148,10 @@ describe('output', () => {
 		]);
 	});
 
-	test('an unknown id is found: false, and a Raw hit has no found', async () => {
+	test('an unknown id is found: false', async () => {
 		expect(await run('ioc.get', { iocId: '5', output: 'raw' })).toEqual([
 			{ found: false, id: '5' },
 		]);
-		expect((await run('ioc.get', { iocId: '101', output: 'raw' }))[0]).not.toHaveProperty('found');
 	});
 
 	test('Days sets the window, and Return All passes the default Limit', async () => {

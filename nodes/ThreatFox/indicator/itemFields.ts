@@ -6,13 +6,18 @@ function isObject(value: unknown): value is IDataObject {
 	return typeof value === 'object' && value !== null;
 }
 
+/** A CSV file's byte order mark ends up in its first column's name, and keeps that name's quotes there. */
+function ownKey(value: IDataObject, name: string): string | undefined {
+	return [name, `\uFEFF${name}`, `\uFEFF"${name}"`].find((key) => Object.hasOwn(value, key));
+}
+
 function walk(value: unknown, steps: string[]): unknown {
 	if (steps.length === 0) return value;
 	if (!isObject(value)) return undefined;
 	// Longest first: log shippers write keys with dots in them, such as "source.ip".
 	for (let length = steps.length; length > 0; length--) {
-		const key = steps.slice(0, length).join('.');
-		if (Object.hasOwn(value, key)) return walk(value[key], steps.slice(length));
+		const key = ownKey(value, steps.slice(0, length).join('.'));
+		if (key !== undefined) return walk(value[key], steps.slice(length));
 	}
 	if (!Array.isArray(value) || /^\d+$/.test(steps[0])) return undefined;
 	const found = value.map((entry) => walk(entry, steps)).filter((entry) => entry !== undefined);
@@ -24,7 +29,8 @@ const STEP = /\[(['"])(.*?)\1\]|\[(\d+)\]|\[\]|((?:[^.[]|\[(?!['"\]]|\d+\]))+)/g
 
 /** `a.b`, `a[0].b`, `a['b-c']`, or `a.b` across every entry of the array `a`. */
 export function valueAt(json: IDataObject, path: string): unknown {
-	if (Object.hasOwn(json, path)) return json[path];
+	const whole = ownKey(json, path);
+	if (whole !== undefined) return json[whole];
 	const steps = [...path.matchAll(STEP)].flatMap(
 		([, , quoted, index, key]) => quoted ?? index ?? key ?? [],
 	);

@@ -15,7 +15,7 @@ import { candidatesOf } from './source';
 import { sourceFields } from './sourceFields';
 
 const ARRAY_HINT =
-	'A field held several values, so its item got an array, which an IF node on "found" does not match. Switch on One Result per Item to give every item the same shape.';
+	'An item had several fields or values, so it got an array, which an IF node on "found" does not match. Switch on One Result per Item to give every item the same shape.';
 
 type Checked = Report | Failure;
 
@@ -66,11 +66,9 @@ function asResults(
 	const values = kept.map((checked) =>
 		isFailure(checked) ? toErrorJson(checked) : checked.result,
 	);
-	if (isList) return [intoItem(item, outputField, values)];
+	if (values.length === 0 && onlyFound) return [];
 	// A row whose value was skipped stays in the data.
-	return values.length === 0 && onlyFound
-		? []
-		: [intoItem(item, outputField, values.at(0) ?? null)];
+	return [intoItem(item, outputField, isList ? values : (values.at(0) ?? null))];
 }
 
 export const lookUp = defineOperation({

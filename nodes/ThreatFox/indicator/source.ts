@@ -1,5 +1,3 @@
-import type { IDataObject } from 'n8n-workflow';
-
 import { excerpt, Failure } from '../../shared/base/failure';
 import { badInput, describeValue, type Values } from '../../shared/fields/field';
 import { checkIndicatorCount, textsOf, type Parameter } from '../../shared/fields/indicatorFields';
@@ -23,7 +21,7 @@ export interface Candidates {
 	entries: Entry[];
 	/** False for one value on its own. */
 	isList: boolean;
-	/** A list only because one text held several values. */
+	/** A list only because one text held several values or field names. */
 	isSplit?: boolean;
 }
 
@@ -109,20 +107,34 @@ function merged(entries: Entry[]): Entry[] {
 	return [...byValue.values()];
 }
 
+/** One item may well lack a field. A name that none has is misspelt, and would read as a miss. */
+function warnIfNoItemHas(name: string, { client, items }: Context): Promise<void> {
+	return client.session.share(`field ${name}`, async () => {
+		let isMissing = true;
+		await forEachInTurns(items, ({ data }) => (isMissing = valueAt(data.json, name) === undefined));
+		if (isMissing)
+			client.warn(`No input item has the field "${excerpt(name)}", so nothing in it was checked`);
+	});
+}
+
 async function inFields(
-	item: IDataObject,
 	typed: string,
 	skipInvalid: boolean,
+	context: Context,
 ): Promise<Candidates> {
+	const item = context.item.data.json;
 	const names = fieldNamesIn(item, typed);
 	const found: Candidates[] = [];
 	for (const name of names) {
 		const content = valueAt(item, name);
 		if (content !== undefined) found.push(await inField(content, name, skipInvalid));
+		else if (skipInvalid || names.length > 1) await warnIfNoItemHas(name, context);
 	}
 	const isList = names.length > 1;
 	if (found.length > 0)
-		return isList ? { entries: merged(found.flatMap(({ entries }) => entries)), isList } : found[0];
+		return isList
+			? { entries: merged(found.flatMap(({ entries }) => entries)), isList, isSplit: true }
+			: found[0];
 	const fault = 'names a field that is missing from the item';
 	const advice = `There is no "${excerpt(typed)}". Give the field's name, not its value.`;
 	return { ...invalid(badInput(FIELD.label, FIELD.name, fault, advice), skipInvalid), isList };
@@ -136,7 +148,7 @@ async function inSource(input: Input, context: Context): Promise<Candidates> {
 	const { skipInvalid } = input.options;
 	const { source, value, fieldName = '', text } = input;
 	if (source === 'value') return await candidatesIn(value, VALUE, [], skipInvalid);
-	if (source === 'field') return await inFields(context.item.data.json, fieldName, skipInvalid);
+	if (source === 'field') return await inFields(fieldName, skipInvalid, context);
 	const lenient = skipInvalid ? { ...input, text: text ?? '' } : input;
 	return { entries: await extractContent(lenient, context), isList: true };
 }

@@ -1,6 +1,7 @@
 import { iocsByTag } from '../../shared/services/threatFox/queries';
 import { MAX_IOCS } from '../../shared/services/threatFox/service';
-import { locatorField, someText } from '../../shared/fields/field';
+import { locatorField } from '../../shared/fields/field';
+import { oneName } from '../../shared/fields/identifiers';
 import { defineOperation } from '../../shared/runtime/operation';
 import { iocListFields, iocResults, limitToAsk } from './list';
 
@@ -15,7 +16,7 @@ export const getByTag = defineOperation({
 			{ displayName: 'Tag', description: 'A tag that reporters put on IOCs' },
 			'searchTags',
 			{ name: 'name', displayName: 'By Name', placeholder: 'e.g. ClickFix' },
-			someText,
+			oneName,
 		),
 		...iocListFields(MAX_IOCS),
 	},

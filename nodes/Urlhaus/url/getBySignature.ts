@@ -1,5 +1,5 @@
 import { badInput, textField } from '../../shared/fields/field';
-import { pastedText } from '../../shared/fields/identifiers';
+import { oneName } from '../../shared/fields/identifiers';
 import { urlsBy } from '../../shared/services/urlhaus/queries';
 import { idOf, type RawUrl } from '../../shared/services/urlhaus/records';
 import { MAX_RECORDS } from '../../shared/services/urlhaus/service';
@@ -31,7 +31,7 @@ export const getBySignature = defineOperation({
 				placeholder: 'e.g. Heodo',
 				description: 'The malware family, as URLhaus spells it',
 			},
-			pastedText,
+			oneName,
 		),
 		...urlListFields(MAX_RECORDS),
 	},

@@ -1,5 +1,5 @@
 import { textField } from '../../shared/fields/field';
-import { pastedText } from '../../shared/fields/identifiers';
+import { oneName } from '../../shared/fields/identifiers';
 import { urlsBy } from '../../shared/services/urlhaus/queries';
 import { MAX_RECORDS } from '../../shared/services/urlhaus/service';
 import { urlListFields, urlResults } from './list';
@@ -18,7 +18,7 @@ export const getByTag = defineOperation({
 				placeholder: 'e.g. Mozi',
 				description: 'A tag that reporters put on URLs',
 			},
-			pastedText,
+			oneName,
 		),
 		...urlListFields(MAX_RECORDS),
 	},

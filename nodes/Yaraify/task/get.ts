@@ -1,6 +1,7 @@
-import { SCAN_VIEW } from '../../shared/services/yaraify/records/scan';
-import { taskResult } from '../../shared/services/yaraify/queries/scans';
-import { textField } from '../../shared/fields/field';
+import { SCAN_VIEW, withFile } from '../../shared/services/yaraify/records/scan';
+import { listTasks, taskResult } from '../../shared/services/yaraify/queries/scans';
+import { IDENTIFIER } from '../../shared/services/yaraify/identifier';
+import { optionalTextField, textField } from '../../shared/fields/field';
 import { lowerCaseText } from '../../shared/fields/identifiers';
 import { defineOperation } from '../../shared/runtime/operation';
 import { foundOrNot, outputFields } from '../../shared/fields/output';
@@ -11,7 +12,7 @@ export const get = defineOperation({
 	name: 'Get',
 	action: 'Get task',
 	description: 'Fetch the status and matches of one scan',
-	query: 'get_results',
+	query: 'get_results, list_tasks',
 	fields: {
 		taskId: textField(
 			{
@@ -28,11 +29,24 @@ export const get = defineOperation({
 		wait: waitField(false),
 		...outputFields(SCAN_VIEW),
 	},
-	options: { waitTimeout },
+	options: {
+		identifier: optionalTextField({
+			...IDENTIFIER,
+			description:
+				"The identifier that the scan was made with. YARAify's result may lack the file's hash, which this adds for a task of the last 24 hours.",
+		}),
+		waitTimeout,
+	},
 	async run(input, { client }) {
 		const now = await taskResult(client, input.taskId);
 		const waits = input.wait && now?.fields.task_status === 'queued';
 		const result = waits ? await waitForTask(client, input.taskId, input.options.waitTimeout) : now;
-		return foundOrNot(result, SCAN_VIEW, input, { task_id: input.taskId });
+		const { identifier } = input.options;
+		const tasks =
+			result && identifier ? (await listTasks(client, identifier, undefined)).records : [];
+		const task = tasks.find(({ fields }) => fields.task_id === input.taskId)?.fields;
+		return foundOrNot(result && task ? withFile(result, task) : result, SCAN_VIEW, input, {
+			task_id: input.taskId,
+		});
 	},
 });

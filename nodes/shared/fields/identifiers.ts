@@ -2,11 +2,26 @@ import { z } from 'zod';
 
 import type { Schema } from '../base/records';
 import { hashTypeOf, type HashType } from '../indicators/parse/classify';
-import { plainText } from '../indicators/parse/typed';
+import { isReadable, plainText, readIndicator } from '../indicators/parse/typed';
+import { splitEntry } from '../indicators/parse/typedList';
 import { someText, textField, type Field } from './field';
 
-/** Without the quotes, invisible characters and defanging that pasting brings along. */
-export const pastedText: Schema<string> = someText.transform(plainText).pipe(someText);
+const SEVERAL = 'takes one value, but holds several. Give each its own input item';
+
+/** A service would take a list for one value, and find nothing. */
+function holdsOneValue(text: string): boolean {
+	const indicators = [...splitEntry(text.slice(0, 10_000))].map(readIndicator).filter(isReadable);
+	return indicators.length < 2 && !/[\r\n]/.test(text);
+}
+
+/** One value, without the quotes, invisible characters and defanging that pasting brings along. */
+export const pastedText: Schema<string> = someText
+	.refine(holdsOneValue, SEVERAL)
+	.transform(plainText)
+	.pipe(someText);
+
+/** A tag or a family, which never holds a comma. */
+export const oneName: Schema<string> = pastedText.refine((name) => !/[,;]/.test(name), SEVERAL);
 
 export const lowerCaseText: Schema<string> = pastedText.transform((text) => text.toLowerCase());
 

@@ -83,9 +83,9 @@ export function foundOrNot<T extends IDataObject>(
 	choice: OutputChoice,
 	askedFor: IDataObject,
 ): Result[] {
-	if (!record) return [{ json: { found: false, ...askedFor } }];
-	const json = present(record, view, choice);
-	return [{ json: choice.output === 'raw' ? json : { found: true, ...json } }];
+	return [
+		{ json: { found: Boolean(record), ...(record ? present(record, view, choice) : askedFor) } },
+	];
 }
 
 export interface LimitChoice {

@@ -1,4 +1,4 @@
-import type { INodeProperties } from 'n8n-workflow';
+import type { IDisplayOptions, INodeProperties } from 'n8n-workflow';
 
 import type { Field, Fields } from './field';
 
@@ -54,6 +54,20 @@ function merge(forms: Form[], everywhere: Scope[]): Merged[] {
 	return merged;
 }
 
+/**
+ * On a change of resource, the editor clears the operation and then resets each dropdown that is
+ * shown and lacks its value. So a dropdown names the operations that hide it, and counts as shown.
+ */
+function displayOptionsOf({ field, uses }: Merged, everywhere: Scope[]): IDisplayOptions {
+	const shown = shownIn(uses.map((use) => use.scope));
+	const { resource, operation } = shown;
+	if (field.property.type !== 'options' || !operation) return { show: { ...shown, ...field.when } };
+	const others = everywhere
+		.filter((scope) => resource.includes(scope.resource) && !operation.includes(scope.operation))
+		.map((scope) => scope.operation);
+	return { show: { resource, ...field.when }, hide: { operation: [...new Set(others)] } };
+}
+
 function childrenOf({ uses }: Merged, everywhere: Scope[]): INodeProperties[] {
 	const forms = uses.flatMap(({ scope, field }) =>
 		Object.entries(field.children ?? {}).map(([name, child]) => ({
@@ -83,12 +97,12 @@ function childrenOf({ uses }: Merged, everywhere: Scope[]): INodeProperties[] {
 export function toProperties(forms: Form[]): INodeProperties[] {
 	const everywhere = forms.map((form) => form.scope);
 	return merge(forms, everywhere).map((merged) => {
-		const { name, field, uses } = merged;
+		const { name, field } = merged;
 		return {
 			...field.property,
 			name,
 			...(field.children && { options: childrenOf(merged, everywhere) }),
-			displayOptions: { show: { ...shownIn(uses.map((use) => use.scope)), ...field.when } },
+			displayOptions: displayOptionsOf(merged, everywhere),
 		};
 	});
 }

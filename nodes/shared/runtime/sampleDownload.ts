@@ -29,6 +29,7 @@ export const sampleFields = {
 	extract: switchField({
 		displayName: 'Extract',
 		description: 'Whether to decrypt the zip and give the file itself',
+		hint: `The zip's password is "${SAMPLE_PASSWORD}"`,
 	}),
 	malwareNotice: shownWhen(
 		{ extract: [true] },
@@ -117,6 +118,8 @@ export async function downloadSample(
 		() => false,
 	);
 	if (stored.length === 0) return [{ json: { found: false, sha256_hash: hash } }];
+	if (!extract && password)
+		context.hint(`The zip is encrypted, with the password "${SAMPLE_PASSWORD}".`);
 	return stored.map(({ data, ...file }) => ({
 		json: { found: true, ...file, extracted: extract },
 		binary: { [binaryPropertyName]: { ...data } },

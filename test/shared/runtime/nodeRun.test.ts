@@ -1,4 +1,5 @@
 import { CONTINUE, EACH, engine, itemsOf, pluck, sandbox } from '../../support/engine/testBed';
+import { SAMPLE_SHA256 } from '../../support/sandbox/records';
 import { html, says } from '../../support/sandbox/replies';
 
 const SEARCH = 'threatFox.ioc.search';
@@ -195,5 +196,50 @@ describe('as an AI tool', () => {
 			[{ identifier: 'sandbox-identifier-1' }],
 			[{ identifier: 'sandbox-identifier-2' }],
 		]);
+	});
+});
+
+describe('what all operations share', () => {
+	test.each([
+		['urlhaus.url.get', { url: 'http://a.example/x, hxxp://b[.]example/y' }],
+		['urlhaus.url.getByHost', { host: 'http://a.example/x,http://b.example/y' }],
+		['urlhaus.url.getByTag', { tag: 'exe, elf' }],
+		['malwareBazaar.sample.search', { searchTerm: 'exe;dll' }],
+		[SEARCH, { searchTerm: 'c2.example 192.0.2.1' }],
+		[SEARCH, { searchTerm: 'c2\r\nfiles' }],
+	])('%s refuses the two values in %j', async (operation, parameters) => {
+		await expect(engine.json(operation, parameters)).rejects.toThrow('takes one value');
+	});
+
+	test('an unknown family beside a known one is named in a warning', async () => {
+		const filters = { malware: 'TinMoth, PaperKit' };
+		const { json, hints } = await engine.run('threatFox.ioc.getRecent', { filters });
+		expect([json.length, hints]).toEqual([
+			2,
+			[expect.stringContaining('does not know: paperkit.')],
+		]);
+	});
+
+	test('Raw output of a Get says found too', async () => {
+		expect(await engine.json('threatFox.ioc.get', { iocId: '101', output: 'raw' })).toMatchObject([
+			{ found: true, reporter: 'sandbox' },
+		]);
+	});
+
+	test("Get Task has the file's hash with the identifier, and a full list of tasks is truncated", async () => {
+		const [{ id, file }] = Array.from({ length: 250 }, (_, at) =>
+			sandbox.yaraify.scan(`${at}`, 'a', { identifier: 'mine' }),
+		);
+		const task = await engine.json('yaraify.task.get', {
+			taskId: id,
+			options: { identifier: 'mine' },
+		});
+		const all = await engine.json('yaraify.task.getAll', { identifier: 'mine', returnAll: true });
+		expect([task[0].sha256_hash, all[0].truncated]).toEqual([file.record.sha256_hash, true]);
+	});
+
+	test('a download names the password of its zip', async () => {
+		const { hints } = await engine.run('malwareBazaar.sample.download', { hash: SAMPLE_SHA256 });
+		expect(hints).toEqual([expect.stringContaining('"infected"')]);
 	});
 });

@@ -121,7 +121,7 @@ This page gives each label in the editor with the name that a saved workflow hol
 
 - Every operation has Max Concurrent Requests: \`options.maxConcurrency\` (**5**, 1 to 20).
 - A list has Return All and Limit: \`returnAll\`, \`limit\` (**50**). It gives no items when nothing is found. As an AI tool it gives \`found: false\` instead.
-- A read of one thing gives one item: \`found: false\` with the key asked for, or the record with \`found: true\` (not in Raw output).
+- A read of one thing gives one item: \`found: false\` with the key asked for, or the record with \`found: true\`.
 - A record has Output: \`output\` (**simplified**, raw, fields). Simplified has ISO 8601 times, numbers as numbers and ids as text. Raw is the service's record. Selected Fields gives those in \`fields\`.
 - Lists of IOCs and URLs have [more outputs, and filters](#lists-of-iocs-and-urls).
 

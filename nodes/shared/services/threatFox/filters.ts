@@ -108,30 +108,36 @@ export async function iocTest(client: Client, filters: Filters): Promise<Test<Io
 	return allOf([localTest(filters), removed]);
 }
 
-/** A misspelt family would keep nothing, for ever. The service is asked only when no IOC at hand has one of the names. */
+/** A misspelt family would be left out for ever. The service is asked only about names that no IOC at hand has. */
 export async function checkFamilies(
 	client: Client,
-	{ malware }: Filters,
+	{ malware }: Pick<Filters, 'malware'>,
 	iocs: RawIoc[],
 ): Promise<void> {
-	if (malware.length === 0) return;
-	let occurs = false;
+	const unseen = new Set(malware);
 	await forEachInTurns(iocs, (ioc) => {
-		const names = namesOf({
+		if (unseen.size === 0) return false;
+		return namesOf({
 			malware: asText(ioc.malware),
 			malware_printable: asText(ioc.malware_printable),
 			malware_alias: asTextList(ioc.malware_alias),
-		});
-		occurs = names.some((name) => malware.includes(name));
-		return !occurs;
+		}).forEach((name) => unseen.delete(name));
 	});
-	if (occurs) return;
-	const known = await familyNames(client);
-	if (malware.some((name) => known.has(name))) return;
-	throw badInput(
-		'Malware Families',
-		'filters.malware',
-		'names no family that ThreatFox knows',
-		`The names are: ${excerpt(malware.join(', '))}. Get Label finds a family by a part of its name.`,
-	);
+	if (unseen.size === 0) return;
+	// A warning that cannot be worked out must not cost the IOCs of the other families.
+	const known = await familyNames(client).catch((error: unknown) => {
+		if (unseen.size === malware.length) throw error;
+		return unseen;
+	});
+	const unknown = [...unseen].filter((name) => !known.has(name));
+	const advice = `ThreatFox does not know: ${excerpt(unknown.join(', '))}. Get Label finds a family by a part of its name.`;
+	if (unknown.length === malware.length)
+		throw badInput(
+			'Malware Families',
+			'filters.malware',
+			'names no family that ThreatFox knows',
+			advice,
+		);
+	if (unknown.length > 0)
+		client.warn(`'Malware Families' keeps only the other families. ${advice}`);
 }

@@ -1,6 +1,6 @@
 import { contentOf, readList, readRecord, unexpectedAnswer, type Answer } from '../../api/answers';
 import type { Client } from '../../api/client';
-import { downloadExport } from '../../api/exports';
+import { downloadExport, requireUsable } from '../../api/exports';
 import {
 	asCount,
 	cappedAt,
@@ -10,7 +10,9 @@ import {
 	type Normalized,
 } from '../../base/records';
 import { isFileWithHash } from '../../base/sample';
+import { HOUR_MS } from '../../base/time';
 import { readArchive, SAMPLE_REQUEST } from '../../runtime/sampleDownload';
+import { ExpiringMap } from '../../transport/expiringMap';
 import { SharedCache } from '../../transport/sharedCache';
 import { idOf, readPayload, readUrl, normalizePayload, type Payload, type RawUrl } from './records';
 import { MAX_RECORDS, URLHAUS } from './service';
@@ -100,11 +102,16 @@ function readExportedUrl(value: unknown): RawUrl | undefined {
 }
 
 const onlineLists = new SharedCache<UrlList>();
+/** The size of the last good list. It lapses, so that one that has truly shrunk is not refused for ever. */
+const onlineSizes = new ExpiringMap<number>(25 * HOUR_MS);
 
 /** Every URL that serves malware now, newest first. Kept for 5 minutes. */
 export function onlineUrls(client: Client): Promise<UrlList> {
 	return client.cached(onlineLists, URLHAUS, async (shared) => {
 		const list = await downloadExport(shared, URLHAUS, 'online.json', readExportedUrl);
+		const [account, usable] = [shared.accountWith(URLHAUS), list.records.length];
+		requireUsable(URLHAUS, { usable, rows: rowCount(list), before: onlineSizes.get(account) });
+		onlineSizes.set(account, usable);
 		return { ...list, records: list.records.toReversed() };
 	});
 }
