@@ -1,64 +1,55 @@
 import { HOUR_MS } from '../shared/base/time';
-import type { Batch, Watch } from './event';
+import type { SearchResult, Watch } from './event';
 import { TEXT_IDS } from './idCodec';
 import type { State } from './state';
 
-/** A file can be listed a while after the service saw it. */
-const LATENESS_MS = HOUR_MS;
-
-type Baselines = NonNullable<State['baselines']>;
+/**
+ * Which unseen records of a search are new.
+ * - `pending`: the search has not answered yet. Only records of `time` or later are new.
+ * - `dated`: it has, but an answer can be short. So what is far older than `time` is not new.
+ * - `complete`: all are new, because no older record is unseen or no time can be trusted.
+ */
+type Baseline = { kind: 'pending' | 'dated'; time: number } | { kind: 'complete' };
 
 const ONLY_SEARCH = 'all';
+/** How `complete` is stored among the times of the `dated` baselines. */
+const COMPLETE = 0;
 
-function keyOf({ search }: Batch<unknown>): string {
+function keyOf({ search }: SearchResult<unknown>): string {
 	return search === undefined ? ONLY_SEARCH : TEXT_IDS.keyOf(search);
 }
 
-function baselinesIn(state: State | undefined): Partial<Baselines> {
-	return state ? (state.baselines ?? { [ONLY_SEARCH]: 0 }) : {};
+export function baselineOf(state: State | undefined, result: SearchResult<unknown>): Baseline {
+	// Release 0.1.0 stored no baselines, and had one search for each event.
+	const { baselines = { [ONLY_SEARCH]: COMPLETE }, pending = {} } = state ?? { baselines: {} };
+	const key = keyOf(result);
+	if (!(key in baselines))
+		return { kind: 'pending', time: pending[key] ?? result.newSince ?? Infinity };
+	const time = baselines[key];
+	return time === COMPLETE || time > Date.now() ? { kind: 'complete' } : { kind: 'dated', time };
 }
 
-export function hasBaseline(state: State | undefined, batch: Batch<unknown>): boolean {
-	return baselinesIn(state)[keyOf(batch)] !== undefined;
+export function isAfter<R>(baseline: Baseline, record: R, watch: Watch<R>): boolean {
+	if (baseline.kind === 'complete') return true;
+	const time = Date.parse(watch.timeOf(record) ?? '');
+	if (baseline.kind === 'pending') return time >= baseline.time;
+	return Number.isNaN(time) || time >= baseline.time - (watch.latenessMs ?? HOUR_MS);
 }
 
-/** A time in the future counts as unknown. */
-export function emptySince(state: State | undefined, batch: Batch<unknown>): number | undefined {
-	const time = baselinesIn(state)[keyOf(batch)];
-	return time && time <= Date.now() ? time : undefined;
-}
-
-/** An empty baseline may have been true, or a fault that hid what is old. */
-export function predates(time: number | undefined, lastSeen: string | null | undefined): boolean {
-	return time !== undefined && Date.parse(lastSeen ?? '') < time - LATENESS_MS;
-}
-
-/** The records of a batch that came after its baseline, seen or not. */
-export function sinceBaseline<R>(state: State | undefined, batch: Batch<R>, watch: Watch<R>): R[] {
-	if (!hasBaseline(state, batch)) {
-		// n8n saves no silent poll, so a restart can forget a baseline. It would have been taken by then.
-		const createdAt = Date.parse(batch.createdAt ?? '');
-		const isLater = (record: R): boolean =>
-			Date.parse(watch.lastSeenOf?.(record) ?? '') > createdAt + LATENESS_MS;
-		return createdAt > (state?.lastGoodPoll ?? Infinity) - LATENESS_MS
-			? batch.records.filter(isLater)
-			: [];
-	}
-	const time = emptySince(state, batch);
-	return time
-		? batch.records.filter((record) => !predates(time, watch.lastSeenOf?.(record)))
-		: batch.records;
-}
-
-export function withBaselines(
+/** A search that is no longer made is forgotten. No search at all may be a fault, and changes nothing. */
+export function nextBaselines(
 	state: State | undefined,
-	batches: Array<Batch<unknown>>,
+	results: Array<SearchResult<unknown>>,
 	now: number,
-): Baselines {
-	const next = { ...baselinesIn(state) } as Baselines;
-	for (const batch of batches) {
-		const emptyAt = batch.confirmedEmpty ? 0 : (next[keyOf(batch)] ?? now);
-		next[keyOf(batch)] = batch.records.length > 0 ? 0 : emptyAt;
+): Required<Pick<State, 'baselines' | 'pending'>> {
+	const { baselines = {}, pending = {} } = (results.length === 0 && state) || {};
+	for (const result of results) {
+		const baseline = baselineOf(state, result);
+		const isComplete = baseline.kind === 'complete' || result.status === 'complete';
+		const staysPending = baseline.kind === 'pending' && result.status === 'failed';
+		(staysPending ? pending : baselines)[keyOf(result)] = isComplete
+			? COMPLETE
+			: Math.min(baseline.time, now);
 	}
-	return next;
+	return { baselines, pending };
 }

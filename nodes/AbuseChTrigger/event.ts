@@ -1,41 +1,30 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { Client } from '../shared/api/client';
-import type { Fields, Values } from '../shared/fields/field';
+import type { Failure } from '../shared/base/failure';
 import type { RecordList } from '../shared/base/records';
+import type { Fields, Values } from '../shared/fields/field';
 import type { Retention } from './seen';
 
-/** The answer to one of an event's searches, oldest record first. Most events have just one. */
-export interface Batch<R> extends RecordList<R> {
+/** What one of an event's searches gave, oldest record first. Most events have one search. */
+export interface SearchResult<R> extends RecordList<R> {
 	/** Tells several searches apart. Each has a baseline of its own. */
 	search?: string;
-	/** When the search came to be, as ISO 8601. */
-	createdAt?: string | null;
-	/** It is empty, in words that the service never uses for a fault. */
-	confirmedEmpty?: boolean;
+	/** On the first search, records of this time or later are emitted. Without it, none are. */
+	newSince?: number;
+	/** `failed` has no records. `complete` is known to lack none, which most answers are not. */
+	status?: 'failed' | 'complete';
 }
 
-/** Where the last good poll left off. */
-export interface Cursor<R> {
-	/** Infinite when that is unknown. */
-	sinceMs: number;
-	/** Absent before the baseline. */
+/** What an event is told about the poll that runs it. */
+export interface Poll<R> {
+	client: Client;
+	/** Set when requests failed without ending the poll. */
+	failure?: Failure;
+	/** Absent on the first poll, and when the saved time lies in the future. */
+	lastGoodPoll?: number;
+	/** Absent on the first poll. */
 	isSeen?: (record: R) => boolean;
-}
-
-/** What becomes of the new records of one poll. */
-export interface Prepared<R> {
-	/** Not ready: they stay unseen and come with a later poll. */
-	postponed?: Set<R>;
-	/** Sends nothing. It is called again with fewer records if another poll emits some meanwhile. */
-	toItems(records: R[]): IDataObject[] | Promise<IDataObject[]>;
-}
-
-/** What `prepare` may need to know about the poll. */
-export interface PollFacts {
-	unreadable: string[];
-	/** When an empty baseline was taken, while nothing has come since. */
-	emptySince?: number;
 }
 
 /** One event with its parameters: what to fetch, how to key it and what to emit. */
@@ -45,41 +34,45 @@ export interface Watch<R> {
 	retention: Retention;
 	/** How far back the source reaches. A longer outage may have lost something. */
 	windowMs?: number;
-	/** The most that one answer holds. */
-	cap?: number;
+	/** How long after its time a record may still appear. An hour unless given. */
+	latenessMs?: number;
 	/** The source always has records, so an empty answer proves nothing. */
 	neverEmpty?: boolean;
-	/** Reaches back at least to the cursor, or as far as the source does. */
-	fetch(client: Client, cursor: Cursor<R>): Promise<Array<Batch<R>>>;
-	idOf(record: R): string;
-	/** When the service last saw it, as ISO 8601. It tells old from new after an empty baseline. */
-	lastSeenOf?(record: R): string | null;
-	/** What the first poll emits. Without it, nothing. */
-	backfill?(records: R[], now: number): R[];
-	/** For a manual test: the latest few that would be emitted. Without it, the latest few. */
+	/** The items are in a standard's format, which allows no keys of ours. */
+	standardFormat?: boolean;
+	/** Reaches back at least to the last good poll, or as far as the source does. */
+	fetch(poll: Poll<R>): Promise<Array<SearchResult<R>>>;
+	idOf(this: void, record: R): string;
+	/** When the service last saw the record, as ISO 8601. */
+	timeOf(record: R): string | null | undefined;
+	/** For a manual test: the latest few that pass the filters. */
 	sample?(client: Client, records: R[], count: number): Promise<R[]>;
-	prepare(client: Client, records: R[], facts: PollFacts): Prepared<R> | Promise<Prepared<R>>;
+	/** Adds what new records lack. One that it leaves out stays unseen, for a later poll. */
+	prepare?(poll: Poll<R>, records: R[]): R[] | Promise<R[]>;
+	/** It is called again with fewer records if an overlapping poll emits some meanwhile. */
+	toItems(list: RecordList<R>, client: Client): IDataObject[] | Promise<IDataObject[]>;
 }
 
-interface Described {
+export interface TriggerEvent<
+	F extends Fields = Fields,
+	Input = Record<string, unknown>,
+	R = unknown,
+> {
 	value: string;
 	name: string;
 	action: string;
 	description: string;
-}
-
-export interface TriggerEvent extends Described {
-	fields: Fields;
-	watch(input: Record<string, unknown>): Watch<unknown>;
+	fields: F;
+	watch(input: Input): Watch<R>;
 }
 
 export function defineEvent<F extends Fields, R>(
-	event: Described & { fields: F; watch(input: Values<F>): Watch<R> },
+	event: TriggerEvent<F, Values<F>, R>,
 ): TriggerEvent {
 	return event;
 }
 
 /** For a service that lists the newest first. */
-export function oldestFirst<R>(list: RecordList<R>): Array<Batch<R>> {
+export function oldestFirst<R>(list: RecordList<R>): Array<SearchResult<R>> {
 	return [{ ...list, records: list.records.toReversed() }];
 }

@@ -15,24 +15,16 @@ export function filteredFeed<R extends IDataObject, T extends IDataObject>(
 	type: FeedType<T>,
 	testFor: (client: Client) => Test<T> | Promise<Test<T>>,
 	choice: FeedChoice,
-	isPending: (record: R) => boolean = () => false,
-): Pick<Watch<R>, 'sample' | 'prepare'> {
+): Pick<Watch<R>, 'standardFormat' | 'sample' | 'toItems'> {
 	return {
+		standardFormat: type.exports.some(({ value }) => value === choice.output),
 		async sample(client, records, count) {
 			const latest = await selectRecords(type, records.toReversed(), await testFor(client), count);
 			return latest.map(({ raw }) => raw as R).reverse();
 		},
-		async prepare(client, candidates, { unreadable }) {
-			const test = await testFor(client);
-			return {
-				postponed: new Set(candidates.filter(isPending)),
-				async toItems(fresh) {
-					const records = await selectRecords(type, fresh, test);
-					return records.length === 0
-						? []
-						: await presentFeed(type, { records, unreadable }, choice);
-				},
-			};
+		async toItems(list, client) {
+			const records = await selectRecords(type, list.records, await testFor(client));
+			return records.length === 0 ? [] : await presentFeed(type, { ...list, records }, choice);
 		},
 	};
 }

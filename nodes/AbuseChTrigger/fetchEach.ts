@@ -1,53 +1,52 @@
-import type { Client } from '../shared/api/client';
-import { asFailure, type Failure } from '../shared/base/failure';
+import { asFailure, bulletList } from '../shared/base/failure';
 import { SECOND_MS } from '../shared/base/time';
+import type { Poll } from './event';
 
 /** The next poll is the retry, so one bad request cannot use up the others' time. */
 export const ONE_SHORT_TRY = { maxRetries: 0, timeoutMs: 10 * SECOND_MS };
 
 const MAX_REMEMBERED = 10_000;
 
-/** In memory, because a poll that fails saves nothing. The latest is last. */
+/** The turn in which each subject was last tried. It is in memory, since n8n saves no failed poll. */
 const lastTried = new Map<string, number>();
 let tries = 0;
 
-function noteTry(key: string): void {
-	lastTried.delete(key);
-	lastTried.set(key, ++tries);
+function noteTry(name: string): void {
+	lastTried.delete(name);
+	lastTried.set(name, ++tries);
 	const [oldest] = lastTried.keys();
 	if (lastTried.size > MAX_REMEMBERED) lastTried.delete(oldest);
 }
 
 /**
- * A request for each of several things, within one poll's time. What fails is left for the next
- * poll, where those that have waited longest go first. It fails only when nothing succeeds.
+ * Sends a request for each subject, and gives the results in the subjects' order. A subject that
+ * fails is reported by name and left for the next poll, where those that waited longest go first.
  */
 export async function fetchEach<T, R>(
-	client: Client,
+	poll: Pick<Poll<unknown>, 'client' | 'failure'>,
 	subjects: T[],
-	keyOf: (subject: T) => string,
+	nameOf: (subject: T) => string,
 	fetch: (subject: T) => Promise<R | undefined>,
-): Promise<Map<T, R>> {
-	const results = new Map<T, R>();
-	const failures: Failure[] = [];
-	const rank = (subject: T): number => lastTried.get(keyOf(subject)) ?? 0;
+): Promise<R[]> {
+	const results = new Map<T, R | undefined>();
+	const failed: string[] = [];
+	const rank = (subject: T): number => lastTried.get(nameOf(subject)) ?? 0;
 	const attempt = async (subject: T): Promise<void> => {
 		try {
-			const result = await fetch(subject);
-			if (result !== undefined) results.set(subject, result);
+			results.set(subject, await fetch(subject));
 		} catch (error) {
 			const failure = asFailure(error);
-			failures.push(failure);
+			// Running out of time is no fault of this subject, as long as the poll got somewhere.
+			const isOutOfTime = poll.client.session.signal.deadline - performance.now() < SECOND_MS;
+			if (!isOutOfTime || results.size === 0) {
+				poll.failure ??= failure;
+				failed.push(nameOf(subject));
+			}
 			if (failure.kind === 'stopped') return;
 		}
-		noteTry(keyOf(subject));
+		noteTry(nameOf(subject));
 	};
 	await Promise.all(subjects.toSorted((a, b) => rank(a) - rank(b)).map(attempt));
-	if (failures.length === 0) return results;
-	// With nothing to emit, silence would look like "nothing new".
-	if (results.size === 0) throw failures[0];
-	client.warn(
-		`abuse.ch Trigger leaves ${failures.length} request(s) for the next poll: ${failures[0].message}`,
-	);
-	return results;
+	poll.failure &&= poll.failure.amend({}, `The next poll asks again for:${bulletList(failed)}`);
+	return subjects.flatMap((subject) => results.get(subject) ?? []);
 }

@@ -3,7 +3,7 @@ import { sha256 } from '../shared/base/digest';
 /** How a set of ids is written into the state, which n8n copies into every saved execution. */
 export interface IdCodec<Key extends string | number = string | number> {
 	/** What is remembered of an id. */
-	keyOf(id: string): Key;
+	keyOf(this: void, id: string): Key;
 	pack(keys: Key[]): string;
 	/** How many ids it holds, without unpacking them. Infinite when `pack` cannot have written it. */
 	count(packed: string): number;
@@ -62,7 +62,7 @@ export const NUMERIC_IDS: IdCodec<number> = {
 
 const PREFIX_LENGTH = 8;
 
-/** 48 bits of the id's hash. Its own first digits would not do: task ids begin with a clock. */
+/** Keeps 48 bits of each id's hash. A prefix of the id would collide, as task ids begin with a time. */
 export const TEXT_IDS: IdCodec<string> = {
 	keyOf: (id) => sha256(id, 'base64url').slice(0, PREFIX_LENGTH),
 	pack: (keys) => keys.join(''),

@@ -1,5 +1,5 @@
 import { DAY_MS } from '../shared/base/time';
-import type { IdCodec } from './idCodec';
+import { TEXT_IDS, type IdCodec } from './idCodec';
 
 /** Packed ids by the day on which an answer last held them, the newest day first. */
 export type Buckets = Array<{ day: number; ids: string }>;
@@ -11,6 +11,11 @@ export interface Retention {
 	/** Keep only this many, the most recently seen. It must exceed what one answer can hold. */
 	maxIds?: number;
 }
+
+/** For a source that lists its latest records, however old they are. */
+export const LATEST_IDS: Retention = { codec: TEXT_IDS, maxIds: 5000 };
+/** Twice the longest answer, so that a search that fails or comes back empty keeps its ids. */
+const IDS_PER_SEARCH = 2000;
 
 /**
  * The ids already handled. A set, not a cursor: the services list records late and out of order.
@@ -35,7 +40,7 @@ export class SeenSet {
 	}
 
 	/** The next state, with `ids` seen at `now`. This set stays as it is. */
-	with(ids: string[], now: number, minRoom = 0): Buckets {
+	with(ids: string[], now: number, searches = 1): Buckets {
 		const { codec, days, maxIds = Infinity } = this.retention;
 		const today = days === undefined ? 0 : Math.floor(now / DAY_MS);
 		// One poll ages the ids by a day at most, and a step back undoes that. So a clock that jumps
@@ -52,9 +57,9 @@ export class SeenSet {
 		}
 
 		const next: Buckets = [];
-		let room = Math.max(maxIds, minRoom, current.size);
+		let room = Math.max(maxIds, searches * IDS_PER_SEARCH, current.size);
 		for (const [day, keys] of byDay) {
-			// Today's is there even when empty, since the next poll counts from it.
+			// Today's bucket is kept even when empty, since the next poll counts the days from it.
 			if (day === today || (keys.length > 0 && room > 0))
 				next.push({ day, ids: codec.pack(keys.slice(0, room)) });
 			room -= keys.length;

@@ -17,9 +17,10 @@ const stateSchema = z.object({
 	/** When the last poll that got a trustworthy answer began. */
 	lastGoodPoll: time,
 	buckets: z.array(z.object({ day: z.number().int().safe(), ids: z.string() })),
-	// Version 0.1.0 of the package wrote none of the next three.
-	/** The searches that have a baseline. The value is its time while it is empty, and then 0. */
+	// Release 0.1.0 wrote none of the keys below, and 0.2.0 no `pending`.
+	/** The times of the baselines, by search. baselines.ts says what they mean. */
 	baselines: z.record(time).optional(),
+	pending: z.record(time).optional(),
 	/** Counts the saves. */
 	revision: z.number().int().safe().optional(),
 	checksum: z.string().optional(),
@@ -39,7 +40,7 @@ function checksumOf({ scope, buckets, baselines = {} }: State): string {
 	return sha256(JSON.stringify(content), 'base64url').slice(0, 8);
 }
 
-/** Only within its own scope is it known how a state's ids are packed. */
+/** The ids of another scope are not checked, since that event may pack them differently. */
 export function parseState(saved: unknown, scope: string, codec: IdCodec): SavedState | undefined {
 	if (saved === undefined) return undefined;
 	const { data: state } = stateSchema.safeParse(saved);

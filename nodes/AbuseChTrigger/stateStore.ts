@@ -1,7 +1,18 @@
 import type { IDataObject, IPollFunctions } from 'n8n-workflow';
 
-import type { IdCodec } from './idCodec';
+import { sha256 } from '../shared/base/digest';
+import { memoized } from '../shared/base/memoized';
+import { SeenSet, type Retention } from './seen';
 import { parseState, sealState, type SavedState, type State } from './state';
+
+/** The saved state at one moment. An overlapping poll may change it whenever this one waits. */
+export interface Memory {
+	/** Absent until the first good poll of what is watched. */
+	state?: State;
+	seen: SeenSet;
+	/** Absent too when the saved time lies in the future. */
+	lastGoodPoll?: number;
+}
 
 /** Each trigger's copy of its workflow's global static data, by workflow and node. */
 const copies = new Map<string | undefined, Map<string, WeakRef<IDataObject>>>();
@@ -14,27 +25,37 @@ const copies = new Map<string | undefined, Map<string, WeakRef<IDataObject>>>();
 export class StateStore {
 	private readonly name: string;
 	private readonly backupKey: string;
+	private readonly scope: string;
+	private readonly retention: Retention;
+	private latest?: Memory;
 
 	constructor(
 		private readonly host: IPollFunctions,
-		private readonly scope: string,
-		private readonly codec: IdCodec,
+		watched: string,
+		{ codec, ...retention }: Retention,
 	) {
+		this.scope = sha256(watched).slice(0, 16);
+		// Hashing 100,000 ids takes a while, so a poll hashes each only once.
+		this.retention = { ...retention, codec: { ...codec, keyOf: memoized(codec.keyOf) } };
 		this.name = host.getNode().name;
 		this.backupKey = `abuseChTrigger:${this.name}`;
 	}
 
 	private newest(): SavedState | undefined {
-		const { host, scope, codec } = this;
+		const { host, scope } = this;
+		const { codec } = this.retention;
 		const own = parseState(host.getWorkflowStaticData('node').seen, scope, codec);
 		const backup = parseState(host.getWorkflowStaticData('global')[this.backupKey], scope, codec);
 		return (backup?.revision ?? 0) > (own?.revision ?? 0) ? backup : own;
 	}
 
-	/** `undefined` until a baseline has been taken for this scope. */
-	load(): State | undefined {
-		const state = this.newest();
-		return state?.scope === this.scope ? state : undefined;
+	load(): Memory {
+		const newest = this.newest();
+		const state = newest?.scope === this.scope ? newest : undefined;
+		if (this.latest && this.latest.state?.revision === state?.revision) return this.latest;
+		const lastGoodPoll = state && state.lastGoodPoll <= Date.now() ? state.lastGoodPoll : undefined;
+		const seen = new SeenSet(state?.buckets ?? [], this.retention);
+		return (this.latest = { state, seen, lastGoodPoll });
 	}
 
 	save(state: Omit<State, 'scope' | 'revision'>): void {

@@ -155,6 +155,17 @@ describe('newIoc', () => {
 		expect(warnings()).toEqual([expect.stringContaining('may have missed')]);
 	});
 
+	test.each([
+		['stix', ['type', 'id', 'objects']],
+		['misp', ['Event']],
+	])('after a gap, %s has no key of ours', async (output, keys) => {
+		const trigger = await started({ output });
+		advanceClock(8 * DAY);
+		add(201);
+		expect((await trigger.poll())?.map(Object.keys)).toEqual([keys]);
+		expect(warnings()).toEqual([expect.stringContaining('may have missed')]);
+	});
+
 	test('the backfill is emitted by the first poll only, and older IOCs never', async () => {
 		sandbox.threatFox.iocs = [];
 		add(1, 3 * DAY);

@@ -1,8 +1,15 @@
 import { logLines } from '../support/engine/engine';
-import { advanceClock, engine, jumpWallClock, pluck, sandbox } from '../support/engine/testBed';
+import {
+	advanceClock,
+	warnings,
+	engine,
+	jumpWallClock,
+	pluck,
+	sandbox,
+} from '../support/engine/testBed';
 import { DAY, HOUR, iocRecord, ruleSource, stamp, uuidOf } from '../support/sandbox/records';
 import { html, json, ok, says } from '../support/sandbox/replies';
-import { started } from './started';
+import { addEverywhere, started } from './started';
 
 describe('an empty answer at activation', () => {
 	test.each([
@@ -33,6 +40,27 @@ describe('an empty answer at activation', () => {
 		expect(pluck(await trigger.poll(), 'sha256_hash')).toEqual([fresh]);
 		expect(await trigger.poll()).toBeNull();
 	});
+});
+
+test.each([
+	{ event: 'newIoc' },
+	{ event: 'newUrl' },
+	{ event: 'newFalsePositive' },
+	{ event: 'newRule' },
+	{ event: 'newSample', searchTerm: 'exe' },
+	{ event: 'newFileMatch', searchTerm: 'win_paperkite' },
+	{ event: 'newFileMatch', searchBy: 'myRules' },
+	{ event: 'taskProcessed', identifier: 'mine' },
+])('what is far older than a short baseline of %j is not new', async (parameters) => {
+	// The old records exist, with their times, but the baseline's answer lacks them.
+	addEverywhere('shown');
+	const trigger = await started(parameters);
+	jumpWallClock(-12 * HOUR);
+	for (const name of ['old_a', 'old_b']) addEverywhere(name);
+	jumpWallClock(12 * HOUR);
+	addEverywhere('fresh');
+	expect(await trigger.poll()).toHaveLength(1);
+	expect(await trigger.poll()).toBeNull();
 });
 
 describe('a wrong clock', () => {
@@ -166,28 +194,53 @@ describe('My Rules', () => {
 		expect(await engine.trigger(parameters, trigger.saved()).poll()).toBeNull();
 	});
 
-	test('a rule deployed later starts with a silent baseline', async () => {
-		const trigger = await started(parameters);
-		deploy();
-		sandbox.yaraify.scan('tin-moth-marker before');
-		sandbox.yaraify.scan('paper-kite-marker meanwhile');
-		expect(pluck(await trigger.poll(), 'matched_rules')).toEqual([['win_paperkite']]);
-		sandbox.yaraify.scan('tin-moth-marker after');
-		expect(pluck(await trigger.poll(), 'matched_rules')).toEqual([['tin_moth']]);
-	});
+	const failSearchFor = (rule: string) =>
+		(sandbox.fault = ({ body }) => (body.search_term === rule ? html(500) : undefined));
+	const match = (name: string) => sandbox.yaraify.scan(`tin-moth-marker ${name}`).file.record;
+	const hashes = (items: unknown) => pluck(items, 'sha256_hash');
 
-	test("a restart that forgets a later rule's baseline loses no match", async () => {
+	test.each([0, DAY])(
+		'a rule deployed %i ms later counts from its deployment, also after a restart',
+		async (later) => {
+			const trigger = await started(parameters);
+			const saved = trigger.saved();
+			advanceClock(later);
+			deploy();
+			match('old').first_seen = stamp(Date.now() - 60_000);
+			expect(await trigger.poll()).toBeNull();
+			const { sha256_hash } = match('new');
+			expect(hashes(await engine.trigger(parameters, saved).poll())).toEqual([sha256_hash]);
+			expect(hashes(await trigger.poll())).toEqual([sha256_hash]);
+		},
+	);
+
+	test('a rule whose search fails at activation counts from then, across a restart', async () => {
+		deploy();
+		match('old');
+		failSearchFor('tin_moth');
 		const trigger = await started(parameters);
 		const saved = trigger.saved();
-		advanceClock(DAY);
-		deploy();
-		sandbox.yaraify.scan('tin-moth-marker before');
+		sandbox.failNext();
 		expect(await trigger.poll()).toBeNull();
-		advanceClock(5 * DAY);
-		const { file } = sandbox.yaraify.scan('tin-moth-marker after');
-		expect(pluck(await engine.trigger(parameters, saved).poll(), 'sha256_hash')).toEqual([
-			file.record.sha256_hash,
-		]);
+		advanceClock(DAY);
+		const { sha256_hash } = match('new');
+		const restarted = engine.trigger(parameters, saved);
+		expect(hashes(await restarted.poll())).toEqual([sha256_hash]);
+		expect(await restarted.poll()).toBeNull();
+	});
+
+	test('deleted rules are forgotten', async () => {
+		const filesOf = (rule: unknown) =>
+			Array.from({ length: 1000 }, (_, at) => ({ sha256_hash: `${rule} ${at}` }));
+		sandbox.fault = ({ query, body }) =>
+			query === 'get_yara' ? ok(filesOf(body.search_term)) : undefined;
+		const trigger = await started(parameters);
+		for (let version = 0; version < 11; version++) {
+			sandbox.yaraify.hub.deploy(ruleSource(`v${version}`, uuidOf(9)));
+			expect(await trigger.poll()).toBeNull();
+		}
+		expect(Object.keys(JSON.parse(trigger.saved())['node:Trigger'].seen.baselines)).toHaveLength(2);
+		expect(trigger.saved().length).toBeLessThan(41_000);
 	});
 
 	test("one empty answer among many full ones does not make that rule's files new", async () => {
@@ -204,15 +257,20 @@ describe('My Rules', () => {
 		for (silent of ['r3', '']) expect(await trigger.poll()).toBeNull();
 	});
 
-	test('a rule whose search fails holds no other back, and loses nothing', async () => {
+	test('a rule whose search fails is named by a failed poll, holds no other back and loses nothing', async () => {
 		deploy();
 		const trigger = await started(parameters);
 		for (const marker of ['tin-moth-marker', 'paper-kite-marker'])
 			sandbox.yaraify.scan(`${marker} new`);
-		sandbox.fault = ({ body }) => (body.search_term === 'tin_moth' ? html(500) : undefined);
+		failSearchFor('tin_moth');
 		expect(pluck(await trigger.poll(), 'matched_rules')).toEqual([['win_paperkite']]);
-		sandbox.alwaysAnswer(html(500), 'get_yara');
-		await expect(trigger.poll()).rejects.toThrow('server error');
+		expect(warnings()).toEqual([expect.stringContaining('the rule tin_moth')]);
+		await expect(trigger.poll()).rejects.toMatchObject({
+			message: expect.stringContaining('server error'),
+			description: expect.stringContaining('the rule tin_moth'),
+		});
+		// n8n would not start the trigger if this poll failed.
+		expect(await engine.trigger(parameters, trigger.saved()).poll()).toBeNull();
 		sandbox.failNext();
 		expect(pluck(await trigger.poll(), 'matched_rules')).toEqual([['tin_moth']]);
 	});

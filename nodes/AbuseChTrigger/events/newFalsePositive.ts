@@ -1,10 +1,8 @@
-import type { Client } from '../../shared/api/client';
 import { Failure } from '../../shared/base/failure';
 import { optionsField, switchField } from '../../shared/fields/field';
 import { isPrivateHost } from '../../shared/indicators/match/hostSet';
 import { IocIndex } from '../../shared/indicators/match/iocIndex';
 import { classify } from '../../shared/indicators/parse/classify';
-import type { Normalized } from '../../shared/base/records';
 import type { FalsePositive } from '../../shared/services/hunting/falsePositive';
 import {
 	falsePositives,
@@ -21,22 +19,23 @@ import {
 } from '../../shared/services/threatFox/filters';
 import { normalizeIoc, type Ioc } from '../../shared/services/threatFox/ioc';
 import { searchIocs } from '../../shared/services/threatFox/queries';
-import { defineEvent, type Prepared, type Watch } from '../event';
+import { defineEvent, type Poll, type Watch } from '../event';
 import { fetchEach } from '../fetchEach';
 import { NUMERIC_IDS } from '../idCodec';
 
-type Entry = Normalized<FalsePositive>;
+type Entry = FalsePositive & { unblock?: string | null; still_listed?: boolean };
 
 /** What a blocklist held for the entry: an address has no port there, and only a URL keeps its case. */
-function blockedValue({ fields: { host, entry_value, entry_type } }: Entry): string | null {
+function blockedValue({ host, entry_value, entry_type }: Entry): string | null {
 	return host ?? (entry_type === 'url' ? entry_value : entry_value?.toLowerCase())?.trim() ?? null;
 }
 
 async function withStillListed(
-	client: Client,
+	poll: Poll<Entry>,
 	entries: Entry[],
 	filters: Filters,
-): Promise<Prepared<Entry>> {
+): Promise<Entry[]> {
+	const { client } = poll;
 	await checkFamilies(client, filters, []);
 	// Removals are judged by this poll's own list, since a cached one may be older than the entries.
 	const stands = notRemoved(await fetchFalsePositiveIndex(client));
@@ -57,21 +56,12 @@ async function withStillListed(
 			`It may still list the value. The record: ${unreadable[0]}`,
 		);
 	};
-	const listed = await fetchEach(
-		client,
-		entries,
-		({ fields }) => `removal ${fields.removal_id}`,
-		isListed,
-	);
-	return {
-		postponed: new Set(entries.filter((entry) => !listed.has(entry))),
-		toItems: (ready) =>
-			ready.map((entry) => ({
-				...entry.fields,
-				unblock: blockedValue(entry),
-				still_listed: listed.get(entry),
-			})),
-	};
+	const nameOf = (entry: Entry): string => `the removal ${entry.removal_id}`;
+	return await fetchEach(poll, entries, nameOf, async (entry) => ({
+		...entry,
+		unblock: blockedValue(entry),
+		still_listed: await isListed(entry),
+	}));
 }
 
 export const newFalsePositive = defineEvent({
@@ -99,15 +89,19 @@ export const newFalsePositive = defineEvent({
 		// The answer is always the whole list, so its ids never expire.
 		retention: { codec: NUMERIC_IDS },
 		neverEmpty: true,
-		fetch: async (client) => [await falsePositives(client)],
-		idOf: ({ fields }) => fields.removal_id,
-		prepare(client, entries) {
-			// A Look Up that follows must not judge by a list from before these removals.
-			forgetFalsePositiveCheck(client);
-			const minConfidence = Math.max(filters.minConfidence, options.minConfidence);
-			return options.checkStillListed
-				? withStillListed(client, entries, { ...filters, minConfidence })
-				: { toItems: (ready) => ready.map(({ fields }) => fields) };
+		async fetch({ client }) {
+			const { records, unreadable } = await falsePositives(client);
+			return [{ records: records.map(({ fields }) => fields), unreadable }];
 		},
+		idOf: (entry) => entry.removal_id,
+		timeOf: (entry) => entry.time_stamp,
+		prepare(poll, entries) {
+			// A Look Up that follows must not judge by a list from before these removals.
+			forgetFalsePositiveCheck(poll.client);
+			if (!options.checkStillListed) return entries;
+			const minConfidence = Math.max(filters.minConfidence, options.minConfidence);
+			return withStillListed(poll, entries, { ...filters, minConfidence });
+		},
+		toItems: ({ records }) => records,
 	}),
 });

@@ -1,14 +1,14 @@
-import type { Client } from '../../shared/api/client';
 import { choiceField, shownWhen, someText, textField } from '../../shared/fields/field';
 import { outputFields, present } from '../../shared/fields/output';
 import type { Normalized } from '../../shared/base/records';
+import { HOUR_MS } from '../../shared/base/time';
 import { FILE_SEARCHES, SEARCH_TERM } from '../../shared/services/yaraify/fileSearches';
 import { MAX_FILES, searchFiles } from '../../shared/services/yaraify/queries/files';
 import { ownRules } from '../../shared/services/yaraify/queries/rules';
 import { FILE_VIEW, type KnownFile } from '../../shared/services/yaraify/records/file';
-import { defineEvent, oldestFirst, type Batch, type Watch } from '../event';
+import { defineEvent, oldestFirst, type Poll, type SearchResult, type Watch } from '../event';
 import { fetchEach, ONE_SHORT_TRY } from '../fetchEach';
-import { TEXT_IDS } from '../idCodec';
+import { LATEST_IDS } from '../seen';
 
 type Match = Normalized<KnownFile> & { rules?: string[] };
 
@@ -18,27 +18,35 @@ const MY_RULES = {
 	description: 'Every YARA rule that is deployed with this key',
 };
 
-/** A search for each rule. A file that several of them match is one record, in each of their batches. */
-async function matchesOfOwnRules(client: Client): Promise<Array<Batch<Match>>> {
+const FAILED: SearchResult<Match> = { records: [], unreadable: [], status: 'failed' };
+
+/** A search for each rule. A file that several rules match is one record, shared by their results. */
+async function matchesOfOwnRules(poll: Poll<Match>): Promise<Array<SearchResult<Match>>> {
+	const { client, isSeen, lastGoodPoll = Date.now() } = poll;
 	const { records: rules } = await ownRules(client);
-	const names = [...new Set(rules.flatMap(({ fields }) => fields.rule_name ?? []))].sort();
+	const deployedAt = new Map(rules.map(({ fields }) => [fields.rule_name, fields.time_stamp]));
+	const names = [...deployedAt.keys()].filter((name) => name !== null).sort();
 	if (names.length === 0) client.warn('abuse.ch Trigger: no YARA rule is deployed with this key');
-	const lists = await fetchEach(client, names, String, (name) =>
-		searchFiles(client, 'get_yara', name, MAX_FILES, ONE_SHORT_TRY),
-	);
 	const matches = new Map<string, Required<Match>>();
-	return names.flatMap((search): Array<Batch<Match>> => {
-		const list = lists.get(search);
-		if (!list) return [];
+	const searchFor = async (search: string): Promise<SearchResult<Match>> => {
+		const list = await searchFiles(client, 'get_yara', search, MAX_FILES, ONE_SHORT_TRY);
 		const records = list.records.map((file) => {
 			const match = matches.get(file.fields.sha256_hash) ?? { ...file, rules: [] };
 			if (!match.rules.includes(search)) match.rules.push(search);
 			matches.set(file.fields.sha256_hash, match);
 			return match;
 		});
-		const createdAt = rules.find(({ fields }) => fields.rule_name === search)?.fields.time_stamp;
-		return [{ ...list, search, createdAt, records: records.reverse() }];
-	});
+		return { ...list, search, records: records.reverse() };
+	};
+	const results = await fetchEach(poll, names, (name) => `the rule ${name}`, searchFor);
+	return names.map((search) => ({
+		search,
+		...(results.find((result) => result.search === search) ?? FAILED),
+		// A rule that an earlier poll did not know counts from its deployment. If that was long before
+		// the last poll, the list of rules had left it out, and its older matches are no news.
+		newSince:
+			isSeen && Math.max(Date.parse(deployedAt.get(search) ?? '') || 0, lastGoodPoll - HOUR_MS),
+	}));
 }
 
 function searchOf(
@@ -50,7 +58,7 @@ function searchOf(
 	const term = textField(SEARCH_TERM, search.term).read(searchTerm, 'searchTerm');
 	return {
 		subject: `${searchBy} ${term}`,
-		async fetch(client) {
+		async fetch({ client }) {
 			const list = await searchFiles(client, search.query, term, MAX_FILES);
 			const rules = searchBy === 'rule' ? [term] : undefined;
 			return oldestFirst({ ...list, records: list.records.map((file) => ({ ...file, rules })) });
@@ -76,16 +84,13 @@ export const newFileMatch = defineEvent({
 	},
 	watch: ({ searchBy, searchTerm, ...choice }): Watch<Match> => ({
 		...searchOf(searchBy, searchTerm),
-		retention: { codec: TEXT_IDS, maxIds: 5000 },
-		cap: MAX_FILES,
+		retention: LATEST_IDS,
 		idOf: ({ fields }) => fields.sha256_hash,
-		lastSeenOf: ({ fields }) => fields.last_seen ?? fields.first_seen,
-		prepare: () => ({
-			toItems: (files) =>
-				files.map((file) => ({
-					...present(file, FILE_VIEW, choice),
-					...(file.rules && { matched_rules: [...file.rules] }),
-				})),
-		}),
+		timeOf: ({ fields }) => fields.last_seen ?? fields.first_seen,
+		toItems: ({ records }) =>
+			records.map((file) => ({
+				...present(file, FILE_VIEW, choice),
+				...(file.rules && { matched_rules: file.rules.toSorted() }),
+			})),
 	}),
 });

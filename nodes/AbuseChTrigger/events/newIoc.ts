@@ -1,4 +1,3 @@
-import type { Client } from '../../shared/api/client';
 import { eventOutputFields } from '../../shared/fields/feedOutput';
 import { numberField, optionsField } from '../../shared/fields/field';
 import { asText, asTime } from '../../shared/base/records';
@@ -7,21 +6,25 @@ import { checkFamilies, filtersField, iocTest } from '../../shared/services/thre
 import type { RawIoc } from '../../shared/services/threatFox/ioc';
 import { recentIocs, type IocList } from '../../shared/services/threatFox/queries';
 import { daysToCover, MAX_DAYS } from '../../shared/services/threatFox/service';
-import { DAY_MS } from '../../shared/base/time';
-import { defineEvent, type Cursor, type Watch } from '../event';
+import { DAY_MS, HOUR_MS } from '../../shared/base/time';
+import { defineEvent, type Poll, type Watch } from '../event';
 import { filteredFeed } from '../feedWatch';
 import { NUMERIC_IDS } from '../idCodec';
 
-/** The older half, because a known IOC can be stamped anew. */
+/** Only the older half of the answer counts, because ThreatFox can give a known IOC a new time. */
 function reachesKnownIocs({ records }: IocList, isSeen: (ioc: RawIoc) => boolean): boolean {
 	const timeOf = (ioc: RawIoc): string => asText(ioc.first_seen) ?? '';
 	const median = records.map(timeOf).sort()[records.length >> 1];
 	return records.some((ioc) => timeOf(ioc) <= median && isSeen(ioc));
 }
 
-/** Our clock may have been wrong, then or now. So the answer itself must reach back to the last poll. */
-async function iocsSince(client: Client, { sinceMs, isSeen }: Cursor<RawIoc>): Promise<IocList> {
-	const days = daysToCover(sinceMs);
+/** Our clock may be wrong, so an answer that does not reach known IOCs is widened to the whole week. */
+async function iocsSince({
+	client,
+	lastGoodPoll = -Infinity,
+	isSeen,
+}: Poll<RawIoc>): Promise<IocList> {
+	const days = daysToCover(Date.now() - lastGoodPoll);
 	const list = await recentIocs(client, days);
 	const isEnough =
 		!isSeen || days === MAX_DAYS || list.records.length === 0 || reachesKnownIocs(list, isSeen);
@@ -51,19 +54,18 @@ export const newIoc = defineEvent({
 	watch: ({ filters, options: { backfillDays }, ...output }): Watch<RawIoc> => ({
 		retention: { codec: NUMERIC_IDS, days: MAX_DAYS + 1 },
 		windowMs: MAX_DAYS * DAY_MS,
+		// IOCs have been seen to appear two hours late.
+		latenessMs: 6 * HOUR_MS,
 		neverEmpty: true,
-		async fetch(client, cursor) {
-			const list = await iocsSince(client, cursor);
-			await checkFamilies(client, filters, list.records);
-			return [{ ...list, records: list.records.toSorted((a, b) => Number(a.id) - Number(b.id)) }];
+		async fetch(poll) {
+			const list = await iocsSince(poll);
+			await checkFamilies(poll.client, filters, list.records);
+			const records = list.records.toSorted((a, b) => Number(a.id) - Number(b.id));
+			const newSince = backfillDays > 0 ? Date.now() - backfillDays * DAY_MS : undefined;
+			return [{ ...list, records, newSince }];
 		},
 		idOf: (ioc) => String(ioc.id),
-		backfill: (iocs, now) =>
-			backfillDays > 0
-				? iocs.filter(
-						(ioc) => Date.parse(asTime(ioc.first_seen) ?? '') >= now - backfillDays * DAY_MS,
-					)
-				: [],
+		timeOf: (ioc) => asTime(ioc.first_seen),
 		...filteredFeed(IOC_FEED, (client) => iocTest(client, filters), output),
 	}),
 });

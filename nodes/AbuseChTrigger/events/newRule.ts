@@ -3,7 +3,7 @@ import { recentRules } from '../../shared/services/yaraify/queries/rules';
 import { simplify, type Normalized } from '../../shared/base/records';
 import { DAY_MS } from '../../shared/base/time';
 import { defineEvent, oldestFirst, type Watch } from '../event';
-import { TEXT_IDS } from '../idCodec';
+import { LATEST_IDS } from '../seen';
 
 export const newRule = defineEvent({
 	value: 'newRule',
@@ -12,12 +12,13 @@ export const newRule = defineEvent({
 	description: 'A YARA rule is deployed on YARAify',
 	fields: {},
 	watch: (): Watch<Normalized<Rule>> => ({
-		retention: { codec: TEXT_IDS, maxIds: 5000 },
+		retention: LATEST_IDS,
 		// How far "recent" reaches is undocumented. After a week away, we say that we cannot tell.
 		windowMs: 7 * DAY_MS,
 		neverEmpty: true,
-		fetch: async (client) => oldestFirst(await recentRules(client)),
+		fetch: async ({ client }) => oldestFirst(await recentRules(client)),
 		idOf: ({ fields }) => fields.yarahub_uuid,
-		prepare: () => ({ toItems: (rules) => rules.map(({ fields }) => simplify(fields, RULE_VIEW)) }),
+		timeOf: ({ fields }) => fields.time_stamp,
+		toItems: ({ records }) => records.map(({ fields }) => simplify(fields, RULE_VIEW)),
 	}),
 });

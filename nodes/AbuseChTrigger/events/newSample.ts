@@ -3,9 +3,8 @@ import type { Normalized } from '../../shared/base/records';
 import { searchSamples } from '../../shared/services/malwareBazaar/queries';
 import { SAMPLE_VIEW, type Sample } from '../../shared/services/malwareBazaar/records';
 import { checkedSearch, sampleSearchFields } from '../../shared/services/malwareBazaar/searches';
-import { MAX_SAMPLES } from '../../shared/services/malwareBazaar/service';
 import { defineEvent, oldestFirst, type Watch } from '../event';
-import { TEXT_IDS } from '../idCodec';
+import { LATEST_IDS } from '../seen';
 
 export const newSample = defineEvent({
 	value: 'newSample',
@@ -18,14 +17,11 @@ export const newSample = defineEvent({
 		const search = checkedSearch(input);
 		return {
 			subject: `${input.searchBy} ${search.term}`,
-			retention: { codec: TEXT_IDS, maxIds: 5000 },
-			cap: MAX_SAMPLES,
-			fetch: async (client) => oldestFirst(await searchSamples(client, search)),
+			retention: LATEST_IDS,
+			fetch: async ({ client }) => oldestFirst(await searchSamples(client, search)),
 			idOf: ({ fields }) => fields.sha256_hash,
-			lastSeenOf: ({ fields }) => fields.last_seen ?? fields.first_seen,
-			prepare: () => ({
-				toItems: (samples) => samples.map((sample) => present(sample, SAMPLE_VIEW, input)),
-			}),
+			timeOf: ({ fields }) => fields.last_seen ?? fields.first_seen,
+			toItems: ({ records }) => records.map((sample) => present(sample, SAMPLE_VIEW, input)),
 		};
 	},
 });

@@ -2,8 +2,9 @@ import { eventOutputFields } from '../../shared/fields/feedOutput';
 import { URL_FEED, urlFiltersField, urlTest } from '../../shared/services/urlhaus/feed';
 import { recentUrls } from '../../shared/services/urlhaus/queries';
 import { idOf, type RawUrl, type Url } from '../../shared/services/urlhaus/records';
-import { MAX_RECORDS, RECENT_DAYS } from '../../shared/services/urlhaus/service';
-import { DAY_MS } from '../../shared/base/time';
+import { RECENT_DAYS } from '../../shared/services/urlhaus/service';
+import { asTime } from '../../shared/base/records';
+import { DAY_MS, HOUR_MS } from '../../shared/base/time';
 import { defineEvent, oldestFirst, type Watch } from '../event';
 import { filteredFeed } from '../feedWatch';
 import { NUMERIC_IDS } from '../idCodec';
@@ -17,16 +18,13 @@ export const newUrl = defineEvent({
 	watch: ({ filters, ...output }): Watch<RawUrl> => ({
 		retention: { codec: NUMERIC_IDS, days: RECENT_DAYS + 2 },
 		windowMs: RECENT_DAYS * DAY_MS,
-		cap: MAX_RECORDS,
+		latenessMs: 2 * HOUR_MS,
 		neverEmpty: true,
-		fetch: async (client) => oldestFirst(await recentUrls(client)),
+		fetch: async ({ client }) => oldestFirst(await recentUrls(client)),
 		idOf,
-		// One whose status is still open may yet turn out to be online.
-		...filteredFeed<RawUrl, Url>(
-			URL_FEED,
-			() => urlTest(filters),
-			output,
-			(url) => filters.onlyOnline && url.url_status === 'unknown',
-		),
+		timeOf: (url) => asTime(url.date_added),
+		// A URL whose status is still unknown may yet turn out to be online.
+		prepare: (_, urls) => urls.filter((url) => !filters.onlyOnline || url.url_status !== 'unknown'),
+		...filteredFeed<RawUrl, Url>(URL_FEED, () => urlTest(filters), output),
 	}),
 });

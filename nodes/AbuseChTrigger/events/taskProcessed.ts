@@ -1,48 +1,26 @@
 import type { Client } from '../../shared/api/client';
 import { Failure, rethrowWith } from '../../shared/base/failure';
 import { optionsField, someText, switchField, textField } from '../../shared/fields/field';
-import { outputFields, present, type OutputChoice } from '../../shared/fields/output';
+import { outputFields, present } from '../../shared/fields/output';
 import type { Normalized } from '../../shared/base/records';
 import { IDENTIFIER } from '../../shared/services/yaraify/identifier';
-import { listTasks, MAX_TASKS, taskResult } from '../../shared/services/yaraify/queries/scans';
+import { listTasks, taskResult } from '../../shared/services/yaraify/queries/scans';
 import { SCAN_VIEW, withFile, type Scan } from '../../shared/services/yaraify/records/scan';
 import { TASK_VIEW, type Task } from '../../shared/services/yaraify/records/task';
-import { DAY_MS } from '../../shared/base/time';
-import { predates } from '../baselines';
-import { defineEvent, type PollFacts, type Prepared, type Watch } from '../event';
+import { DAY_MS, HOUR_MS } from '../../shared/base/time';
+import { defineEvent, type Watch } from '../event';
 import { fetchEach, ONE_SHORT_TRY } from '../fetchEach';
-import { TEXT_IDS } from '../idCodec';
+import { LATEST_IDS } from '../seen';
 
-async function resultOf(client: Client, task: Task): Promise<Normalized<Scan> | undefined> {
-	const result = await taskResult(client, task.task_id, ONE_SHORT_TRY);
-	if (result) return result.fields.task_status === 'processed' ? withFile(result, task) : undefined;
-	throw new Failure(
-		'refused',
-		'YARAify lists a task but has no results for it',
-		'The next poll asks again.',
-	);
-}
+type ListedTask = Normalized<Task> & { scan?: Normalized<Scan> };
 
-async function withResults(
-	client: Client,
-	tasks: Array<Normalized<Task>>,
-	{ emptySince }: PollFacts,
-	choice: OutputChoice,
-): Promise<Prepared<Normalized<Task>>> {
-	const results = await fetchEach(
-		client,
-		tasks,
-		({ fields }) => fields.task_id,
-		({ fields }) => resultOf(client, fields).catch(rethrowWith({ task_id: fields.task_id })),
-	);
-	return {
-		postponed: new Set(tasks.filter((task) => !results.has(task))),
-		toItems: (ready) =>
-			ready
-				.flatMap((task) => results.get(task) ?? [])
-				.filter(({ fields }) => !predates(emptySince, fields.scanned_at))
-				.map((result) => present(result, SCAN_VIEW, choice)),
-	};
+async function withScan(client: Client, task: ListedTask): Promise<ListedTask | undefined> {
+	const { task_id } = task.fields;
+	const scan = await taskResult(client, task_id, ONE_SHORT_TRY).catch(rethrowWith({ task_id }));
+	if (!scan)
+		throw new Failure('refused', 'YARAify lists a task but has no results for it', '', { task_id });
+	if (scan.fields.task_status !== 'processed') return undefined;
+	return { ...task, scan: withFile(scan, task.fields) };
 }
 
 export const taskProcessed = defineEvent({
@@ -61,21 +39,34 @@ export const taskProcessed = defineEvent({
 			}),
 		}),
 	},
-	watch: ({ identifier, options, ...choice }): Watch<Normalized<Task>> => ({
+	watch: ({ identifier, options, ...choice }): Watch<ListedTask> => ({
 		subject: identifier,
-		retention: { codec: TEXT_IDS, days: 2, maxIds: 5000 },
+		retention: { ...LATEST_IDS, days: 2 },
 		windowMs: DAY_MS,
-		cap: MAX_TASKS,
+		// A task's time is that of its upload, after which it may wait in the queue.
+		latenessMs: 3 * HOUR_MS,
 		// A queued task is not recorded, so it is new when it finishes.
-		async fetch(client) {
-			const { records, unreadable, doubtful } = await listTasks(client, identifier, 'processed');
-			const processed = records.filter(({ fields }) => fields.task_status === 'processed');
-			return [{ records: processed.reverse(), unreadable, confirmedEmpty: !doubtful }];
+		async fetch({ client, isSeen }) {
+			const { doubtful, ...list } = await listTasks(client, identifier, 'processed');
+			const records = list.records.filter(({ fields }) => fields.task_status === 'processed');
+			// A task has only its file's time, which is a weak guide. So only a first list is distrusted.
+			const isComplete = !doubtful && (isSeen !== undefined || records.length === 0);
+			return [{ ...list, records: records.reverse(), status: isComplete ? 'complete' : undefined }];
 		},
 		idOf: ({ fields }) => fields.task_id,
-		prepare: (client, tasks, facts) =>
+		timeOf: ({ scan }) => scan?.fields.scanned_at,
+		prepare: (poll, tasks) =>
 			options.includeResults
-				? withResults(client, tasks, facts, choice)
-				: { toItems: (ready) => ready.map((task) => present(task, TASK_VIEW, choice)) },
+				? fetchEach(
+						poll,
+						tasks,
+						({ fields }) => `the task ${fields.task_id}`,
+						(task) => withScan(poll.client, task),
+					)
+				: tasks,
+		toItems: ({ records }) =>
+			records.map((task) =>
+				task.scan ? present(task.scan, SCAN_VIEW, choice) : present(task, TASK_VIEW, choice),
+			),
 	}),
 });
