@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 
+import { seededRandom } from '../seeded';
 import { BazaarService } from './bazaar';
 import { HuntingService } from './hunting';
 import { AUTH_KEY } from './records';
@@ -26,6 +27,9 @@ export class Sandbox {
 	open = 0;
 	peakOpen = 0;
 	latencyMs = 0;
+	/** Each answer's latency is off by up to this much either way, by a seeded draw. */
+	jitterMs = 0;
+	private readonly random = seededRandom(1);
 	/** How far a test has put the wall clock off. The services keep the true time. */
 	clientClockErrorMs = 0;
 	/** A reply from here takes the place of the service's. */
@@ -87,7 +91,8 @@ export class Sandbox {
 		response.on('close', () => this.open--);
 		const request = await receive(incoming);
 		this.requests.push(request);
-		const latency = this.latencyMs > 0 && delay(this.latencyMs);
+		const latency =
+			this.latencyMs > 0 && delay(this.latencyMs + (2 * this.random() - 1) * this.jitterMs);
 		const reply = this.fault(request) ?? (await this.atTrueTime(() => this.answer(request)));
 		await latency;
 		reply(response);

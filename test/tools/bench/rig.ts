@@ -6,6 +6,7 @@ import type { Sandbox } from '../../support/sandbox/server';
 import { watched } from './measure';
 
 export const LATENCY_MS = 50;
+const JITTER_MS = 20;
 export const CONCURRENCY = 10;
 export const ROUNDS = 3;
 
@@ -15,7 +16,9 @@ export class Rig {
 	constructor(
 		readonly n8n: N8n,
 		readonly sandbox: Sandbox,
-	) {}
+	) {
+		sandbox.jitterMs = JITTER_MS;
+	}
 
 	/**
 	 * A webhook, these nodes, and a count of the items that have `key`. What it gives runs the
