@@ -74,7 +74,16 @@ export async function watched(
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** Runs the contenders in turns, prints a row of medians for each, and gives those. */
+/** A user meets the worst freeze, so no median hides it. */
+function summary(runs: Sample[]) {
+	const entries = (Object.keys(runs[0]) as Array<keyof Sample>).map((key) => {
+		const values = runs.map((run) => run[key]!);
+		return [key, key === 'freezeSeconds' ? Math.max(...values) : median(values)];
+	});
+	return Object.fromEntries(entries) as Sample;
+}
+
+/** Runs the contenders in turns, prints a row for each, and gives those. */
 export async function compare<Name extends string>(
 	title: string,
 	rounds: number,
@@ -88,19 +97,11 @@ export async function compare<Name extends string>(
 	for (let round = 0; round < rounds; round++) {
 		for (const [at, name] of names.entries()) samples[at].push(await contenders[name]());
 	}
-	const medians = samples.map(
-		(runs) =>
-			Object.fromEntries(
-				Object.keys(runs[0]).map((key) => [
-					key,
-					median(runs.map((run) => run[key as keyof Sample]!)),
-				]),
-			) as unknown as Sample,
-	);
+	const rows = samples.map(summary);
 	for (const [
 		at,
 		{ seconds, requests, peakOpen, freezeSeconds, peakMb, riseMb },
-	] of medians.entries()) {
+	] of rows.entries()) {
 		const cells = [
 			names[at],
 			seconds.toFixed(2),
@@ -113,7 +114,7 @@ export async function compare<Name extends string>(
 		console.log(`| ${cells.join(' | ')} |`);
 	}
 	console.log();
-	return Object.fromEntries(names.map((name, at) => [name, medians[at]])) as Record<Name, Sample>;
+	return Object.fromEntries(names.map((name, at) => [name, rows[at]])) as Record<Name, Sample>;
 }
 
 export function target(
