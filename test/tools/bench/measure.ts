@@ -14,7 +14,8 @@ export interface Sample {
 	riseMb?: number;
 }
 
-const SETTLE_MS = 1500;
+const MAX_SETTLE_MS = 1500;
+let settleMs = MAX_SETTLE_MS;
 
 // In a thread of its own, so that a busy sandbox is not taken for a frozen n8n.
 const PROBE = `
@@ -56,7 +57,7 @@ export async function watched(
 	work: () => Promise<unknown>,
 ): Promise<Sample> {
 	// Or this run would pay for cleaning up after the one before it.
-	await delay(SETTLE_MS);
+	await delay(settleMs);
 	const probe = new Worker(PROBE, {
 		eval: true,
 		execArgv: [],
@@ -65,6 +66,7 @@ export async function watched(
 	try {
 		await once(probe, 'message');
 		const sample = await timed(sandbox, work);
+		settleMs = Math.min(MAX_SETTLE_MS, 500 * sample.seconds);
 		probe.postMessage('stop');
 		return { ...sample, ...(await once(probe, 'message'))[0] };
 	} finally {
