@@ -5,7 +5,7 @@ import { ours } from '../../support/host/workflows';
 import { manyIocs } from '../../support/sandbox/bulk';
 import { bytes, ok } from '../../support/sandbox/replies';
 import { ThreatFoxService } from '../../support/sandbox/threatFox';
-import { byField, byHand, hosts, logRows } from './lookups';
+import { byField, byHand, hosts, logRows, RESULTS_AND_HITS } from './lookups';
 import { compare, target, tenfold, timed, type Sample } from './measure';
 import { ROUNDS, type Rig } from './rig';
 
@@ -58,28 +58,33 @@ export async function fullExport(rig: Rig) {
 			iocBaseUrl: `${sandbox.url}/threatfox/sandbox-${++addresses}`,
 		});
 	const lookUpIn = (searchIn: string) =>
-		rig.workflow('verdict', byField('body.hosts', { searchIn }));
-	const list = ours('List', 'threatFox.ioc.getAll', { output: 'list', listFormat: 'domains' });
+		rig.workflow(RESULTS_AND_HITS, byField('body.hosts', { searchIn }));
+	const list = ours('List', 'threatFox.ioc.getAll', {
+		output: 'list',
+		listFormat: 'domains',
+		minEntries: 46_000,
+	});
 	// From the last week's IOCs on, so that the export and the recent feed list the same 2,600.
 	const body = { hosts: hosts(115_000 - WEEK + 100_000).slice(-100_000) };
 	const http = await byHand(rig);
 	const inFeed = await lookUpIn('recentFeed');
 	let run = inFeed;
-	await inFeed({ hosts: hosts(1) }, 1);
+	await inFeed({ hosts: hosts(1) }, 1, 0);
 
 	const result = await compare('An export of 115,000 IOCs', ROUNDS, {
 		'HTTP Request, 1,000 indicators': () => http(logRows(hosts(1000)), 1000),
 		'100,000 indicators, first run': async () =>
-			(await newAddress(), (run = await lookUpIn('fullExport')))(body, 100_000),
-		'The same again': () => run(body, 100_000),
-		'The same against the recent feed': () => inFeed(body, 100_000),
+			(await newAddress(), (run = await lookUpIn('fullExport')))(body, 100_000, 2600),
+		'The same again': () => run(body, 100_000, 2600),
+		'With 20,000 hits': () => run({ hosts: hosts(100_000) }, 100_000, 20_000),
+		'With 2,600 hits, against the recent feed': () => inFeed(body, 100_000, 2600),
 		'A domain list, first pull': async () =>
 			(await newAddress(), (run = await rig.workflow('text', list)))({}, 1),
 		'Pulled again': () => run({}, 1),
 	});
 	await n8n.api.useCredential(sandbox.credential);
 
-	const [byHttp, first, again, recentFeed, pull, pullAgain] = Object.values(result);
+	const [byHttp, first, again, manyHits, recentFeed, pull, pullAgain] = Object.values(result);
 	target(
 		'First run, times faster for each indicator',
 		(byHttp.seconds * 100) / first.seconds,
@@ -92,7 +97,7 @@ export async function fullExport(rig: Rig) {
 	target('Pulled again, share of the first pull', pullAgain.seconds / pull.seconds, 'under', 0.2);
 	target(
 		'Longest freeze in s',
-		Math.max(...[first, again, pull, pullAgain].map((sample) => sample.freezeSeconds!)),
+		Math.max(...[first, again, manyHits, pull, pullAgain].map((sample) => sample.freezeSeconds!)),
 		'under',
 		1,
 	);

@@ -15,6 +15,8 @@ function lookUp(parameters: object, options = {}) {
 		options: { maxConcurrency: CONCURRENCY, checkFalsePositives: false, ...options },
 	});
 }
+/** Every result has the first key, and only a hit the second. */
+export const RESULTS_AND_HITS = ['verdict', 'first_seen'];
 export const byField = (fieldName: string, options = {}) =>
 	lookUp({ source: 'field', fieldName }, options);
 

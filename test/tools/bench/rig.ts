@@ -21,27 +21,25 @@ export class Rig {
 	}
 
 	/**
-	 * A webhook, these nodes, and a count of the items that have `key`. What it gives runs the
-	 * workflow once, timed from the call to its answer, and fails unless the count is right.
+	 * A webhook, these nodes, and for each key a count of the items with a value under it. What it gives
+	 * runs the workflow once, timed from the call to its answer, and fails unless the counts are right.
 	 */
-	async workflow(key: string, ...nodes: WorkflowNode[]) {
+	async workflow(keyOrKeys: string | string[], ...nodes: WorkflowNode[]) {
+		const keys = [keyOrKeys].flat();
 		const path = `bench-${++this.workflows}`;
 		const count = builtIn('Count', 'summarize', 1.1, {
-			fieldsToSummarize: { values: [{ aggregation: 'count', field: key }] },
+			fieldsToSummarize: { values: keys.map((field) => ({ aggregation: 'count', field })) },
 		});
 		const workflow = chain(path, webhook(path), ...nodes, count);
 		await this.n8n.api.activate({
 			...workflow,
 			settings: { ...workflow.settings, saveDataSuccessExecution: 'none' },
 		});
-		return (body: object, expected: number) =>
+		return (body: object, ...expected: number[]) =>
 			watched(this.n8n, this.sandbox, async () => {
 				const response = await this.n8n.api.post(`/webhook/${path}`, body);
-				assert.deepEqual(
-					await response.json(),
-					{ [`count_${key}`]: expected },
-					this.n8n.log.slice(-1000),
-				);
+				const counts = Object.fromEntries(keys.map((key, at) => [`count_${key}`, expected[at]]));
+				assert.deepEqual(await response.json(), counts, this.n8n.log.slice(-1000));
 			});
 	}
 
