@@ -1,11 +1,17 @@
-import { builtIn, ours } from '../../support/host/workflows';
+import { builtIn, ours, type WorkflowNode } from '../../support/host/workflows';
+import { hashOf } from '../../support/sandbox/records';
 import { compare, target, tenfold } from './measure';
 import { CONCURRENCY, LATENCY_MS, ROUNDS, type Rig } from './rig';
 
 export const hosts = (count: number, distinct = count) =>
 	Array.from({ length: count }, (_, at) => `host-${at % distinct}.example`);
 export const logRows = (values: string[]) => ({
-	rows: values.map((host, line) => ({ line, host, action: 'allowed' })),
+	rows: values.map((host, line) => ({
+		line,
+		host,
+		hash: hashOf('sha256', host),
+		action: 'allowed',
+	})),
 });
 const splitRows = builtIn('Rows', 'splitOut', 1, { fieldToSplitOut: 'body.rows' });
 
@@ -35,46 +41,57 @@ export function byHand(rig: Rig) {
 const floorOf = (requests: number) => (requests * LATENCY_MS) / CONCURRENCY / 1000;
 
 export async function rows(rig: Rig) {
-	for (const host of hosts(25)) rig.sandbox.threatFox.add(host);
-	const runs = {
-		'By field name': await rig.workflow('verdict', splitRows, byField('host')),
-		'By a bare expression': await rig.workflow(
-			'verdict',
-			splitRows,
-			lookUp({ value: '={{ $json.host }}' }),
-		),
-		'By another expression': await rig.workflow(
-			'verdict',
-			splitRows,
-			lookUp({ value: '={{ $json.host.trim() }}' }),
-		),
-		'n8n without a lookup': await rig.workflow('host', splitRows),
+	const { threatFox, urlhaus, bazaar } = rig.sandbox;
+	for (const host of hosts(25)) {
+		threatFox.add(host);
+		urlhaus.add(`http://${host}/a.exe`);
+		bazaar.add(host);
+	}
+	// Of the 5,000 rows, 500 hit.
+	const through = async (node: WorkflowNode, counts: Record<string, number>) => {
+		const run = await rig.workflow(Object.keys(counts), splitRows, node);
+		const body = logRows(hosts(5000, 250));
+		return () => run(body, ...Object.values(counts));
 	};
-	const contenders = (count: number) => {
-		const body = logRows(hosts(count, count / 20));
-		return Object.fromEntries(
-			Object.entries(runs).map(([name, run]) => [name, () => run(body, count)]),
-		);
-	};
-	const http = await byHand(rig);
-	const result = await compare<string>('5,000 log rows, 250 distinct', ROUNDS, {
-		'HTTP Request': () => http(logRows(hosts(5000, 250)), 5000),
-		...contenders(5000),
+	const [HOST, verdicts] = ['={{ $json.host }}', { verdict: 5000, first_seen: 500 }];
+	const asking = (operation: string, parameters: object) =>
+		ours('Ask', operation, { ...parameters, options: { maxConcurrency: CONCURRENCY } });
+	const result = await compare('5,000 log rows, 250 distinct', ROUNDS, {
+		'Look Up, by field name': await through(byField('host'), verdicts),
+		'Look Up, by a bare expression': await through(lookUp({ value: HOST }), verdicts),
+		"ThreatFox's Search": await through(asking('threatFox.ioc.search', { searchTerm: HOST }), {
+			ioc: 500,
+		}),
+		"URLhaus's Get by Host": await through(asking('urlhaus.url.getByHost', { host: HOST }), {
+			url: 500,
+		}),
+		"MalwareBazaar's Get": await through(
+			asking('malwareBazaar.sample.get', { hash: '={{ $json.hash }}' }),
+			{ found: 5000, sha256_hash: 500 },
+		),
 	});
-	const [field, bare, other] = Object.keys(runs);
-	for (const name of [field, bare])
-		target(`${name}, times the floor`, result[name].seconds / floorOf(250), 'under', 1.5);
+	for (const [name, { seconds, freezeSeconds }] of Object.entries(result)) {
+		target(`${name}, times the floor`, seconds / floorOf(250), 'under', 1.3);
+		target(`${name}, freeze in s`, freezeSeconds!, 'under', 0.15);
+	}
+
+	const http = await byHand(rig);
+	const slow = await compare('The same rows, with an expression that n8n must evaluate', ROUNDS, {
+		'HTTP Request': () => http(logRows(hosts(5000, 250)), 5000),
+		'Look Up': await through(lookUp({ value: '={{ $json.host.trim() }}' }), verdicts),
+	});
 	target(
-		`${other}, times faster`,
-		result['HTTP Request'].seconds / result[other].seconds,
+		'Look Up, times faster',
+		slow['HTTP Request'].seconds / slow['Look Up'].seconds,
 		'at least',
 		1.8,
 	);
-	tenfold(
-		[field, bare, other],
-		result,
-		await compare('50,000 log rows, 2,500 distinct', 1, contenders(50_000)),
-	);
+
+	const field = await rig.workflow(RESULTS_AND_HITS, splitRows, byField('host'));
+	const larger = await compare('50,000 log rows, 2,500 distinct', 1, {
+		'Look Up, by field name': () => field(logRows(hosts(50_000, 2500)), 50_000, 500),
+	});
+	tenfold(Object.keys(larger), result, larger);
 }
 
 export async function distinct(rig: Rig) {
