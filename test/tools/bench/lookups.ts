@@ -76,7 +76,7 @@ export async function rows(rig: Rig) {
 	}
 
 	const http = await byHand(rig);
-	const slow = await compare('The same rows, with an expression that n8n must evaluate', ROUNDS, {
+	const slow = await compare('The same rows, with an expression that n8n must evaluate', 1, {
 		'HTTP Request': () => http(logRows(hosts(5000, 250)), 5000),
 		'Look Up': await through(lookUp({ value: '={{ $json.host.trim() }}' }), verdicts),
 	});
@@ -95,17 +95,12 @@ export async function rows(rig: Rig) {
 }
 
 export async function distinct(rig: Rig) {
-	const [http, field] = [
-		await byHand(rig),
-		await rig.workflow('verdict', splitRows, byField('host')),
-	];
-	const result = await compare('1,000 distinct indicators', ROUNDS, {
-		'HTTP Request': () => http(logRows(hosts(1000)), 1000),
-		'Look Up': () => field(logRows(hosts(1000)), 1000),
-	});
+	const run = await rig.workflow('verdict', splitRows, byField('host'));
+	const measure = (count: number) =>
+		compare(`${count.toLocaleString('en-US')} distinct indicators`, 1, {
+			'Look Up': () => run(logRows(hosts(count)), count),
+		});
+	const result = await measure(1000);
 	target('Look Up, times the floor', result['Look Up'].seconds / floorOf(1000), 'under', 1.2);
-	const larger = await compare('10,000 distinct indicators', 1, {
-		'Look Up': () => field(logRows(hosts(10_000)), 10_000),
-	});
-	tenfold(['Look Up'], result, larger);
+	tenfold(['Look Up'], result, await measure(10_000));
 }
