@@ -2,29 +2,23 @@ import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { builtIn, ours } from '../../support/host/workflows';
+import { builtIn, ours, type WorkflowNode } from '../../support/host/workflows';
 import { compare, target } from './measure';
-import { CONCURRENCY, type Rig } from './rig';
+import type { Rig } from './rig';
 
 const MB = 1024 * 1024;
 
 export async function files(rig: Rig) {
 	const { n8n, sandbox } = rig;
 	const content = randomBytes(50 * MB);
-	for (let at = 0; at < 40; at++)
-		writeFileSync(
-			join(n8n.folder, `files/${at < 20 ? 'a' : 'b'}${at}.bin`),
-			content.fill(at, 0, 8),
-		);
+	for (let at = 0; at < 20; at++)
+		writeFileSync(join(n8n.folder, `files/${at}.bin`), content.fill(at, 0, 8));
 	// The request log would otherwise hold every upload.
 	sandbox.fault = (request) => void sandbox.requests.splice(-1, 1, { ...request, parts: [] });
 
-	const read = (count: number) =>
-		builtIn('Read', 'readWriteFile', 1, {
-			fileSelector: join(n8n.folder, count === 20 ? 'files/a*' : 'files/*'),
-		});
-	const scan = (maxConcurrency: number) =>
-		ours('Scan', 'yaraify.file.scan', { wait: false, options: { maxConcurrency } });
+	const fileSelector = join(n8n.folder, 'files/*.bin');
+	const read = builtIn('Read', 'readWriteFile', 1, { fileSelector });
+	const scan = ours('Scan', 'yaraify.file.scan', { wait: false });
 	const bodyParameters = {
 		parameters: [{ parameterType: 'formBinaryData', name: 'file', inputDataFieldName: 'data' }],
 	};
@@ -33,19 +27,15 @@ export async function files(rig: Rig) {
 		bodyParameters,
 	});
 	// Memory that a process has taken stays with it, so each run gets a new one.
-	const afresh = (run: Awaited<ReturnType<Rig['workflow']>>, count: number) => () =>
-		n8n.restart().then(() => run({}, count));
+	const afresh = async (key: string, node: WorkflowNode) => {
+		const run = await rig.workflow(key, read, node);
+		return () => n8n.restart().then(() => run({}, 20));
+	};
 
-	const result = await compare('Files of 50 MB, one run each', 1, {
-		'HTTP Request, 20 files': afresh(await rig.workflow('query_status', read(20), byHand), 20),
-		'20 files, concurrency 2': afresh(await rig.workflow('task_id', read(20), scan(2)), 20),
-		'20 files': afresh(await rig.workflow('task_id', read(20), scan(CONCURRENCY)), 20),
-		'40 files': afresh(await rig.workflow('task_id', read(40), scan(CONCURRENCY)), 40),
+	const result = await compare('20 files of 50 MB, one run each', 1, {
+		'HTTP Request': await afresh('query_status', byHand),
+		Scan: await afresh('task_id', scan),
 	});
-	target(
-		'Rise in memory with 40 files, times 20',
-		result['40 files'].riseMb! / result['20 files'].riseMb!,
-		'under',
-		1.3,
-	);
+	const share = result.Scan.riseMb! / result['HTTP Request'].riseMb!;
+	target("Rise in memory, times HTTP Request's", share, 'under', 0.5);
 }
