@@ -38,7 +38,7 @@ async function main() {
 	const heldMb = (await usedMb()) - before;
 
 	for (const timer of timers) timer.abort();
-	console.log(JSON.stringify({ heldMb, afterADayMb: (await usedMb()) - before }));
+	console.log(JSON.stringify({ heldMb, afterExpiryMb: (await usedMb()) - before }));
 	await sandbox.stop();
 }
 

@@ -39,8 +39,8 @@ test('every limit is refused just over its size, without a retry, under a memory
 test('the copy of an export of 115,000 IOCs holds under 100 MB, and is let go', async () => {
 	const script = ['--expose-gc', '--import', 'tsx', require.resolve('./exportMemory')];
 	const { stdout } = await promisify(execFile)(process.execPath, script, { env: process.env });
-	const { heldMb, afterADayMb } = JSON.parse(stdout);
-	expect([heldMb > 20, heldMb < 100, afterADayMb < 5]).toEqual([true, true, true]);
+	const { heldMb, afterExpiryMb } = JSON.parse(stdout);
+	expect([heldMb > 20, heldMb < 100, afterExpiryMb < 5]).toEqual([true, true, true]);
 });
 
 test('exactly 100,000 indicators in one item are all answered', async () => {
@@ -55,23 +55,24 @@ test('exactly 100,000 indicators in one item are all answered', async () => {
 	expect([json.length, json[99_999].indicator]).toEqual([100_000, 'host-99999.example']);
 });
 
-test('no more files are in memory than requests may be open', async () => {
+test('no more files are being read than requests may be open', async () => {
 	const items = await Promise.all(
 		Array.from({ length: 20 }, async (_, at) => ({
 			json: {},
 			binary: { data: await storedFile(`file ${at}`) },
 		})),
 	);
-	const loads = jest.spyOn(binaryData, 'getAsBuffer');
+	// A file is read twice, for its hash and for its upload.
+	const loads = jest.spyOn(binaryData, 'getAsStream');
 	const held: number[] = [];
-	sandbox.fault = ({ query }) =>
-		void (query === 'file' && held.push(loads.mock.calls.length - held.length));
+	const begun = () => new Set(loads.mock.calls.map(([id]) => id)).size;
+	sandbox.fault = ({ query }) => void (query === 'file' && held.push(begun() - held.length));
 	await engine.json(
 		'yaraify.file.scan',
 		{ options: { maxConcurrency: 3, lookUpFirst: true } },
 		{ items },
 	);
-	expect(loads).toHaveBeenCalledTimes(20);
+	expect(loads).toHaveBeenCalledTimes(40);
 	expect(Math.max(...held)).toBeLessThanOrEqual(3);
 	loads.mockRestore();
 });
