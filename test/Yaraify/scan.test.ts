@@ -299,7 +299,9 @@ describe('Get Task', () => {
 		const { id } = sandbox.yaraify.scan('later');
 		expect(await get(uuidOf(1, 1))).toMatchObject([{ found: true, matched: true }]);
 		expect(await get(id)).toMatchObject([{ found: true, ...NOT_CHECKED }]);
-		expect(await get(id, { output: 'raw' })).toEqual([{ task_id: id, task_status: 'queued' }]);
+		expect(await get(id, { output: 'raw' })).toEqual([
+			{ found: true, task_id: id, task_status: 'queued' },
+		]);
 		expect(await get(id, { wait: true })).toMatchObject([{ found: true, matched: false }]);
 		expect(await get(` ${uuidOf(0xab).toUpperCase()}`)).toEqual([
 			{ found: false, task_id: uuidOf(0xab) },

@@ -55,7 +55,7 @@ type Attempt<T> = { result: T } | { failure: Failure; retryInMs: number };
 /** All requests of one node run or poll: it bounds, shares, retries and stops them. */
 export class Session {
 	readonly signal: StopSignal;
-	/** Held while a file is in memory, which is longer than its request is open. */
+	/** Held while a file may be in memory, which is longer than its request is open. */
 	private readonly fileSlots: Limiter;
 	private readonly requestSlots: Limiter;
 	private readonly shared = new Map<string | object, Promise<unknown>>();
@@ -189,15 +189,8 @@ export class Session {
 	): Attempt<never> {
 		const expected = call.isExpected?.(failure);
 		const maxRetries = expected ? 0 : (call.maxRetries ?? MAX_RETRIES);
-		const timeLeftMs = this.timeLeftMs(call);
-		const step = nextStep({
-			failure,
-			earlier,
-			write: call.write,
-			maxRetries,
-			retryAfter,
-			timeLeftMs,
-		});
+		const [{ write }, timeLeftMs] = [call, this.timeLeftMs(call)];
+		const step = nextStep({ failure, earlier, write, maxRetries, retryAfter, timeLeftMs });
 		// A ban is about the account, whichever request learns of it.
 		const traffic = failure.kind === 'banned' ? 'api' : call.traffic;
 		if (step.pauseMs > 0) call.gate.pause(traffic, step.pauseMs, failure);

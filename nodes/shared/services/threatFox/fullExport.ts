@@ -7,6 +7,7 @@ import type { IocIndex } from '../../indicators/match/iocIndex';
 import { ExpiringMap } from '../../transport/expiringMap';
 import { Renewal, type Setback } from '../../transport/renewal';
 import { neverArrived } from '../../transport/retry';
+import type { Session } from '../../transport/session';
 import { falsePositiveCheck } from '../hunting/queries';
 import type { RawIoc } from './ioc';
 import { LocalCopy, MAX_AGE_MS } from './localCopy';
@@ -37,16 +38,23 @@ function downloadSetback(failure: Failure): Setback {
 }
 
 /** What the runs of one account share. */
-class Store {
+interface Store {
 	copy?: LocalCopy;
 	falsePositives?: { index: FalsePositiveIndex; fetched: Stopwatch };
 	lists?: { sources: unknown[]; made: Stopwatch; byKey: Map<string, unknown> };
-	readonly downloads = new Renewal(downloadSetback);
-	readonly removals = new Renewal();
-	topUps = new Renewal();
+	downloads: Renewal;
+	removals: Renewal;
 }
 
+/** Each good download sets its store again, so a store lapses with its copy. */
 const stores = new ExpiringMap<Store>(MAX_AGE_MS);
+
+function storeOf(account: string): Store {
+	const known = stores.get(account);
+	const store = known ?? { downloads: new Renewal(downloadSetback), removals: new Renewal() };
+	if (!known) stores.set(account, store);
+	return store;
+}
 
 const isWithin = (ms: number, time?: Stopwatch): boolean => (time?.elapsedMs ?? Infinity) < ms;
 const hours = (ms: number): string => `${Math.ceil(ms / HOUR_MS)} h`;
@@ -63,9 +71,7 @@ export class FullExport {
 
 	static current(client: Client): Promise<FullExport> {
 		return client.session.share(FullExport, async () => {
-			const account = client.accountWith(THREAT_FOX);
-			const current = new FullExport(stores.get(account) ?? new Store());
-			stores.set(account, current.store);
+			const current = new FullExport(storeOf(client.accountWith(THREAT_FOX)));
 			await current.download(client);
 			await current.topUp(client);
 			return current;
@@ -129,25 +135,24 @@ export class FullExport {
 
 	private async download(client: Client): Promise<void> {
 		const { store } = this;
-		if (!isWithin(MAX_AGE_MS, store.copy?.downloaded)) store.copy = undefined;
 		const held = store.copy;
 		const replace = async (through: Client): Promise<void> => {
 			store.copy = await LocalCopy.download(through, held);
-			store.topUps = new Renewal();
+			stores.set(client.accountWith(THREAT_FOX), store);
 		};
 		if (!held) await store.downloads.require(client.session, (own) => replace(client.through(own)));
 		else if (!isWithin(DAY_MS, held.downloaded)) {
 			const caveat = `ThreatFox's export is ${hours(held.downloaded.elapsedMs)} old`;
 			await this.renew(client, store.downloads, replace, caveat);
 		}
-		this.copy = (store.copy ?? held) as LocalCopy;
+		this.copy = store.copy as LocalCopy;
 	}
 
 	private async topUp(client: Client): Promise<void> {
-		const { copy, store } = this;
+		const { copy } = this;
 		if (!isWithin(TOP_UP_EVERY_MS, copy.toppedUp)) {
 			const caveat = `ThreatFox's export may lack the IOCs of the last ${hours(copy.newest.elapsedMs)}`;
-			await this.renew(client, store.topUps, (through) => copy.topUp(through), caveat);
+			await this.renew(client, copy.topUps, (through) => copy.topUp(through), caveat);
 		}
 		if (copy.unbridgedMs === undefined) return;
 		const gap = `ThreatFox's export was ${hours(copy.unbridgedMs)} old, and only the last ${MAX_DAYS} days could be added to it`;
@@ -163,21 +168,10 @@ export class FullExport {
 	): Promise<void> {
 		// When the service has already failed this run, the waits must not add up.
 		const patienceMs = this.caveat ? SECOND_MS : PATIENCE_MS;
-		const failure = await renewal.try(
-			client.session,
-			(own) => work(client.through(own)),
-			patienceMs,
-		);
+		const inBackground = (own: Session): Promise<unknown> => work(client.through(own));
+		const failure = await renewal.try(client.session, inBackground, patienceMs);
 		if (!failure) return;
 		this.caveats.push(caveat);
 		client.warn(`${caveat}: ${failure.message}`);
 	}
-}
-
-/** @deprecated Use `FullExport.current`. */
-export async function fullExport(
-	client: Client,
-): Promise<{ copy: Pick<LocalCopy, 'indexAll'>; lag?: string }> {
-	const current = await FullExport.current(client);
-	return { copy: { indexAll: () => current.index() }, lag: current.caveat };
 }

@@ -16,6 +16,7 @@ import {
 import { Stopwatch } from '../../base/stopwatch';
 import { DAY_MS } from '../../base/time';
 import { forEachInTurns } from '../../base/turns';
+import { Renewal } from '../../transport/renewal';
 import { readIoc, type RawIoc } from './ioc';
 import { requireRecentIocs, type IocList } from './queries';
 import { daysToCover, MAX_DAYS, THREAT_FOX } from './service';
@@ -67,6 +68,7 @@ function sinceNewest(records: RawIoc[]): Stopwatch {
 /** One download of the full export, with what has appeared since. */
 export class LocalCopy {
 	readonly downloaded = new Stopwatch();
+	readonly topUps = new Renewal();
 	toppedUp?: Stopwatch;
 	newest: Stopwatch;
 	/** How old the newest IOC was when no top-up could reach back to it. */
