@@ -1,0 +1,13 @@
+const MB = 1024 * 1024;
+
+export const MAX_FILE_BYTES = 50 * MB;
+export const MAX_DEPTH = 10;
+/** For all files of one item together. */
+export const MAX_PARTS = 10_000;
+export const MAX_UNPACKED_BYTES = 200 * MB;
+export const MAX_ITEM_MS = 60_000;
+/** Less than an item may take, so that one file that hangs leaves time for the others. */
+export const MAX_FILE_MS = 25_000;
+
+export const MAX_PROCESS_BYTES = 768 * MB;
+export const MAX_HEAP_MB = 512;

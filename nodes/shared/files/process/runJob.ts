@@ -1,0 +1,71 @@
+import { Pool } from './pool';
+
+/** Copying one chunk to the child takes n8n about a millisecond. */
+const CHUNK_BYTES = 1024 * 1024;
+
+const pool = new Pool();
+
+/** The time that a job may keep its parent waiting. */
+export interface Deadline {
+	/** The job takes from it as it goes. */
+	msLeft: number;
+	/** For a long job, which gets this much anew with each sign of life. */
+	renewTo?: number;
+}
+
+export interface JobRequest<Args> {
+	/** From `require.resolve`: a module that exports a `Job` under the name `job`. */
+	path: string;
+	args: Args;
+	/** Not touched until a process is free. */
+	input: AsyncIterable<Buffer>;
+	deadline: Deadline;
+	signal?: AbortSignal;
+}
+
+async function* inChunks(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer, undefined> {
+	for await (const bytes of input) {
+		for (let start = 0; start < bytes.length; start += CHUNK_BYTES)
+			yield bytes.subarray(start, start + CHUNK_BYTES);
+	}
+}
+
+/**
+ * Runs a job in a reading process, and gives its outputs as they come. It throws `ProcessEnded`, the
+ * signal's reason, or what the input threw. A job that is left before its end is killed.
+ */
+export async function* runJob<Args, Output>({
+	path,
+	args,
+	input,
+	deadline,
+	signal,
+}: JobRequest<Args>): AsyncGenerator<Output> {
+	const { child, giveBack } = await pool.borrow(deadline.renewTo !== undefined, signal);
+	const chunks = inChunks(input);
+	const cancel = (): void => child.end(signal?.reason as Error);
+	signal?.addEventListener('abort', cancel);
+	let isDone = false;
+	try {
+		signal?.throwIfAborted();
+		child.send({ type: 'start', path, args });
+		while (!isDone) {
+			const waitStart = performance.now();
+			const message = await child.receive(deadline.msLeft).finally(() => {
+				deadline.msLeft = deadline.renewTo ?? deadline.msLeft - (performance.now() - waitStart);
+			});
+			if (message.type === 'pull')
+				child.send({ type: 'chunk', chunk: (await chunks.next()).value });
+			else if (message.type === 'output') {
+				// The child goes on while its output is used.
+				child.send({ type: 'taken' });
+				yield message.output as Output;
+			} else isDone = true;
+		}
+	} finally {
+		signal?.removeEventListener('abort', cancel);
+		if (!isDone) child.end();
+		giveBack();
+		await chunks.return(undefined);
+	}
+}
