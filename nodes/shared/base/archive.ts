@@ -1,21 +1,34 @@
-/* eslint-disable @n8n/community-nodes/no-restricted-imports -- samples come as AES zips, which only a dependency can open */
-import { ERR_ENCRYPTED, ERR_INVALID_PASSWORD, Uint8ArrayReader, ZipReader } from '@zip.js/zip.js';
-import type { FileEntry } from '@zip.js/zip.js';
+/* eslint-disable @n8n/community-nodes/no-restricted-imports, @typescript-eslint/no-require-imports -- only a dependency can open AES zips, and it loads on first use */
+import type * as ZipJs from '@zip.js/zip.js';
 
 import { Failure } from './failure';
 import { formatBytes, formatCount, MAX_ARCHIVE_ENTRIES, MAX_UNZIPPED_BYTES } from './limits';
 import { nextTurn, turnIsOver } from './turns';
+
+/** What malware is zipped with, by custom. */
+export const SAMPLE_PASSWORD = 'infected';
 
 export interface ArchivedFile {
 	name: string;
 	content: Buffer;
 }
 
-/** Opens with a first entry, or with the end record of an empty archive, and is not cut short. */
+export interface ZipMember {
+	name: string;
+	/** Inflates only as far as it is read. A wrong checksum throws after the last chunk. */
+	chunks(): AsyncIterable<Buffer>;
+}
+
+const zipJs = (): typeof ZipJs => require('@zip.js/zip.js') as typeof ZipJs;
+
+/** Opens with a first entry, or with the end record of an empty archive. */
+export function opensAsZip(bytes: Buffer): boolean {
+	return ['PK\x03\x04', 'PK\x05\x06'].includes(bytes.toString('latin1', 0, 4));
+}
+
+/** Opens as a zip, and is not cut short. */
 export function isZip(bytes: Buffer): boolean {
-	const endRecord = 'PK\x05\x06';
-	const opening = bytes.toString('latin1', 0, 4);
-	return ['PK\x03\x04', endRecord].includes(opening) && bytes.lastIndexOf(endRecord) >= 0;
+	return opensAsZip(bytes) && bytes.lastIndexOf('PK\x05\x06') >= 0;
 }
 
 function overLimit(limit: string): Failure {
@@ -27,60 +40,95 @@ function overLimit(limit: string): Failure {
 	);
 }
 
-function unreadable(error: unknown): Failure {
-	if (error instanceof Failure) return error;
-	const { message } = error as Error;
-	if (message === ERR_INVALID_PASSWORD || message === ERR_ENCRYPTED) {
-		const advice = 'Check Archive Password. abuse.ch uses "infected".';
-		return new Failure('input', 'The password does not open the archive', advice);
+/** What an error of `zipMembers`, or of a member's `chunks`, says about the archive. */
+export function whyUnread(error: unknown): 'encrypted' | 'unsupported' | 'damaged' | 'too_large' {
+	if (error instanceof Failure) return 'too_large';
+	const zip = zipJs();
+	switch ((error as Error).message) {
+		case zip.ERR_INVALID_PASSWORD:
+		case zip.ERR_ENCRYPTED:
+		case zip.ERR_ENCRYPTED_CENTRAL_DIRECTORY:
+		case zip.ERR_UNSUPPORTED_ENCRYPTION:
+			return 'encrypted';
+		case zip.ERR_UNSUPPORTED_COMPRESSION:
+		case zip.ERR_SPLIT_ZIP_FILE:
+			return 'unsupported';
+		default:
+			return 'damaged';
 	}
-	const advice = `${message}. Download it again.`;
-	return new Failure('refused', 'The archive is damaged and failed its integrity check', advice);
 }
 
-/** Lists first, so that too many entries are refused before anything is inflated. */
-async function listFiles(reader: ZipReader<Uint8Array>): Promise<FileEntry[]> {
-	const files: FileEntry[] = [];
+async function* chunksOf(entry: ZipJs.FileEntry): AsyncGenerator<Buffer> {
+	let pipe: TransformStreamDefaultController<Uint8Array>;
+	const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
+		start: (controller) => void (pipe = controller),
+	});
+	// Only this promise tells whether the member was whole, so it is what ends the stream.
+	entry.getData(writable, { preventClose: true }).then(
+		() => pipe.terminate(),
+		(error) => pipe.error(error),
+	);
+	for await (const chunk of readable) {
+		if (turnIsOver()) await nextTurn();
+		yield Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+	}
+}
+
+/** The files of a plain or encrypted zip, with nothing inflated yet. Too many entries throw. */
+export async function* zipMembers(archive: Buffer, password?: string): AsyncGenerator<ZipMember> {
+	const { Uint8ArrayReader, ZipReader } = zipJs();
+	// A plain view: zip.js expects `slice` to copy, and a Buffer's does not.
+	const bytes = new Uint8Array(archive.buffer, archive.byteOffset, archive.length);
+	const reader = new ZipReader(new Uint8ArrayReader(bytes), {
+		password,
+		checkCrc32: true,
+		useWebWorkers: false,
+		// An entry's name is only ever text here, never a path, so an odd one need not cost the archive.
+		filenameValidation: 'tolerant',
+	});
 	let entries = 0;
 	for await (const entry of reader.getEntriesGenerator()) {
 		if (++entries > MAX_ARCHIVE_ENTRIES)
 			throw overLimit(`${formatCount(MAX_ARCHIVE_ENTRIES)} entries`);
-		if (!entry.directory) files.push(entry);
+		// A file can be marked as a folder, so only an empty entry is passed over.
+		if (!entry.directory || entry.uncompressedSize > 0)
+			yield { name: entry.filename, chunks: () => chunksOf(entry as ZipJs.FileEntry) };
 	}
-	return files;
 }
 
-async function inflateAll(entries: FileEntry[]): Promise<ArchivedFile[]> {
+function unreadable(error: unknown): Failure {
+	if (error instanceof Failure) return error;
+	if (whyUnread(error) === 'encrypted') {
+		const advice = `Check Archive Password. abuse.ch uses "${SAMPLE_PASSWORD}".`;
+		return new Failure('input', 'The password does not open the archive', advice);
+	}
+	const advice = `${(error as Error).message}. Download it again.`;
+	return new Failure('refused', 'The archive is damaged and failed its integrity check', advice);
+}
+
+async function inflateAll(members: ZipMember[]): Promise<ArchivedFile[]> {
 	const files: ArchivedFile[] = [];
 	// The headers can lie, so what really comes out is counted.
 	let inflated = 0;
-	for (const entry of entries) {
-		const chunks: Uint8Array[] = [];
-		const write = async (chunk: Uint8Array): Promise<void> => {
-			if (turnIsOver()) await nextTurn();
+	for (const member of members) {
+		const chunks: Buffer[] = [];
+		for await (const chunk of member.chunks()) {
 			inflated += chunk.length;
 			if (inflated > MAX_UNZIPPED_BYTES) throw overLimit(formatBytes(MAX_UNZIPPED_BYTES));
 			chunks.push(chunk);
-		};
-		await entry.getData(new WritableStream({ write }));
-		files.push({ name: entry.filename, content: Buffer.concat(chunks) });
+		}
+		files.push({ name: member.name, content: Buffer.concat(chunks) });
 	}
 	return files;
 }
 
 /** Every file of a plain or AES-encrypted zip, checked against its checksum. */
 export async function unzip(archive: Buffer, password?: string): Promise<ArchivedFile[]> {
-	// A plain view: zip.js expects `slice` to copy, and a Buffer's does not.
-	const bytes = new Uint8Array(archive.buffer, archive.byteOffset, archive.length);
-	// An entry's name is only ever text here, never a path, so an odd one need not cost the archive.
-	const options = {
-		password,
-		checkCrc32: true,
-		useWebWorkers: false,
-		filenameValidation: 'tolerant',
-	} as const;
 	try {
-		return await inflateAll(await listFiles(new ZipReader(new Uint8ArrayReader(bytes), options)));
+		// Listed first, so that too many entries are refused before anything is inflated.
+		const members: ZipMember[] = [];
+		for await (const member of zipMembers(archive, password)) members.push(member);
+		return await inflateAll(members);
 	} catch (error) {
 		throw unreadable(error);
 	}
