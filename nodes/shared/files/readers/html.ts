@@ -1,0 +1,124 @@
+import { decodeText } from '../../base/charset';
+import { attribute, tokensOf, type Attribute, type Token } from '../markup';
+import type { Part, Reader } from '../reader';
+import { readTarget, withoutStandards } from './target';
+
+const words = (list: string): Set<string> => new Set(list.split(/\s+/));
+
+/** Any other element, even a made-up one, can stand in the middle of a word without showing. */
+const ENDS_A_WORD = words(`a address article aside blockquote body br button caption center dd desc
+	details div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html
+	iframe img input label legend li main nav ol option p pre section select summary svg table td
+	text textarea th title tr ul xml`);
+const TARGET_ATTRIBUTES = words('href src action formaction data poster background cite codebase');
+const SHOWN_ATTRIBUTES = words('alt title value placeholder');
+const SCHEMA_ATTRIBUTES = words('itemtype schemalocation profile vocab prefix resource about');
+
+const STYLE_TARGET = /(?:url\(|@import)\s*(?:"([^"]*)"|'([^']*)')|url\(([^()]*)\)/gi;
+const REFRESH_TARGET = /^[\s\d.]*[;,]?\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))/is;
+const SRCSET_TARGET = /([^\s,]\S*[^\s,])(?:\s+[\d.]+[wx])?/g;
+
+/** Only one group of each pattern above takes part in a match. */
+const captured = (match: string[] | null): string => match?.slice(1).join('') ?? '';
+
+function targetsIn(element: string, attributes: Attribute[], [name, value]: Attribute): string[] {
+	if (TARGET_ATTRIBUTES.has(name)) return [value];
+	if (name === 'style') return [...value.matchAll(STYLE_TARGET)].map(captured);
+	if (name.endsWith('srcset')) return [...value.matchAll(SRCSET_TARGET)].map(captured);
+	const isRefresh =
+		element === 'meta' && attribute(attributes, 'http-equiv')?.toLowerCase() === 'refresh';
+	return isRefresh && name === 'content' ? [captured(REFRESH_TARGET.exec(value))] : [];
+}
+
+/** What a page holds. Targets wait for its end, since a `<base>` also counts for those before it. */
+class Page {
+	base?: string;
+	readonly targets = new Set<string>();
+	readonly frames: string[] = [];
+	shown = '';
+	/** Scripts, and the attributes that may hold an indicator. */
+	unshown = '';
+
+	read(tokens: Iterable<Token>): this {
+		let source: { element: string; text: string } | undefined;
+		for (const token of tokens) {
+			if (token.kind === 'open' || token.kind === 'close') {
+				if (source) this.readSource(source.element, source.text);
+				const opensSource = token.kind === 'open' && ['script', 'style'].includes(token.name);
+				source = opensSource ? { element: token.name, text: '' } : undefined;
+				if (ENDS_A_WORD.has(token.name)) this.shown += '\n';
+				if (token.kind === 'open') this.readTag(token.name, token.attributes);
+			} else if (token.kind === 'declaration') this.readDeclaration(token.text);
+			else if (source) source.text += token.text;
+			else if (token.kind === 'text') this.shown += token.text;
+			else this.readComment(token.text);
+		}
+		if (source) this.readSource(source.element, source.text);
+		return this;
+	}
+
+	private readTag(element: string, attributes: Attribute[]): void {
+		if (element === 'base') this.base ??= attribute(attributes, 'href');
+		for (const [name, value] of attributes) {
+			const targets = targetsIn(element, attributes, [name, value]);
+			for (const target of targets) this.targets.add(target);
+			if (targets.length > 0 || SCHEMA_ATTRIBUTES.has(name)) continue;
+			if (name === 'srcdoc') this.frames.push(value);
+			else if (SHOWN_ATTRIBUTES.has(name) || name.startsWith('on') || value.includes('://'))
+				this.unshown += `${value}\n`;
+		}
+	}
+
+	private readSource(element: string, text: string): void {
+		if (element === 'script') return void (this.unshown += `${text}\n`);
+		// A style sheet is not searched as a whole, since selectors look like names: `td.top`.
+		for (const match of text.matchAll(STYLE_TARGET)) this.targets.add(captured(match));
+		const rest = text.replace(STYLE_TARGET, ' ');
+		this.unshown += `${rest.match(/https?:\/\/[^\s"'<>]+/gi)?.join('\n') ?? ''}\n`;
+	}
+
+	/** An SVG can declare a link as an entity. A document type only names a standard. */
+	private readDeclaration(text: string): void {
+		this.unshown += `${/\bENTITY\b.*|^xml-stylesheet.*/s.exec(text)?.[0] ?? ''}\n`;
+	}
+
+	/** Outlook shows the markup in conditional comments. Without openers, none can nest. */
+	private readComment(text: string): void {
+		const inner = new Page().read(tokensOf(text.replace(/<!(?=--|\[CDATA\[)/g, ' '), 'html'));
+		for (const target of inner.targets) this.targets.add(target);
+		for (const frame of inner.frames) this.frames.push(frame);
+		this.unshown += `${inner.shown}\n${inner.unshown}`;
+	}
+}
+
+/** The links of a page or a mail's body as a browser reads them, and then its text. */
+export function* readHtml(markup: string): Generator<Part> {
+	const page = new Page().read(tokensOf(markup, 'html'));
+	const written = page.base?.trim().replace(/^\/\//, 'https://');
+	const base = written && URL.canParse(written) ? written : undefined;
+	for (const target of page.targets) yield* readTarget(withoutStandards(target), base);
+	for (const html of page.frames) yield { kind: 'html', html };
+	yield { kind: 'text', text: page.shown };
+	yield { kind: 'text', text: withoutStandards(page.unshown) };
+}
+
+const SNIFFED_BYTES = 4096;
+const HTML_TAG =
+	/<(?:!doctype\s+html|html|head|body|svg|script|style|meta|base|iframe|form|a|img|div|span|p|br|table)[\s/>]/i;
+const DECLARED_CHARSET = /<(?:meta\b[^<>]*charset|\?xml\b[^<>]*encoding)\s*=\s*["']?([\w-]+)/i;
+
+const opening = (content: Buffer): string => content.toString('latin1', 0, SNIFFED_BYTES);
+
+/** HTML and SVG. A script or a log that only quotes a tag does not open with one. */
+export const html: Reader = {
+	accepts(content) {
+		const start = opening(content);
+		return /^(?:\xEF\xBB\xBF)?\s*</.test(start) && HTML_TAG.test(start);
+	},
+	read({ content, charset }) {
+		const declared = DECLARED_CHARSET.exec(opening(content))?.[1];
+		// A page that could be read this far as ASCII is not in UTF-16, whatever it declares.
+		const usable = declared?.replace(/^utf-?(?:16|32).*/i, 'utf-8');
+		return readHtml(decodeText(content, charset ?? usable));
+	},
+};
