@@ -1,0 +1,105 @@
+import { attribute, tokensOf, type Attribute } from '../markup';
+import type { File, Part } from '../reader';
+import { readFieldCodes, readTarget, withoutStandards } from './target';
+
+const OFFICE_NAMESPACE =
+	/xmlns(?::\w+)?=["'](?:http:\/\/(?:schemas\.(?:openxmlformats\.org|microsoft\.com)|purl\.oclc\.org\/ooxml)\/|urn:schemas-microsoft-com:)/;
+const PICTURE =
+	/^(?:.PNG|\xFF\xD8\xFF|GIF8|BM|II[*\xBC]|MM.\*|\xD7\xCD\xC6\x9A|.{40} EMF|..\t\0\0)/s;
+
+/** Plumbing is known by its name and by its content, so that a name alone hides nothing. */
+const PLUMBING: Array<{ name: RegExp; opening: RegExp; isXml?: true }> = [
+	{ name: /\.(?:xml|rels|vml)$/i, opening: OFFICE_NAMESPACE, isXml: true },
+	{ name: /^customXml\/item\d+\.xml$/i, opening: /^(?:\xEF\xBB\xBF)?</, isXml: true },
+	{ name: /\/media\/|^docProps\/thumbnail\./i, opening: PICTURE },
+	{ name: /\/fonts\/[^/]+\.(?:odttf|fntdata)$/i, opening: /cmap|^.{34}LP/s },
+	{ name: /\/printerSettings\d*\.bin$/i, opening: /^.{64}[^\0]\cD|<plist/s },
+];
+const SNIFFED_BYTES = 4096;
+
+/** Excel 4 macros, and the sheets of a binary workbook. Other macros come as a compound file. */
+const NOT_UNDERSTOOD = /^xl\/(?:macrosheets\/[^/]+|workbook\.bin)$/i;
+
+/** Runs of text are joined, except at a paragraph, a break, a tab, a string or a cell. */
+const ENDS_A_WORD = new Set(['p', 'br', 'cr', 'tab', 'si', 'rph', 'c', 'comment', 'text']);
+const TARGET_ATTRIBUTES = new Set(['url', 'href', 'src', 'ddetopic']);
+
+/** Where an element's text goes. Any other element is searched only if it holds a link. */
+const CONTENT_OF = new Map<string, 'shown' | 'fields' | 'formulas' | 'values'>([
+	['t', 'shown'],
+	['text', 'shown'],
+	['instrtext', 'fields'],
+	['f', 'formulas'],
+	['definedname', 'formulas'],
+	['v', 'values'],
+]);
+
+export function isOffice(members: Array<{ name: string }>): boolean {
+	const holds = (pattern: RegExp): boolean => members.some(({ name }) => pattern.test(name));
+	return holds(/^\[Content_Types\]\.xml$/i) && holds(/^(?:word|xl|ppt)\//i);
+}
+
+/** Excel writes a control character as `_x000D_`. */
+export function withoutEscapes(text: string): string {
+	return text.replace(/_x([\dA-F]{4})_/g, (_, code: string) =>
+		String.fromCharCode(parseInt(code, 16)),
+	);
+}
+
+const linesWithLinks = (text: string): string =>
+	withoutStandards(text)
+		.split('\n')
+		.filter((line) => line.includes('://'))
+		.join('\n');
+
+const FORMULA_STRING = /(HYPERLINK\(\s*)?"([^"\n]*)"/gi;
+
+/** Only strings are searched, since a function or a range can look like a name: `T.INFO`. */
+function* readFormulas(formulas: string): Generator<Part> {
+	const joined = formulas.replace(/" *& *"/g, '');
+	let text = linesWithLinks(joined.replace(FORMULA_STRING, ' '));
+	for (const [, isLink, string] of joined.matchAll(FORMULA_STRING)) {
+		if (isLink) yield* readTarget(string);
+		else text += `\n${string}`;
+	}
+	yield { kind: 'text', text };
+}
+
+function* readAttributes(attributes: Attribute[]): Generator<Part> {
+	const isExternal = attribute(attributes, 'targetmode')?.toLowerCase() === 'external';
+	for (const [name, value] of attributes) {
+		if (TARGET_ATTRIBUTES.has(name) || (name === 'target' && isExternal)) yield* readTarget(value);
+		else if (name === 'instr') yield* readFieldCodes(value);
+	}
+}
+
+function* readXml(xml: string): Generator<Part> {
+	const texts = { shown: '', fields: '', formulas: '', values: '', other: '' };
+	let into: keyof typeof texts = 'other';
+	for (const token of tokensOf(xml, 'xml')) {
+		if (token.kind !== 'open' && token.kind !== 'close') {
+			texts[into] += token.text;
+			continue;
+		}
+		if (into !== 'shown' && into !== 'fields') texts[into] += '\n';
+		if (ENDS_A_WORD.has(token.name)) texts.shown += '\n';
+		if (token.name === 'fldchar') texts.fields += '\n';
+		into = (token.kind === 'open' && CONTENT_OF.get(token.name)) || 'other';
+		if (token.kind === 'open') yield* readAttributes(token.attributes);
+	}
+	yield* readFieldCodes(texts.fields);
+	yield* readFormulas(texts.formulas);
+	// Most values are numbers, or the places of shared strings.
+	const values = texts.values.replace(/^\d*\n/gm, '');
+	const text = [texts.shown, values, linesWithLinks(texts.other)].join('\n');
+	yield { kind: 'text', text: withoutEscapes(text) };
+}
+
+/** One member of a docx, xlsx or pptx. Whatever is not plumbing is a file, as in any zip. */
+export function* readOfficeMember({ name, content }: File): Generator<Part> {
+	if (NOT_UNDERSTOOD.test(name)) yield { kind: 'unchecked', name, reason: 'unsupported' };
+	const start = content.toString('latin1', 0, SNIFFED_BYTES);
+	const plumbing = PLUMBING.find((row) => row.name.test(name) && row.opening.test(start));
+	if (!plumbing) yield { kind: 'file', name, content };
+	else if (plumbing.isXml) yield* readXml(content.toString());
+}
