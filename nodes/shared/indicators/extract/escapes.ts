@@ -1,54 +1,22 @@
+// eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- HTML has over 2,000 named references
+import type * as Entities from 'entities/decode';
+
 import { substitute, type Substitution } from '../parse/substitution';
 import { DOMAIN_ENDING } from './endings';
 
-/** The named references that occur in or next to an indicator. */
-const NAMED: Partial<Record<string, string>> = {
-	...{
-		amp: '&',
-		apos: "'",
-		ast: '*',
-		bsol: '\\',
-		colon: ':',
-		comma: ',',
-		commat: '@',
-		dollar: '$',
-	},
-	...{ equals: '=', excl: '!', gt: '>', lowbar: '_', lpar: '(', lsqb: '[', lt: '<', num: '#' },
-	...{
-		percnt: '%',
-		period: '.',
-		plus: '+',
-		quest: '?',
-		quot: '"',
-		rpar: ')',
-		rsqb: ']',
-		semi: ';',
-	},
-	...{
-		sol: '/',
-		vert: '|',
-		tab: '\t',
-		newline: '\n',
-		nbsp: ' ',
-		ensp: ' ',
-		emsp: ' ',
-		thinsp: ' ',
-	},
-	...{ lsquo: '‘', rsquo: '’', ldquo: '“', rdquo: '”', laquo: '«', raquo: '»', hellip: '…' },
-	...{ shy: '', zwj: '', zwnj: '', lrm: '', rlm: '', zerowidthspace: '' },
-};
-/** Browsers need no semicolon after a number. */
-const REFERENCE = new RegExp(
-	`&(?:#(\\d{1,9}|x[\\da-f]{1,8});?|(${Object.keys(NAMED).join('|')});)`,
-	'gi',
-);
+/** Browsers need no semicolon after a number. After a name, a URL's `&reg_id=` must stay. */
+const REFERENCE = /&(?:#\d{1,9};?|#x[\da-f]{1,8};?|[a-z][a-z\d]{1,31};)/gi;
+
+let library: typeof Entities | undefined;
+
+/** Loaded on first use, so that n8n's start does not wait for it. */
+function entities(): typeof Entities {
+	// eslint-disable-next-line @typescript-eslint/no-require-imports, @n8n/community-nodes/no-restricted-imports -- HTML has over 2,000 named references
+	return (library ??= require('entities/decode') as typeof Entities);
+}
 
 function withoutReferences(html: string): string {
-	return html.replace(REFERENCE, (_, code?: string, name: string = '') =>
-		code
-			? String.fromCodePoint(Math.min(Number(`0${code}`), 0x10ffff))
-			: (NAMED[name.toLowerCase()] ?? ''),
-	);
+	return html.replace(REFERENCE, (reference) => entities().decodeHTMLAttribute(reference));
 }
 
 /** A browser drops the tabs and line breaks in a link, escapes its spaces, and reads `\` as `/`. */
@@ -68,10 +36,29 @@ function asBrowsersRead(_: string, opening: string, quoted: string): string {
 	return `${opening}"${escaped.replaceAll('&', '&amp;')}"`;
 }
 
+/** Two links, or a link and a remark, may also share one pair of brackets. */
+function withEscapedSpaces(bracketed: string): string {
+	return /[,;] | [-(]| \S*:\/\/| >/.test(bracketed) ? bracketed : bracketed.replaceAll(' ', '%20');
+}
+
 /** A tag up to one of its attributes. The quoted value of an earlier one may hold `<` or `>`. */
 const OPEN_TAG = `<[a-z](?:[^<>]{0,2000}|(?:[^<>"']|"[^"]{0,300}"|'[^']{0,300}'){0,200})`;
 
+const BASE = /<base\s[^<>]{0,200}?\bhref\s{0,9}=\s{0,9}["']?(https?:[^\s"'<>]{1,2000})/i;
+const RELATIVE_LINK = /\b(href|src|action)="(?![a-z]+:|#)([^"<>]{1,2000})"/gi;
+
+/** Runs after `asBrowsersRead`, which leaves every link in double quotes. */
+function withBase(html: string): string {
+	const base = BASE.exec(html)?.[1];
+	if (!base) return html;
+	return html.replace(RELATIVE_LINK, (written, name: string, link: string) =>
+		URL.canParse(link, base) ? `${name}="${new URL(link, base).href}"` : written,
+	);
+}
+
 const HTML: Substitution[] = [
+	// Mail clients put brackets around a link to keep it whole. Slack's `<url|text>` is not one.
+	[/<https?:\/\/[^\s<>|"/]{1,300}\/[^<>|"\r\n]{1,2000}>/gi, withEscapedSpaces],
 	// Names of standards, which no client fetches.
 	[
 		/\bxmlns(?::[\w-]{1,40})?\s{0,9}=\s{0,9}(?:"[^"<>]{0,300}"|'[^'<>]{0,300}'|[^\s<>]{1,300})/gi,
@@ -134,5 +121,5 @@ export function unescaped(chunk: string, inJson: boolean): string {
 			escape ? (JSON.parse(`"${escape}"`) as string) : path,
 		);
 	} else if (text.includes('\\n')) text = text.replace(ESCAPED_BREAK, '\n');
-	return withoutReferences(/<|xmlns/.test(text) ? substitute(text, HTML) : text);
+	return withoutReferences(/<|xmlns/.test(text) ? withBase(substitute(text, HTML)) : text);
 }

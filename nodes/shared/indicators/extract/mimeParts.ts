@@ -1,4 +1,4 @@
-import { calendarText } from './calendar';
+import { calendarTexts } from './calendar';
 
 type Header = { parsed: { value: string; params: Partial<Record<string, string>> } };
 
@@ -34,7 +34,7 @@ export function collectOtherSide(parser: ParserInternals, node: MimeNode): void 
 	if (parser.isInlineTextNode(node)) {
 		if (name && node.content) parser.collectAttachment(node, node.content);
 	} else if (CALENDAR_TYPES.includes(type) || /\.ics$/i.test(name)) {
-		parser.addTextEntry(node, 'plain', { value: calendarText(node.getTextContent()) });
+		parser.addTextEntry(node, 'plain', { value: [...calendarTexts(node.getTextContent())].join('') });
 	} else if (BODY_TYPE.test(type) && !name && disposition.value !== 'attachment') {
 		parser.addTextEntry(node, 'plain', { value: node.getTextContent() });
 	}

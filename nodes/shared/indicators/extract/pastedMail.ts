@@ -40,7 +40,8 @@ function partAt(text: string, index: number, encoding: string, floor: number): P
  * Splits a text at the encoded parts of the mails in it. It is not parsed as one mail, since a
  * paste may be a fragment, or have a note before or after it, and none of that may be lost.
  */
-export function* segmentsOf(text: string): Generator<Segment> {
+export function* segmentsOf(pasted: string): Generator<Segment> {
+	const text = pasted.includes('\n') ? pasted : pasted.replaceAll('\r', '\n');
 	const boundaries = new Set<string>();
 	let part: Part | undefined;
 	let done = 0;
