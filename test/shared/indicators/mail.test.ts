@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 
 import { Failure } from '../../../nodes/shared/base/failure';
-import { extractFromMail, MAX_MAIL_BYTES } from '../../../nodes/shared/indicators/extract/mail';
-import * as turns from '../../../nodes/shared/base/turns';
+import { extractFromMailFile } from '../../../nodes/shared/files/mailFile';
 import { fc } from '../../support/seeded';
+import { inputFile, uuencoded } from '../files/inputs';
 import { noise, webLink } from './arbitraries';
 import { extract, placesOf, valuesOf } from './extraction';
 import {
@@ -21,6 +21,8 @@ import {
 const BAD = 'https://bad.example/a';
 const SENDER = 'sender@mail.example';
 const sha256 = (content: string | Buffer) => createHash('sha256').update(content).digest('hex');
+const extractFromMail = (content: Buffer, limit: number) =>
+	extractFromMailFile(inputFile('reported.eml', content), { limit });
 const places = async (content: Buffer) => placesOf(await extractFromMail(content, Infinity));
 const nested = (depth: number): Buffer =>
 	mail(depth === 0 ? textPart(BAD) : multipart([attachedMail(nested(depth - 1))]));
@@ -91,6 +93,45 @@ describe.each<[string, Buffer, Record<string, string[]>]>([
 		{ [BAD]: ['text'] },
 	],
 	[
+		'UTF-7',
+		mail(part('text/plain; charset=utf-7', 'https://bad+AC4-example/a', 'base64')),
+		{ [BAD]: ['text'] },
+	],
+	[
+		'ISO-2022-JP',
+		mail(
+			part('text/plain; charset=iso-2022-jp', `\x1B$B$3$A$i\x1B(B${BAD}\x1B$B$X\x1B(B`, 'base64'),
+		),
+		{ [BAD]: ['text'] },
+	],
+	[
+		'an unknown charset',
+		mail(part('text/plain; charset=x-new', BAD, 'base64')),
+		{ [BAD]: ['text'] },
+	],
+	[
+		'flowed text',
+		mail(part('text/plain; format=flowed; delsp=yes', 'https://bad.exa \r\nmple/a', 'base64')),
+		{ [BAD]: ['text'] },
+	],
+	[
+		'named and numbered references',
+		mail(
+			htmlPart('<a href="https://m&uuml;ller.example/">x</a> https://c&#156;ur.example/', 'base64'),
+		),
+		{ 'https://xn--mller-kva.example/': ['html'], 'https://xn--cur-fya.example/': ['html'] },
+	],
+	[
+		'a link relative to a base',
+		mail(htmlPart('<base href="https://bad.example/"><a href="/a">x</a>', 'base64')),
+		{ [BAD]: ['html'], 'https://bad.example/': ['html'] },
+	],
+	[
+		'a link with a space in brackets',
+		mail(textPart(`Pay <${BAD} b> or <${BAD}2 (old)>`, 'base64')),
+		{ [`${BAD}%20b`]: ['text'], [`${BAD}2`]: ['text'] },
+	],
+	[
 		'a reported mail',
 		mail(multipart([textPart('Is this real?'), attachedMail(phish, 'report.eml')])),
 		inPhish('report.eml'),
@@ -128,7 +169,11 @@ describe.each<[string, Buffer, Record<string, string[]>]>([
 });
 
 const misdeclared = (parts: string[]) => multipart(parts).replace(/boundary=".*"/, 'boundary=X');
-const invitation = `UID:1@mx.example\nATTENDEE:mailto:b@corp.example\nDESCRIPTION:Join\\nhttps://bad.exa\n mple/a\\, now\n`;
+const invitation =
+	`BEGIN:VCALENDAR\nUID:1@mx.example\nATTENDEE:mailto:b@corp.example\nDESCRIPTION:Join\\nhttps://bad.exa\n mple/a\\, now\n`.replaceAll(
+		'\n',
+		'\r\n',
+	);
 
 test.each<[string, string, Record<string, string[]>]>([
 	[
@@ -140,18 +185,46 @@ test.each<[string, string, Record<string, string[]>]>([
 	[
 		'an invitation',
 		part('text/calendar; method=REQUEST', invitation, 'base64'),
-		{ [BAD]: ['text'], [sha256(invitation)]: ['attachment'] },
+		{ [BAD]: ['text', 'attachment'], [sha256(invitation)]: ['attachment'] },
 	],
 	[
 		'a body of another type',
 		part('text/x-amp-html', BAD, 'base64'),
-		{ [BAD]: ['text'], [sha256(BAD)]: ['attachment'] },
+		{ [BAD]: ['text', 'attachment'], [sha256(BAD)]: ['attachment'] },
 	],
 	[
 		'a text with a file name',
 		part('text/plain; name="a.vbs"', BAD, 'base64'),
-		{ [BAD]: ['text'], [sha256(BAD)]: ['a.vbs'] },
+		{ [BAD]: ['text', 'a.vbs'], [sha256(BAD)]: ['a.vbs'] },
 	],
+	[
+		'an attached invitation',
+		multipart([attachment('a.ics', invitation, 'text/calendar')]),
+		{ [BAD]: ['a.ics'], [sha256(invitation)]: ['a.ics'] },
+	],
+	[
+		'a uuencoded file',
+		textPart(`a.example\r\n${uuencoded('a.js', BAD)}c.example`),
+		{ 'a.example': ['text'], [sha256(BAD)]: ['a.js'], [BAD]: ['a.js'], 'c.example': ['text'] },
+	],
+	[
+		'a part in x-uuencode',
+		`Content-Type: application/x-sh\r\nContent-Transfer-Encoding: x-uuencode\r\n\r\n${uuencoded('a.sh', BAD)}`,
+		{ [sha256(BAD)]: ['a.sh'], [BAD]: ['a.sh'] },
+	],
+	[
+		'a body without a blank line before it',
+		`${BAD}\r\nSee b.example`,
+		{ [BAD]: ['text'], 'b.example': ['text'] },
+	],
+	['text after the last part', `${multipart([textPart('Hi')])}${BAD}`, { [BAD]: ['text'] }],
+	...['X.Y: 1\r\nSubject: Hi', 'Date: Mon, 5 Jan 2026 10:00:00 +0000'].map(
+		(header): [string, string, Record<string, string[]>] => [
+			`an attached mail that opens with ${header.slice(0, 4)}`,
+			multipart([attachedMail(`${header}\r\n${textPart(BAD, 'base64')}`)]),
+			{ [BAD]: ['attached mail > text'] },
+		],
+	),
 ])('%s is read', async (_, body, expected) =>
 	expect(await places(mail(body))).toEqual({ [SENDER]: ['from'], ...expected }),
 );
@@ -172,10 +245,53 @@ test('senders are read, and recipients nowhere', async () => {
 	});
 });
 
-test.each(['\uFEFF', '\r\n\r\n', 'From a@mbox.example Mon Jan  5 10:00:00 2026\n'])(
-	'a mail may open with %j',
-	async (opening) =>
-		expect(await places(Buffer.from(opening + phish))).toEqual(await places(phish)),
+test.each<[Record<string, string>, Record<string, string[]>]>([
+	[{ Cc: `"x" <${BAD}>` }, { [SENDER]: ['from'], [BAD]: ['text'] }],
+	[{ From: `"${BAD}" <${SENDER}>` }, { [SENDER]: ['from'], [BAD]: ['from', 'text'] }],
+	[{ From: encodedWord(`Bank <${SENDER}>`) }, { [SENDER]: ['from'], [BAD]: ['text'] }],
+	[
+		{ From: `${encodedWord('<boss@corp.example>')} <${SENDER}>` },
+		{ [SENDER]: ['from'], [BAD]: ['text'] },
+	],
+	[{ From: `${SENDER} (boss@corp.example)` }, { [SENDER]: ['from'], [BAD]: ['text'] }],
+	[{ From: `"Desk, \\"<boss@corp.example>" <${SENDER}>` }, { [SENDER]: ['from'], [BAD]: ['text'] }],
+])('the headers %j', async (headers, expected) =>
+	expect(await places(mail(textPart(BAD), headers))).toEqual(expected),
+);
+
+test('a To header of 1.7 MB still hides its addresses', async () => {
+	const To = Array.from({ length: 75_000 }, (_, at) => `u${at}@corp.example`).join(',\r\n ');
+	const content = mail(textPart(`u74999@corp.example ${BAD}`), { To });
+	expect(await places(content)).toEqual({ [SENDER]: ['from'], [BAD]: ['text'] });
+});
+
+test.each<[string, (source: string) => Buffer]>([
+	['with LF', (source) => Buffer.from(source.replaceAll('\r', ''))],
+	['with lone CRs', (source) => Buffer.from(source.replaceAll('\n', ''))],
+	['with doubled CRs', (source) => Buffer.from(source.replaceAll('\r', '\r\r'))],
+	['in UTF-16', (source) => Buffer.from(`\uFEFF${source}`, 'utf16le')],
+	['in big-endian UTF-16', (source) => Buffer.from(`\uFEFF${source}`, 'utf16le').swap16()],
+])('a mail may be saved %s', async (_, saved) =>
+	expect(await places(saved(String(phish)))).toEqual(await places(phish)),
+);
+
+test('an attachment that is not read is a warning', async () => {
+	const content = mail(multipart([attachment('a.rar', 'Rar!\x1A\x07\x00')]));
+	expect(await extractFromMail(content, Infinity)).toMatchObject({
+		unchecked: [],
+		warnings: [expect.stringContaining('a.rar (unsupported)')],
+	});
+});
+
+test.each([
+	'\uFEFF',
+	'\r\n\r\n',
+	'From a@mbox.example Mon Jan  5 10:00:00 2026\n',
+	'EHLO mx.corp.example\r\nMAIL FROM:<>\r\nRCPT TO:<victim@corp.example>\r\nDATA\r\n',
+	'Here is the mail that I got\n',
+	'Note: this came today.\n\n',
+])('a mail may open with %j', async (opening) =>
+	expect(await places(Buffer.from(opening + phish))).toEqual(await places(phish)),
 );
 
 test('it stops at the limit', async () =>
@@ -184,28 +300,17 @@ test('it stops at the limit', async () =>
 test('mails are read ten deep', async () => expect(await places(nested(10))).toHaveProperty([BAD]));
 
 test.each<[string, () => Buffer]>([
-	['limit of 50 MB', () => Buffer.alloc(MAX_MAIL_BYTES + 1)],
 	['more than 10 deep', () => nested(11)],
-	['Outlook .msg', () => Buffer.from('d0cf11e0a1b11ae10000', 'hex')],
+	['not a mail', () => Buffer.from('d0cf11e0a1b11ae10000', 'hex')],
 	['not a mail', () => Buffer.from('%PDF-1.7\nFrom: a@bad.example')],
 	['not a mail', () => Buffer.from('url: https://bad.example/a')],
 	['not a mail', () => Buffer.alloc(0)],
-	['not a mail', () => Buffer.from(String(phish).replaceAll('\n', ''))],
 	['too complex', () => mail(multipart(Array(10_001).fill('')))],
 ])('refused: %s', async (words, content) => {
 	await expect(extractFromMail(content(), Infinity)).rejects.toMatchObject({
 		kind: 'input',
 		message: expect.stringContaining(words),
 	});
-});
-
-test('the MIME parser can give up its turn at every line', async () => {
-	jest.spyOn(turns, 'turnIsOver').mockReturnValue(true);
-	const nextTurn = jest.spyOn(turns, 'nextTurn').mockResolvedValue();
-	await extractFromMail(mail(attachment('a.bin', Buffer.alloc(57 * 500))), Infinity);
-	const count = nextTurn.mock.calls.length;
-	jest.restoreAllMocks();
-	expect(count).toBeGreaterThan(500);
 });
 
 test('a link in any encoding comes back, from a file and from a paste', async () => {

@@ -1,3 +1,5 @@
+import type { UnreadReason } from '../reader';
+
 /** What the reading process can do: a function from a file's bytes to what it finds in them. */
 export type Job<Args, Output> = (input: AsyncIterable<Buffer>, args: Args) => AsyncIterable<Output>;
 
@@ -14,9 +16,21 @@ export type ParentMessage =
 export type ChildMessage =
 	{ type: 'ready' } | { type: 'pull' } | { type: 'output'; output: unknown } | { type: 'done' };
 
+const REASONS = {
+	not_started: 'unsupported',
+	crashed: 'damaged',
+	deadline: 'too_large',
+	memory: 'too_large',
+} as const;
+
 /** Why a job did not get to its end. */
 export class ProcessEnded extends Error {
-	constructor(readonly why: 'not_started' | 'deadline' | 'memory' | 'crashed') {
+	constructor(readonly why: keyof typeof REASONS) {
 		super(`The reading process ended: ${why}`);
+	}
+
+	/** What to say of the file that it was reading. */
+	get reason(): UnreadReason {
+		return REASONS[this.why];
 	}
 }

@@ -59,7 +59,7 @@ export class ReadingProcess {
 
 	/** The next message. Once there will be none, it throws why. */
 	async receive(timeoutMs: number): Promise<ChildMessage> {
-		const timer = setTimeout(() => this.fail('deadline'), timeoutMs);
+		const timer = setTimeout(() => this.end(new ProcessEnded('deadline')), timeoutMs);
 		while (this.inbox.length === 0 && !this.endedBy)
 			await new Promise<void>((resolve) => (this.wake = resolve));
 		clearTimeout(timer);
@@ -74,6 +74,7 @@ export class ReadingProcess {
 		this.wake?.();
 	}
 
+	/** A process that ends before its first word never got to run. */
 	private fail(why: ProcessEnded['why']): void {
 		this.end(new ProcessEnded(this.isReady ? why : 'not_started'));
 	}

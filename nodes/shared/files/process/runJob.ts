@@ -18,12 +18,12 @@ export interface JobRequest<Args> {
 	path: string;
 	args: Args;
 	/** Not touched until a process is free. */
-	input: AsyncIterable<Buffer>;
+	input: AsyncIterable<Buffer> | Buffer[];
 	deadline: Deadline;
 	signal?: AbortSignal;
 }
 
-async function* inChunks(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer, undefined> {
+async function* inChunks(input: JobRequest<unknown>['input']): AsyncGenerator<Buffer, undefined> {
 	for await (const bytes of input) {
 		for (let start = 0; start < bytes.length; start += CHUNK_BYTES)
 			yield bytes.subarray(start, start + CHUNK_BYTES);

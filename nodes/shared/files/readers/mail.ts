@@ -1,0 +1,81 @@
+import { splitMime, type MimePart } from '../../base/mime';
+import { MAX_PARTS } from '../limits';
+import type { File, Part, Reader } from '../reader';
+import { isText } from '../signatures';
+import { readCalendar } from './calendar';
+import { headerParts } from './mailHeaders';
+import { HEADER, headerStart, MBOX_LINE } from './mailStart';
+import { readText } from './text';
+
+/** Only a mail program writes these. */
+const PROGRAM_HEADERS = ['received', 'return-path', 'message-id', 'mime-version'];
+const READ_OR_PLUMBING = /^(?:from|sender|reply-to|to|cc|bcc|subject|date|content-[\w-]+)$/i;
+/** It may look like a hash or a name. */
+const LAST_BOUNDARY = /^--.+--[ \t]*$/gm;
+const ENVELOPE = /^(?:From \S+ |RCPT TO:|HELO |EHLO ).*/gim;
+
+/** The parser knows CRLF and LF. Other line ends are replaced only where the first line has them. */
+function withUsualLineEnds(source: Buffer): Buffer {
+	const [lineEnd] = /\r*\n|\r/.exec(source.toString('latin1', 0, 64 * 1024)) ?? ['\n'];
+	if (lineEnd === '\n' || lineEnd === '\r\n') return source;
+	return Buffer.from(source.toString('latin1').replace(/\r{0,2}\n|\r/g, '\r\n'), 'latin1');
+}
+
+/** Text that stands among the headers. A note that only looks like a mail has no other. */
+function strayLines(head: MimePart): string[] {
+	const isNote = PROGRAM_HEADERS.every((name) => head.header(name).length === 0);
+	return head.headerLines.filter((line) => {
+		const name = HEADER.exec(line)?.[1];
+		return name === undefined || (isNote && !READ_OR_PLUMBING.test(name));
+	});
+}
+
+function* readBody(part: MimePart): Generator<Part> {
+	const text = part.text();
+	if (part.type === 'text/html') yield { kind: 'html', name: 'html', html: text };
+	else if (part.type === 'text/calendar') yield* readCalendar(text, 'text');
+	else yield* readText(text, 'text');
+	// A file can pose as a body.
+	if (!part.isFile && !isText(Buffer.from(text)))
+		yield { kind: 'unwrapped', content: part.content };
+}
+
+function* readPart(part: MimePart): Generator<Part> {
+	const { type: mimeType, charset, content } = part;
+	const name = part.name || (mail.accepts(content) ? 'attached mail' : 'attachment');
+	if (part.isMultipart) yield* readText(part.text().replace(LAST_BOUNDARY, ''), 'text');
+	else if (part.transferEncoding.includes('uue')) yield* readText(part.text(), name);
+	else {
+		if (part.isBody) yield* readBody(part);
+		if (part.isFile) yield { kind: 'file', name, content, mimeType, charset };
+		// The rest of it is in other mails.
+		if (mimeType === 'message/partial') yield { kind: 'unchecked', name, reason: 'unsupported' };
+	}
+}
+
+function mailsInMbox(content: Buffer): string[] {
+	if (!MBOX_LINE.test(content.toString('latin1', 0, 1024))) return [];
+	return content.toString('latin1').split(new RegExp(`(?<=\\n)(?=${MBOX_LINE.source})`, 'm'));
+}
+
+async function* read({ content }: File): AsyncGenerator<Part> {
+	const mails = mailsInMbox(content);
+	if (mails.length > 1) {
+		for (const [index, source] of mails.entries())
+			yield { kind: 'file', name: `mail ${index + 1}`, content: Buffer.from(source, 'latin1') };
+		return;
+	}
+	const start = headerStart(content);
+	const parts = await splitMime(withUsualLineEnds(content.subarray(start)), MAX_PARTS + 1);
+	const [head] = parts;
+	yield* headerParts((name) => head.header(name));
+	const before = content.toString('utf8', 0, start).replace(ENVELOPE, '');
+	yield { kind: 'text', name: 'text', text: [before, ...strayLines(head)].join('\n') };
+	// What is quick and safe to read comes first, so that a bad attachment cannot cost it.
+	for (const part of parts.filter(({ isFile }) => !isFile)) yield* readPart(part);
+	for (const part of parts.filter(({ isFile }) => isFile)) yield* readPart(part);
+	if (parts.length > MAX_PARTS) yield { kind: 'unchecked', reason: 'too_large' };
+}
+
+/** An .eml or mbox file under any name. */
+export const mail: Reader = { accepts: (content) => headerStart(content) !== undefined, read };

@@ -1,0 +1,32 @@
+import { text } from '../../../nodes/shared/files/readers/text';
+
+// Loaded into the reading process, so that a text file can make it fail as a library might.
+
+const FAULTS: Record<string, () => string | Promise<never>> = {
+	loop() {
+		for (;;);
+	},
+	wait: () => new Promise(() => {}),
+	exit: () => process.exit(1),
+	throw() {
+		throw new Error('Damaged');
+	},
+	buffers() {
+		for (const held = []; ;) held.push(Buffer.alloc(2 ** 24, 1));
+	},
+	heap() {
+		for (const held = []; ;) held.push(new Array(2 ** 20).fill(0.5));
+	},
+	environment: () => JSON.stringify([process.env, process.execArgv]),
+	libraries: () =>
+		[...new Set(String(Object.keys(require.cache)).match(/(?<=node_modules\/)[\w@.-]+/g))].join(),
+};
+
+const { read } = text;
+text.read = async function* (file, budget) {
+	const [, fault] = /^fault:(\w+)/.exec(String(file.content)) ?? [];
+	if (!fault) return yield* read(file, budget);
+	// An answer leaves in pieces, as the names of parts, which are cut when they are long.
+	for (const name of (await FAULTS[fault]()).split(','))
+		yield { kind: 'unchecked', name, reason: 'unsupported' };
+};
