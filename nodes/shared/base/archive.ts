@@ -15,6 +15,8 @@ export interface ArchivedFile {
 
 export interface ZipMember {
 	name: string;
+	/** As the archive claims it. */
+	size: number;
 	/** Inflates only as far as it is read. A wrong checksum throws after the last chunk. */
 	chunks(): AsyncIterable<Buffer>;
 }
@@ -66,7 +68,8 @@ async function* chunksOf(entry: ZipJs.FileEntry): AsyncGenerator<Buffer> {
 	// Only this promise tells whether the member was whole, so it is what ends the stream.
 	entry.getData(writable, { preventClose: true }).then(
 		() => pipe.terminate(),
-		(error) => pipe.error(error),
+		// ZipCrypto lets one wrong password in 256 through, which then looks like damage.
+		(error) => pipe.error(entry.zipCrypto ? new Error(zipJs().ERR_INVALID_PASSWORD) : error),
 	);
 	for await (const chunk of readable) {
 		if (turnIsOver()) await nextTurn();
@@ -92,7 +95,11 @@ export async function* zipMembers(archive: Buffer, password?: string): AsyncGene
 			throw overLimit(`${formatCount(MAX_ARCHIVE_ENTRIES)} entries`);
 		// A file can be marked as a folder, so only an empty entry is passed over.
 		if (!entry.directory || entry.uncompressedSize > 0)
-			yield { name: entry.filename, chunks: () => chunksOf(entry as ZipJs.FileEntry) };
+			yield {
+				name: entry.filename,
+				size: entry.uncompressedSize,
+				chunks: () => chunksOf(entry as ZipJs.FileEntry),
+			};
 	}
 }
 

@@ -102,21 +102,23 @@ export function* readHtml(markup: string): Generator<Part> {
 	yield { kind: 'text', text: withoutStandards(page.unshown) };
 }
 
-const SNIFFED_BYTES = 4096;
+const OPENS_WITH_TAG = /^(?:\xEF\xBB\xBF)?\s*<(\?xml)?[a-z!\s]/i;
 const HTML_TAG =
 	/<(?:!doctype\s+html|html|head|body|svg|script|style|meta|base|iframe|form|a|img|div|span|p|br|table)[\s/>]/i;
+/** Other XML is left to be read as text, since its values must not run together. */
+const PAGE_IN_XML = /<(?:\w+:)?(?:html|svg)[\s>]/i;
 const DECLARED_CHARSET = /<(?:meta\b[^<>]*charset|\?xml\b[^<>]*encoding)\s*=\s*["']?([\w-]+)/i;
-
-const opening = (content: Buffer): string => content.toString('latin1', 0, SNIFFED_BYTES);
 
 /** HTML and SVG. A script or a log that only quotes a tag does not open with one. */
 export const html: Reader = {
 	accepts(content) {
-		const start = opening(content);
-		return /^(?:\xEF\xBB\xBF)?\s*</.test(start) && HTML_TAG.test(start);
+		// All of it is searched, since a phish may open with a long comment.
+		const source = content.toString('latin1');
+		const opening = OPENS_WITH_TAG.exec(source);
+		return opening !== null && (opening[1] ? PAGE_IN_XML : HTML_TAG).test(source);
 	},
 	read({ content, charset }) {
-		const declared = DECLARED_CHARSET.exec(opening(content))?.[1];
+		const declared = DECLARED_CHARSET.exec(content.toString('latin1', 0, 4096))?.[1];
 		// A page that could be read this far as ASCII is not in UTF-16, whatever it declares.
 		const usable = declared?.replace(/^utf-?(?:16|32).*/i, 'utf-8');
 		return readHtml(decodeText(content, charset ?? usable));

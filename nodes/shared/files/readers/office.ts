@@ -2,18 +2,28 @@ import { attribute, tokensOf, type Attribute } from '../markup';
 import type { File, Part } from '../reader';
 import { readFieldCodes, readTarget, withoutStandards } from './target';
 
-const OFFICE_NAMESPACE =
-	/xmlns(?::\w+)?=["'](?:http:\/\/(?:schemas\.(?:openxmlformats\.org|microsoft\.com)|purl\.oclc\.org\/ooxml)\/|urn:schemas-microsoft-com:)/;
+/* eslint-disable no-control-regex -- signatures are made of such bytes */
+const XML = /^(?:\xEF\xBB\xBF)?\s*</;
+const OFFICE_XML = new RegExp(
+	String.raw`${XML.source}.*(?:schemas\.openxmlformats\.org|schemas[.-]microsoft[.-]com|purl\.oclc\.org/ooxml)`,
+	's',
+);
+/** PNG, JPEG, GIF, BMP, TIFF, HD Photo and the Windows metafiles. */
 const PICTURE =
-	/^(?:.PNG|\xFF\xD8\xFF|GIF8|BM|II[*\xBC]|MM.\*|\xD7\xCD\xC6\x9A|.{40} EMF|..\t\0\0)/s;
+	/^(?:\x89PNG|\xFF\xD8\xFF|GIF8[79]a|BM.{4}\0{4}|II\*\0|MM\0\*|II\xBC|\xD7\xCD\xC6\x9A|.\0\t\0\0|\x01\0{3}.{36} EMF)/s;
+/** An OpenType font whose opening is scrambled, or one in Microsoft's own wrapping. */
+const FONT = /^.{44}(?:.{16}){0,30}head|^.{34}LP/s;
+/** As Windows or macOS writes them. */
+const PRINTER_SETTINGS = /^.{64}[\0\x01]\x04|^<\?xml.*<plist/s;
+/* eslint-enable no-control-regex */
 
 /** Plumbing is known by its name and by its content, so that a name alone hides nothing. */
 const PLUMBING: Array<{ name: RegExp; opening: RegExp; isXml?: true }> = [
-	{ name: /\.(?:xml|rels|vml)$/i, opening: OFFICE_NAMESPACE, isXml: true },
-	{ name: /^customXml\/item\d+\.xml$/i, opening: /^(?:\xEF\xBB\xBF)?</, isXml: true },
+	{ name: /\.(?:xml|rels|vml)$/i, opening: OFFICE_XML, isXml: true },
+	{ name: /^customXml\/item\d+\.xml$/i, opening: XML, isXml: true },
 	{ name: /\/media\/|^docProps\/thumbnail\./i, opening: PICTURE },
-	{ name: /\/fonts\/[^/]+\.(?:odttf|fntdata)$/i, opening: /cmap|^.{34}LP/s },
-	{ name: /\/printerSettings\d*\.bin$/i, opening: /^.{64}[^\0]\cD|<plist/s },
+	{ name: /\/fonts\/[^/]+\.(?:odttf|fntdata)$/i, opening: FONT },
+	{ name: /\/printerSettings\d*\.bin$/i, opening: PRINTER_SETTINGS },
 ];
 const SNIFFED_BYTES = 4096;
 

@@ -21,7 +21,9 @@ const DESTINATIONS = new Map<string, Destination>([
 	['htmltag', 'body'],
 	['shptxt', 'body'],
 	['fldinst', 'fields'],
+	// A remote template, and the link of a picture or a shape.
 	['template', 'fields'],
+	['hlsrc', 'fields'],
 ]);
 /** What each control word or escaped sign stands for. */
 const CHARACTERS = new Map([

@@ -18,10 +18,11 @@ export function withoutStandards(text: string): string {
 }
 
 function dataFile([, mimeType, parameters, data]: string[]): Part {
-	const content = Buffer.from(
-		unescape(data),
-		/;\s*base64\s*$/i.test(parameters) ? 'base64' : 'utf8',
-	);
+	// One character a byte, since the escapes need not be UTF-8.
+	const bytes = Buffer.from(data)
+		.toString('latin1')
+		.replace(/%([\da-f]{2})/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+	const content = Buffer.from(bytes, /;\s*base64\s*$/i.test(parameters) ? 'base64' : 'latin1');
 	const charset = /charset=([\w-]+)/i.exec(parameters)?.[1];
 	return { kind: 'file', name: 'data URI', content, mimeType, charset };
 }

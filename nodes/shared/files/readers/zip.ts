@@ -10,12 +10,13 @@ import { isOffice, readOfficeMember } from './office';
 
 /** The headers can lie, so what really comes out is counted, also when the member then fails. */
 async function inflate(member: ZipMember, budget: Budget): Promise<Buffer | UnreadReason> {
+	if (member.size > budget.maxBytes) return 'too_large';
 	const chunks: Buffer[] = [];
 	let size = 0;
 	try {
 		for await (const chunk of member.chunks()) {
-			if (size + chunk.length > budget.maxBytes) return 'too_large';
 			size += chunk.length;
+			if (size > budget.maxBytes) return 'too_large';
 			chunks.push(chunk);
 		}
 		return Buffer.concat(chunks);

@@ -1,7 +1,10 @@
+import { splitMime } from '../../../base/mime';
 import type { Budget, Part } from '../../reader';
 import { decodeCodePage } from '../codePage';
+import { headerParts } from '../mailHeaders';
 import { readRtf } from '../rtf';
 import { readTarget } from '../target';
+import { readText } from '../text';
 import { decompressRtf } from './compressedRtf';
 
 /** By tag: the property's ID in the upper 16 bits, and its type in the lower. */
@@ -95,11 +98,19 @@ function* readAttachment(attachment: Properties, textOf: TextOf): Generator<Part
 	else yield { kind: 'unchecked', name, reason: 'damaged' };
 }
 
-export function* readMessage(message: Message, budget: Budget): Generator<Part> {
+/** Only the headers that a mail came with name its Reply-To and its Return-Path. */
+async function* readHeaders(headers: string): AsyncGenerator<Part> {
+	const [top] = await splitMime(Buffer.from(`${headers.trim()}\r\n\r\n`), 1);
+	yield* headerParts((name) => (name === 'subject' ? [] : top.header(name)));
+}
+
+export async function* readMessage(message: Message, budget: Budget): AsyncGenerator<Part> {
 	const { properties } = message;
 	const htmlCodePage = integerOf(properties, ID.htmlCodePage);
 	const textOf = textsIn(integerOf(properties, ID.codePage) ?? htmlCodePage);
 	yield* readPeople(message, textOf);
+	const headers = textOf(properties, ID.transportHeaders);
+	if (headers) yield* readHeaders(headers);
 	yield { kind: 'text', name: 'subject', text: textOf(properties, ID.subject) };
 
 	// The bodies need not agree, so each one is read. A preview is cut, perhaps inside a link.
@@ -107,7 +118,7 @@ export function* readMessage(message: Message, budget: Budget): Generator<Part> 
 	const html = htmlBytes ? decodeCodePage(htmlBytes, htmlCodePage) : textOf(properties, ID.html);
 	const rtf = properties.get(tagOf(ID.rtf, TYPE.binary));
 	const text = textOf(properties, ID.body, ...(html || rtf ? [] : [ID.preview]));
-	yield { kind: 'text', name: 'text', text };
+	yield* readText(text, 'text');
 	if (html) yield { kind: 'html', name: 'html', html };
 	if (rtf?.length) yield* readRtfBody(rtf, budget);
 	for (const attachment of message.attachments) yield* readAttachment(attachment, textOf);

@@ -9,33 +9,42 @@ const COMPOUND_FILE = 'd0cf11e0a1b11ae1';
 const asBuffer = (bytes: Uint8Array): Buffer =>
 	Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
+/** The library takes ANSI text as Latin-1, since its code page is itself one of the properties. */
+function bytesOf(value: unknown, type: number): Buffer | undefined {
+	if (typeof value === 'string')
+		return Buffer.from(value, type === TYPE.ansi ? 'latin1' : 'utf16le');
+	if (typeof value === 'number') return asBuffer(new Uint8Array(Uint32Array.of(value).buffer));
+	return type === TYPE.binary ? asBuffer(value as Uint8Array) : undefined;
+}
+
+function propertiesOf({ rawProps = [] }: MsgReader.FieldsData): Properties {
+	const properties: Properties = new Map();
+	for (const { propertyTag = '', value } of rawProps) {
+		const tag = parseInt(propertyTag, 16);
+		const bytes = bytesOf(value, tag & 0xffff);
+		if (bytes) properties.set(tag, bytes);
+	}
+	return properties;
+}
+
 /** Nothing if the compound file is not a message at its top. */
 function parse(content: Buffer): Message | undefined {
 	const { default: Library } = require('@kenjiuno/msgreader') as typeof MsgReader;
 	// A copy, since the library reads past the ends of a view.
 	const library = new Library(new Uint8Array(content).buffer);
-	const observed = new Map<MsgReader.FieldsData, Properties>();
-	const propertiesOf = (owner: MsgReader.FieldsData): Properties =>
-		observed.get(owner) ?? observed.set(owner, new Map()).get(owner)!;
-	// Raw properties are taken, since the code page of their texts is itself one of them.
-	library.parserConfig = {
-		propertyObserver(owner, tag, raw) {
-			// The table of fixed values also lists each longer one, with its size in place of its bytes.
-			const [type, properties] = [tag & 0xffff, propertiesOf(owner)];
-			const isSizeOnly = type !== TYPE.integer && properties.has(tag);
-			if (raw && type !== TYPE.object && !isSizeOnly) properties.set(tag, asBuffer(raw));
-		},
-	};
+	library.parserConfig = { includeRawProps: true };
 	const fields = library.getFileData();
-	if (!observed.has(fields)) return undefined;
+	if (!fields.rawProps) return undefined;
 	const attachments = (fields.attachments ?? []).map((attachment) => {
 		const properties = propertiesOf(attachment);
-		// An embedded message or OLE object is a folder, which the library makes a file of.
-		if (attachment.innerMsgContent) {
-			const embedded = asBuffer(library.getAttachment(attachment).content);
-			properties.set(tagOf(ID.attachmentData, TYPE.object), embedded);
+		try {
+			// An embedded message or OLE object is a folder, of which the library makes a file.
+			const { content: data } = library.getAttachment(attachment);
+			return properties.set(tagOf(ID.attachmentData, TYPE.binary), asBuffer(data));
+		} catch {
+			// Without its data, it counts as a link or as damaged.
+			return properties;
 		}
-		return properties;
 	});
 	const recipients = (fields.recipients ?? []).map(propertiesOf);
 	return { properties: propertiesOf(fields), recipients, attachments };
@@ -44,7 +53,7 @@ function parse(content: Buffer): Message | undefined {
 /** Every compound file: an Outlook .msg, or else protected or old Office, macros and OLE objects. */
 export const msg: Reader = {
 	accepts: (content) => content.toString('hex', 0, 8) === COMPOUND_FILE,
-	*read({ content }, budget): Generator<Part> {
+	async *read({ content }, budget): AsyncGenerator<Part> {
 		const hasStream = (name: string): boolean => content.includes(name, 0, 'utf16le');
 		const message = hasStream('__substg1.0_') ? parse(content) : undefined;
 		if (message) yield* readMessage(message, budget);

@@ -102,7 +102,7 @@ const checksumOf = (data: Buffer): number => data.reduce((sum, byte) => (sum + b
 /** Outlook's winmail.dat. What stands before any damage still counts. */
 export const tnef: Reader = {
 	accepts: (content) => content.toString('hex', 0, 4) === SIGNATURE,
-	*read({ content }, budget): Generator<Part> {
+	async *read({ content }, budget): AsyncGenerator<Part> {
 		const message: Message = { properties: new Map(), recipients: [], attachments: [] };
 		const cursor = new Cursor(content);
 		let isWhole = true;
