@@ -275,6 +275,21 @@ describe('Office', () => {
 		expect(Object.keys(found.files)).toEqual(names);
 	});
 
+	test('an OpenDocument gives its links and none of its plumbing, and does not pass as read', async () => {
+		const xml = (inner: string) => `<doc xmlns="urn:oasis:names:tc:opendocument">${inner}</doc>`;
+		const found = await read(
+			zip,
+			zipOf({
+				mimetype: 'application/vnd.oasis.opendocument.text',
+				'META-INF/manifest.xml': xml(''),
+				'meta.xml': xml('<generator>Office/7.4.7.2</generator>'),
+				'content.xml': xml(`<text:a xlink:href="${LINK}"/>`),
+			}),
+		);
+		expect(found).toMatchObject({ links: [LINK], words: [], unchecked: ['unsupported'] });
+		expect(found.files).toEqual({});
+	});
+
 	test('a document with a password is encrypted', async () => {
 		const locked = compoundFileOf({ EncryptionInfo: bytes('a'), EncryptedPackage: bytes('b') });
 		expect((await read(msg, locked)).unchecked).toEqual(['encrypted']);
@@ -349,6 +364,11 @@ describe('PDF', () => {
 			links: [LINK],
 			unchecked: [],
 		});
+	});
+
+	test('a plain PDF with the encryption settings of another does not pass as read', async () => {
+		const both = bytes(withObjects(action), written('rc4-40.pdf'));
+		expect((await read(pdf, both)).unchecked).not.toEqual([]);
 	});
 
 	test('searches scripts as text', async () => {

@@ -8,6 +8,7 @@ const OFFICE_XML = new RegExp(
 	String.raw`${XML.source}.*(?:schemas\.openxmlformats\.org|schemas[.-]microsoft[.-]com|purl\.oclc\.org/ooxml)`,
 	's',
 );
+const OPEN_DOCUMENT_XML = new RegExp(`${XML.source}.*oasis(?::names|-open\\.org)`, 's');
 /** PNG, JPEG, GIF, BMP, TIFF, HD Photo and the Windows metafiles. */
 const PICTURE =
 	/^(?:\x89PNG|\xFF\xD8\xFF|GIF8[79]a|BM.{4}\0{4}|II\*\0|MM\0\*|II\xBC|\xD7\xCD\xC6\x9A|.\0\t\0\0|\x01\0{3}.{36} EMF)/s;
@@ -21,7 +22,9 @@ const PRINTER_SETTINGS = /^.{64}[\0\x01]\x04|^<\?xml.*<plist/s;
 const PLUMBING: Array<{ name: RegExp; opening: RegExp; isXml?: true }> = [
 	{ name: /\.(?:xml|rels|vml)$/i, opening: OFFICE_XML, isXml: true },
 	{ name: /^customXml\/item\d+\.xml$/i, opening: XML, isXml: true },
-	{ name: /\/media\/|^docProps\/thumbnail\./i, opening: PICTURE },
+	{ name: /\/media\/|^Pictures\/|\/thumbnail\./i, opening: PICTURE },
+	{ name: /\.(?:xml|rdf)$/, opening: OPEN_DOCUMENT_XML, isXml: true },
+	{ name: /^mimetype$/, opening: /^application\/[\w.-]+$/ },
 	{ name: /\/fonts\/[^/]+\.(?:odttf|fntdata)$/i, opening: FONT },
 	{ name: /\/printerSettings\d*\.bin$/i, opening: PRINTER_SETTINGS },
 ];
@@ -44,9 +47,18 @@ const CONTENT_OF = new Map<string, 'shown' | 'fields' | 'formulas' | 'values'>([
 	['v', 'values'],
 ]);
 
-export function isOffice(members: Array<{ name: string }>): boolean {
-	const holds = (pattern: RegExp): boolean => members.some(({ name }) => pattern.test(name));
-	return holds(/^\[Content_Types\]\.xml$/i) && holds(/^(?:word|xl|ppt)\//i);
+type Members = Array<{ name: string }>;
+
+const holdsAll = (members: Members, ...names: RegExp[]): boolean =>
+	names.every((pattern) => members.some(({ name }) => pattern.test(name)));
+
+export function isOffice(members: Members): boolean {
+	return holdsAll(members, /^\[Content_Types\]\.xml$/i, /^(?:word|xl|ppt)\//i);
+}
+
+/** LibreOffice's own formats. Their links and files are found, but not their text or formulas. */
+export function isOpenDocument(members: Members): boolean {
+	return holdsAll(members, /^mimetype$/, /^META-INF\/manifest\.xml$/, /^content\.xml$/);
 }
 
 /** Excel writes a control character as `_x000D_`. */
@@ -105,7 +117,7 @@ function* readXml(xml: string): Generator<Part> {
 	yield { kind: 'text', text: withoutEscapes(text) };
 }
 
-/** One member of a docx, xlsx or pptx. Whatever is not plumbing is a file, as in any zip. */
+/** One member of a document. Whatever is not plumbing is a file, as in any zip. */
 export function* readOfficeMember({ name, content }: File): Generator<Part> {
 	if (NOT_UNDERSTOOD.test(name)) yield { kind: 'unchecked', name, reason: 'unsupported' };
 	const start = content.toString('latin1', 0, SNIFFED_BYTES);

@@ -1,3 +1,4 @@
+// eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- unlike decodeURIComponent, it forgives a stray `%`
 import { unescape } from 'node:querystring';
 
 import type { Part } from '../reader';
@@ -28,8 +29,7 @@ function dataFile([, mimeType, parameters, data]: string[]): Part {
 }
 
 /** What a link's target gives, in any kind of document. It is read as a browser reads an `href`. */
-export function* readTarget(written: string, base?: string): Generator<Part> {
-	// eslint-disable-next-line no-control-regex -- a browser drops just these
+export function* readTarget(written: string, base?: string): Generator<Part, void> {
 	const target = written.replace(/^[\0- ]+|[\t\r\n]/g, '').trimEnd();
 	if (LEADS_NOWHERE.test(target)) return;
 	const data = DATA_URI.exec(target);

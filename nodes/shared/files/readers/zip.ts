@@ -6,7 +6,7 @@ import {
 	type ZipMember,
 } from '../../base/archive';
 import type { Budget, Part, Reader, UnreadReason } from '../reader';
-import { isOffice, readOfficeMember } from './office';
+import { isOffice, isOpenDocument, readOfficeMember } from './office';
 
 /** The headers can lie, so what really comes out is counted, also when the member then fails. */
 async function inflate(member: ZipMember, budget: Budget): Promise<Buffer | UnreadReason> {
@@ -37,7 +37,9 @@ export const zip: Reader = {
 		} catch (error) {
 			yield { kind: 'unchecked', reason: whyUnread(error) };
 		}
-		const isDocument = isOffice(members);
+		const isPartlyRead = isOpenDocument(members);
+		if (isPartlyRead) yield { kind: 'unchecked', reason: 'unsupported' };
+		const isDocument = isPartlyRead || isOffice(members);
 		for (const member of members) {
 			const { name } = member;
 			const content = await inflate(member, budget);

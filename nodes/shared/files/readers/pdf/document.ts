@@ -1,3 +1,4 @@
+// eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- this runs in the reading process
 import { inflateSync } from 'node:zlib';
 
 import type { Budget, UnreadReason } from '../../reader';
@@ -18,6 +19,8 @@ const NUMBER_OBJECT = /obj(?<=(\d{1,10})\s+\d{1,5}\s+obj)\s*(\d+)\s*endobj/g;
 const STREAM_START = /stream[ \t]*(?:\r\n|\r|\n)?/y;
 /** Objects that lie inside each other are read again and again, so the reading is bounded. */
 const MAX_PASSES = 4;
+/** Each saved change makes a version, and each reference is followed to all of them. */
+const MAX_VERSIONS = 100;
 
 export const entryOf = (value: Value | undefined, key: string): Value | undefined =>
 	value instanceof Map ? value.get(key) : undefined;
@@ -95,8 +98,9 @@ export class Document {
 
 	private add(object: PdfObject): void {
 		const versions = this.objects.get(object.number);
-		if (versions) versions.push(object);
-		else this.objects.set(object.number, [object]);
+		if (!versions) this.objects.set(object.number, [object]);
+		else if (versions.length < MAX_VERSIONS) versions.push(object);
+		else this.faults.add('too_large');
 	}
 
 	private scan(): void {
@@ -151,6 +155,10 @@ export class Document {
 		if (!trailer && !settings) return true;
 		const [id] = this.resolve(trailer?.get('ID')).flat();
 		this.decryption = settings instanceof Map ? decryptionOf(settings, id) : undefined;
+		// Where the trailers disagree, a viewer may show as plain text what is garbled here.
+		const isAgreed =
+			trailer && this.trailers.every((each) => !each.has('Root') || each.has('Encrypt'));
+		if (this.decryption && !isAgreed) this.faults.add('damaged');
 		this.objects.clear();
 		this.trailers.length = 0;
 		if (this.decryption) this.scan();
