@@ -129,7 +129,9 @@ export class FullExport {
 			store.lists = { sources, made: new Stopwatch(), byKey: new Map() };
 		const { byKey } = store.lists;
 		const list = (byKey.get(key) as T | undefined) ?? (await build(falsePositives));
-		if (byKey.size < LISTS_KEPT) byKey.set(key, list);
+		// A Map keeps its keys in order, so the list that was asked for longest ago goes.
+		byKey.delete(key);
+		if (byKey.set(key, list).size > LISTS_KEPT) byKey.delete([...byKey.keys()][0]);
 		return list;
 	}
 
