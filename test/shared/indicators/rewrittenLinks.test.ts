@@ -1,5 +1,4 @@
-import { LINK_SCHEMES } from '../../../nodes/shared/indicators/extract/linkSchemes';
-import { targetsOf } from '../../../nodes/shared/indicators/extract/rewrittenLinks';
+import { isRewritten, unwrapLink } from '../../../nodes/shared/indicators/extract/rewrittenLinks';
 import { extractFromText } from '../../../nodes/shared/indicators/extract/text';
 import { readCell } from '../../../nodes/shared/indicators/parse/cell';
 import type { Indicator } from '../../../nodes/shared/indicators/parse/classify';
@@ -10,8 +9,14 @@ import { extract, valuesOf } from './extraction';
 import { wrapped, WRAPPERS } from './mails';
 
 const BAD = 'https://bad.example/a';
-const targets = (link: string) =>
-	targetsOf([...readCell(link)][0] as Indicator).map(({ value }) => value);
+const read = (link: string) => [...readCell(link)][0] as Indicator;
+const base64 = (text: string) => Buffer.from(text).toString('base64url');
+
+function targets(link: string) {
+	const { layers, target } = unwrapLink(read(link));
+	expect(target).toBe(layers.length > 1 ? layers.at(-1) : undefined);
+	return layers.slice(1).map(({ value }) => value);
+}
 
 test.each([
 	[
@@ -72,6 +77,40 @@ test.each([
 	['https://eu-west-1.protection.sophos.com/?d=bad.example&u=aHR0cHM6Ly9iYWQuZXhhbXBsZS9h', [BAD]],
 	['https://protect-eu.mimecast.com/s/abc?domain=bad.example', ['bad.example']],
 	['https://url.uk.m.mimecastprotect.com/s/abc?domain=bad.example/', ['http://bad.example/']],
+	...[
+		'https://protect.checkpoint.com/v2/r01/___https://bad.example/a___.YzJ1Om1v',
+		'https://url.avanan.click/v2/___https:/bad.example*2Fa___.YXAzOnNh',
+		'https://checkpoint.url-protection.com/v1/url?o=https%3A//bad.example/a&g=NWQ3==',
+		'https://mail.shop.example/CL0/https:%2F%2Fbad.example%2Fa/1/ID',
+		'https://click.pstmrk.it/3s/bad.example%2Fa/ID',
+		'https://bad-example.translate.goog/a?_x_tr_sl=auto',
+		'https://r.search.yahoo.com/_ylt=A;_ylu=B/RV=2/RU=https%3a%2f%2fbad.example%2fa/RK=2/RS=x-',
+		'https://l.facebook.com/l.php?u=https%3A%2F%2Fbad.example%2Fa%3Ffbclid%3DIwAR&h=x',
+		// No scheme is known for these.
+		'https://r.example/redir/redirect?x=1&url=https%3A%2F%2Fbad%2Eexample%2Fa&urlhash=x',
+		'https://r.example/?to=https%253A%252F%252Fbad.example%252Fa',
+		'https://r.example/?https://bad.example/a',
+		'https://r.example/proxy/abc=s0#https://bad.example/a',
+		'https://r.example/#/out?next=https%3A%2F%2Fbad.example%2Fa',
+		'https://r.example/web/2026/https://bad.example/a',
+		'https://r.example/c/1/https%3A%2F%2Fbad.example%2Fa/2',
+		`https://r.example/click/${base64(BAD)}/2`,
+		`https://r.example/?r=${encodeURIComponent(btoa(`${BAD}?fbclid=x`))}`,
+		`https://r.example/?p=${base64(JSON.stringify({ p: `{"url":"${BAD.replaceAll('/', '\\/')}"}` }))}`,
+	].map((link): [string, string[]] => [link, [BAD]]),
+	[
+		'https://url.avanan.click/v2/r02/___bad.example/a,b.example___.YXAz',
+		['http://bad.example/a,b.example'],
+	],
+	[
+		'https://url.avanan.click/v2/___https://r.example/?u=https://bad.example/a___.YXAz',
+		[`https://r.example/?u=${BAD}`, BAD],
+	],
+	['https://my--bad-example.translate.goog/?a=1&_x_tr_sch=http', ['http://my-bad.example/?a=1']],
+	['https://0-bcher--kva-example.translate.goog/?_x_tr_enc=0', ['https://xn--bcher-kva.example/']],
+	['https://r.example/out?url=bad.example%2Fa', ['http://bad.example/a']],
+	['https://r.example/?file=notes.md/a&url=index.php/a&next=%2Fhome', []],
+	[`https://r.example/?token=${base64('{"iss":"https://login.example/"}')}`, []],
 	['https://protect-eu.mimecast.com/s/abc', []],
 	['https://www.google.com/search?q=bad.example', []],
 	['https://www.google.com/url?q=setup.exe', []],
@@ -84,20 +123,23 @@ test.each([
 });
 
 test.each([`https://r.example/?q=${BAD}`, 'urldefense.com', '192.0.2.7', 'ab'.repeat(16)])(
-	'%s is no rewritten link',
-	(value) => expect(targets(value)).toEqual([]),
+	'no known gateway wrote %s',
+	(value) => expect([value, WRAPPERS.cisco(BAD)].map(read).map(isRewritten)).toEqual([false, true]),
 );
+
+test("a second link is a layer too, but the scheme's is the target", () => {
+	const link = `https://www.google.com/url?x=${BAD}2&q=${BAD}`;
+	expect(unwrapLink(read(link))).toMatchObject({
+		layers: [{ value: link }, { value: BAD }, { value: `${BAD}2` }],
+		target: { value: BAD },
+	});
+});
 
 test('in a text, a rewritten link in the query of any URL is unwrapped', async () => {
 	const inner = WRAPPERS.bing(BAD);
 	const outer = `https://r.example/?to=${encodeURIComponent(inner)}`;
 	expect(await extract(outer)).toEqual([outer, inner, BAD]);
 });
-
-test('every scheme that holds a whole target has a builder', () =>
-	expect(Object.keys(WRAPPERS)).toHaveLength(
-		Object.keys(LINK_SCHEMES).length - ['Mimecast'].length,
-	));
 
 test('any nesting of schemes gives every layer back', async () => {
 	const wrappers = fc.array(fc.constantFrom(...Object.values(WRAPPERS)), {

@@ -1,6 +1,7 @@
 /** A way in which a gateway or a site wraps links. Its target can be read without a request. */
 export interface LinkScheme {
-	host: RegExp;
+	/** Absent where customers can use a host of their own. */
+	host?: RegExp;
 	/** Matched against the path and all that follows it. */
 	path: RegExp;
 	/** The target as text, from the link and from the groups of `path`. */
@@ -26,8 +27,18 @@ function parameter(...names: string[]): (link: URL) => string {
 		percentDecoded(names.map((name) => rawParameter(link, name)).find(Boolean) ?? '');
 }
 
+/** Takes and gives a query with its `?`. */
+export function withoutParameters(search: string, name: RegExp): string {
+	const kept = search
+		.slice(1)
+		.split('&')
+		.filter((pair) => !name.test(pair))
+		.join('&');
+	return kept && `?${kept}`;
+}
+
 /** Takes both alphabets, with or without padding. */
-const fromBase64 = (text: string): string => Buffer.from(text, 'base64').toString();
+export const fromBase64 = (text: string): string => Buffer.from(text, 'base64').toString();
 
 const fromSegment: LinkScheme['target'] = (_, [segment]) => percentDecoded(segment);
 
@@ -56,6 +67,29 @@ function fromProofpointV3(_: URL, [template, moved]: string[]): string {
 	});
 	return Buffer.from(restored, 'latin1').toString();
 }
+
+/** `*2F` stands for `%2F`. */
+function fromCheckPoint(_: URL, [target]: string[]): string {
+	return target.replace(/\*([\da-f]{2})/gi, (_escape, digits: string) =>
+		percentDecoded(`%${digits}`),
+	);
+}
+
+/** The site's name is one label, with `-` for a dot and `--` for a hyphen. */
+function fromGoogleTranslate(link: URL): string {
+	const marks = parameter('_x_tr_enc')(link).split(',');
+	let label = parameter('_x_tr_hp')(link) + link.hostname.split('.')[0];
+	if (marks.includes('1')) label = label.replace(/^1-/, '');
+	if (marks.includes('0')) label = label.replace(/^0-/, 'xn----');
+	const host = label.replace(/--?/g, (dashes) => (dashes === '-' ? '.' : '-'));
+	const scheme = parameter('_x_tr_sch')(link) || 'https';
+	const query = withoutParameters(link.search, /^_x_tr_/);
+	return `${scheme}://${host}${link.pathname}${query}${link.hash}`;
+}
+
+/** An `s` among the flags stands for https. */
+const fromPostmark: LinkScheme['target'] = (_, [flags, target]) =>
+	`${flags.includes('s') ? 'https' : 'http'}://${percentDecoded(target)}`;
 
 const PROOFPOINT = /^urldefense\.(?:proofpoint\.com|com|us)$/;
 const GOOGLE = /^(?:[\w-]+\.)?google\.(?:com?\.)?[a-z]{2,3}$/;
@@ -99,7 +133,16 @@ export const LINK_SCHEMES: Record<string, LinkScheme> = {
 		path: ANY_PATH,
 		target: parameter('domain'),
 	},
-	'Amazon SES': { host: /\.awstrack\.me$/, path: /^\/L0\/([^/]+)/, target: fromSegment },
+	'Check Point v1': { host: /\.url-protection\.com$/, path: /^\/v1\//, target: parameter('o') },
+	'Check Point v2': {
+		host: /^(?:protect\.checkpoint\.com|url\.avanan\.click|[\w-]+\.url-protection\.com)$/,
+		path: /^\/v2\/(?:\w+\/)??___(.+)___/,
+		target: fromCheckPoint,
+	},
+	'Amazon SES': { path: /^\/C?L0\/([^/]*%2F[^/]*)/i, target: fromSegment },
+	Postmark: { host: /\.pstmrk\.it$/, path: /^\/\d([a-z]*)\/([^/]+)/, target: fromPostmark },
+	Yahoo: { host: /\.search\.yahoo\.com$/, path: /\/RU=([^/]+)/, target: fromSegment },
+	'Google Translate': { host: /\.translate\.goog$/, path: ANY_PATH, target: fromGoogleTranslate },
 	Google: { host: GOOGLE, path: /^\/url\?/, target: parameter('q', 'url') },
 	'Google AMP': { host: GOOGLE, path: /^\/amp\/(s\/)?(.+)/, target: fromAmpPath },
 	'AMP cache': {
