@@ -42,6 +42,7 @@ describe('defanging', () => {
 		[
 			'https://web.example/2020/http:/bad.example/a',
 			'https://web.example/2020/http:/bad.example/a',
+			'http://bad.example/a',
 		],
 		['http://bad。example/a', 'http://bad.example/a'],
 		['http://192。0。2。7/a', 'http://192.0.2.7/a'],
@@ -91,6 +92,23 @@ describe('defanging', () => {
 
 describe('where a URL ends', () =>
 	table([
+		[
+			'<https://bad.example/a,b.example> <https://b.example/a.>',
+			'https://bad.example/a,b.example',
+			'https://b.example/a.',
+		],
+		[
+			'<https://a.example/a|see this> <https://b.example/a|c.example>',
+			'https://a.example/a',
+			'https://b.example/a',
+			'c.example',
+		],
+		[
+			'<a href="https://a.example/a)"><img src=\'https://b.example/*\'> "https://c.example/a."',
+			'https://a.example/a)',
+			'https://b.example/*',
+			'https://c.example/a',
+		],
 		['Url: [https://bad.example/a],Action: [Block]', 'https://bad.example/a'],
 		['URL: http://bad.example/a,Payload URL: ,Size: 5', 'http://bad.example/a'],
 		['iwr http://bad.example/a.ps1;iex $x', 'http://bad.example/a.ps1'],
@@ -215,7 +233,14 @@ describe('lookalikes', () =>
 		['user=bad.example host=bad.example bad.example/a', 'bad.example', 'http://bad.example/a'],
 		['filename="invoice.zip"; chmod +x run.sh; /Applications/Mail.app/Contents'],
 		[`IMPHASH=${HEX32} ja3=${HEX32} JA3S hash: ${HEX32} Thumbprint: ${SHA1}`],
-		[`request_id=${HEX32} {"id":"${SHA256}"} valid=${MD5}`, SHA256, MD5],
+		[`request_id=${HEX32} {"id":"${SHA256}"} valid=${MD5}`, MD5],
+		[`{"customerIDString":"${HEX32}","machineId":"${SHA1}","ids":["${SHA256}","${HEX32}"]}`],
+		[`detection_id=ldt:${HEX32}:7 "CompositeId":"${HEX32}:ind:${HEX32}:1-2" uid=${HEX32}.7`],
+		[`Malware id: ${MD5} id=sha256:${SHA256} sha1_id=${SHA1}`, MD5, SHA256, SHA1],
+		[`id=7,${MD5} android=${SHA1} id: 4 ${SHA256}`, MD5, SHA1, SHA256],
+		['IP version 192.0.2.7', '192.0.2.7'],
+		['{"uname_after":"first.name"} userNameOld=j.green src.process.pid=4'],
+		[r`{"cmd":"${'\/a'.repeat(3000)}","src.process.pid":7,"tgt.file.link":"\/b"}`],
 		[[32, 40, 64].map((length) => '0'.repeat(length)).join(' ')],
 		['FileVersion: 10.0.2.7, version 1.2.3.4, Firefox/3.6.2.1 HIER_DIRECT/192.0.2.7', '192.0.2.7'],
 		['wwn 20:00:00:25:b5:00:00:0f'],

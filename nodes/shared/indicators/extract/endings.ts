@@ -8,7 +8,7 @@ export const DOMAIN_ENDING = anyWord('com net org info example test invalid onio
 /** Members, methods, packages and the fields of logs. */
 export const CODE_ENDING = anyWord(`
 	app auto build call camera channel chrome contact data date download email events fail global
-	google group help host id java map menu name network new next now open page phone play post
+	google group help host id java map menu name network new next now open page phone pid play post
 	properties read report run save search security select services shell show storage stream style
 	target tools total watch youtube zip
 `);

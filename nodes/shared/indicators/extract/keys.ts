@@ -11,16 +11,25 @@ const KEY_BEFORE = new RegExp(
 	String.raw`(?<=((?:[a-z][a-z\d]{0,11} ){0,2}[\w.-]{1,40})${INNER_KEY}${ASSIGNMENT})`,
 	'iy',
 );
+const EARLIER_PARTS = /(?<=([\w:./-]{0,200}[:_./-]))/y;
 
 /** The start of the text counts too, since a chunk may start between two members. */
 const MEMBER_START = /(?<=(?:^|[{,])\s{0,99}\\?["'])/y;
 const MEMBER_VALUE =
 	/\\?["'] ?:\s{0,99}(?:\\?["'[{]|(?:-?[\d.e+]{1,30}|true|false|null|none)\s{0,99}(?:[,}]|$))/iy;
+/** Prose would have a space after the comma, and no quote or bracket before it. */
+const AFTER_MEMBER = /(?<=(?:["}\]],\s{0,99}|,(?:\r?\n\s{0,99})?)")/y;
 const BRACE_REACH = 4096;
 
 /** The key of the value that opens at `start`, with the words before it: `Account Name`. */
 export function keyBefore(text: string, start: number): string {
 	return matchAt(KEY_BEFORE, text, start)?.[1] ?? '';
+}
+
+/** The key of a value such as `ldt:<digits>:7`, in which a later part opens at `start`. */
+export function keyOfCompound(text: string, start: number): string {
+	const before = matchAt(EARLIER_PARTS, text, start)?.[1];
+	return before ? keyBefore(text, start - before.length) : '';
 }
 
 /** Makes the test of whether a key ends in the pattern `keys`. */
@@ -34,7 +43,8 @@ export function isWrittenAsKey(text: string, start: number, end: number): boolea
 	return matchesAt(MEMBER_VALUE, text, end) && matchesAt(MEMBER_START, text, start);
 }
 
-/** Whether an object opens shortly before `start`. */
-export function followsBrace(text: string, start: number): boolean {
+/** Whether the key at `start` follows another member, or the opening of an object nearby. */
+export function isInObject(text: string, start: number): boolean {
+	if (matchesAt(AFTER_MEMBER, text, start)) return true;
 	return text.slice(Math.max(0, start - BRACE_REACH), start).includes('{');
 }

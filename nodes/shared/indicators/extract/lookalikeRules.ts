@@ -14,10 +14,8 @@ const ACCOUNT = anyWord('user usr account login logon owner member author assign
 const FILE_KIND = anyWord('file process proc image attachment module script');
 const FINGERPRINT = anyWord('ja3s? hassh hassh[._-]?server jarm thumbprint fingerprint');
 const DIGEST = anyWord('hash md5 sha1 sha256 digest fingerprint');
-const ID_OWNER = anyWord(`
-	agent alert correlation customer detection device event host incident machine message request
-	sensor sess tenant user
-`);
+/** As in `uname_after`, which is still an account. */
+const STATE = `(?:${GAP}${anyWord('before after old new orig effective')})?`;
 
 const OTHER_DIGESTS = {
 	'part of a program': r`(?:imp|imports?|authenti|rich(?:${GAP}pe)?(?:${GAP}header)?)${GAP}hash`,
@@ -25,25 +23,21 @@ const OTHER_DIGESTS = {
 	fingerprint: `${FINGERPRINT}(?:${GAP}${DIGEST})?`,
 	'serial number': `serial(?:${GAP}number)?`,
 	'boundary or commit': 'boundary|commit',
-	'long identifier': `(?:container|trace|session)${GAP}id`,
 };
 
 /** Each pattern matches the end of a key. */
 export const KEYS: Rules = {
 	domain: {
-		account: r`${ACCOUNT}s?(?:${GAP}(?:name|id))?|\buid|\bacct`,
-		person: `(?:display|full|first|last|nick)${GAP}name`,
+		account: r`${ACCOUNT}s?(?:${GAP}(?:name|id))?${STATE}`,
+		'account in short': r`(?:(?<![a-z])[ug]name|\buid|\bacct)${STATE}`,
+		person: `(?:display|full|first|last|nick)${GAP}name${STATE}`,
 		file: r`${FILE_KIND}${GAP}(?:name|path)|fname|\bcomm|\bexe`,
 		'name in code': 'dataset|logger|namespace|package',
 	},
-	md5: {
-		...OTHER_DIGESTS,
-		// An identifier of 32 digits is a UUID. A longer one may be a file's hash, as at VirusTotal.
-		UUID: r`(?<!(?:file|sample|hash|ioc)${GAP})(?:\b|[_acu]|gu|uu)id|${ID_OWNER}id|etag`,
-	},
+	md5: { ...OTHER_DIGESTS, 'tag of a web page': 'etag' },
 	sha1: OTHER_DIGESTS,
 	sha256: OTHER_DIGESTS,
-	ip: { version: r`version|(?:\b|_)ver|\brv|\bbuild` },
+	ip: { version: r`(?<!\bip${GAP})version|(?:\b|_)ver|\brv|\bbuild` },
 	email: {
 		'identifier of a mail or a part': r`(?:message|msg|content)${GAP}id|\bcid`,
 		'earlier mail': `in${GAP}reply${GAP}to|references`,
@@ -83,7 +77,7 @@ export const SURROUNDINGS: Rules = {
 		// An address in brackets may follow a domain, so a digit opens no argument.
 		call: r`${CODE}\((?!\d)|${NAME}\.(?:click|info|test)\(["'$)]`,
 		'rule of a style sheet': r`${CODE} ?\{`,
-		'name of a field': r`(?:${NAME}\.)?${LOG_OBJECT}\.(?:data|email|id|name)${NAME_END}`,
+		'name of a field': r`(?:${NAME}\.)?${LOG_OBJECT}\.(?:data|email|p?id|name)${NAME_END}`,
 		'stack frame': r`${NAME}\.(?:java|py|rs):(?!(?:80|443|8080|8443)\b)\d|(?<=\bFile ")${FILE}`,
 		library: r`lib${NAME}\.so${NAME_END}`,
 		'threat name by platform': r`[a-z-]{1,30}\.(?:win32|win64|msil|androidos)\.`,
@@ -97,7 +91,7 @@ export const SURROUNDINGS: Rules = {
 	ip: {
 		'version of a known product': r`(?<=\b${PRODUCT}/)`,
 		'version of any product': r`(?<=[a-z]/)${NO_PRODUCT}[\d.]+\.0\b(?!\.\d)`,
-		'version in prose': r`(?<=\bversion )`,
+		'version in prose': r`(?<=\bversion )(?<!\bIP version )`,
 		'version in a CEF or LEEF header': r`(?<=\b(?:CEF|LEEF):[\d.]+\|[^|]{0,99}\|[^|]{0,99}\|)`,
 		'version of an Exchange server': r`(?<=\) id )`,
 		'World Wide Name or EUI-64': r`(?:[\da-f]{2}:){7}[\da-f]{2}\b`,

@@ -1,7 +1,8 @@
 import type { Indicator } from '../parse/classify';
 import { canonicalName } from '../parse/domain';
 import { CODE_ENDING, PROSE_ENDING } from './endings';
-import { endsIn, followsBrace, isWrittenAsKey, keyBefore } from './keys';
+import { endsIn, isInObject, isWrittenAsKey, keyBefore, keyOfCompound } from './keys';
+import { namesHash, namesId } from './keyWords';
 import { CODE, KEYS, NAME, NAME_END, SURROUNDINGS, type Rules } from './lookalikeRules';
 import { matchesAt } from './matchAt';
 import { holdsSecret, isSecret } from './secrets';
@@ -38,7 +39,7 @@ function isOnlyName(value: string, name: string): boolean {
 /** Whether the key of a field says that this indicator in its value is something else. */
 export function keyRulesOut(key: string, value: string, indicator: Indicator): boolean {
 	const { type, host } = indicator;
-	if (!host && holdsSecret(key)) return true;
+	if (!host && (holdsSecret(key) || namesId(key))) return true;
 	if (!KEY_TESTS.get(type)?.(key)) return false;
 	return type !== 'domain' || isOnlyName(value, indicator.value);
 }
@@ -47,13 +48,18 @@ export function keyRulesOut(key: string, value: string, indicator: Indicator): b
 export function isObjectKey(text: string, start: number, end: number): boolean {
 	return (
 		isWrittenAsKey(text, start, end) &&
-		(matchesAt(CODE_NAME, text, start) || followsBrace(text, start))
+		(matchesAt(CODE_NAME, text, start) || isInObject(text, start))
 	);
 }
 
 function isKeyOrWord(name: string, text: string, start: number): boolean {
 	if (isObjectKey(text, start, start + name.length)) return true;
 	return matchesAt(CAPITALISED_ENDING, text, start) && WORD_ENDING.test(name);
+}
+
+/** In `id=ldt:<digits>:7` the digits are part of an ID, but in `id=sha256:<digits>` a hash. */
+export function isId(text: string, start: number, key = keyBefore(text, start)): boolean {
+	return namesId(key) || (!namesHash(key) && namesId(keyOfCompound(text, start)));
 }
 
 /** Whether what stands at `start` is a secret, a file, an account, a key, code, a version or an ID. */
@@ -64,6 +70,7 @@ export function isLookalike(
 ): boolean {
 	const key = keyBefore(text, start);
 	if (!host && isSecret(text, start, key)) return true;
+	if (!host && isId(text, start, key)) return true;
 	if (type === 'domain' && isKeyOrWord(value, text, start)) return true;
 	const surroundings = SURROUNDING_PATTERNS.get(type);
 	if (surroundings && matchesAt(surroundings, text, start)) return true;

@@ -6,6 +6,8 @@ export interface Occurrence {
 	indicator: Indicator;
 	/** The first field paths, mail parts or file names that it stood in. */
 	foundIn: string[];
+	/** The hash of a file that was at hand, not one that a text names. */
+	isFile?: boolean;
 }
 
 export interface Extraction {
@@ -15,7 +17,7 @@ export interface Extraction {
 	failures: Failure[];
 }
 
-const MAX_PLACES = 20;
+export const MAX_PLACES = 20;
 
 /** Collects the indicators of one input, with what their links lead to, up to a limit. */
 export class Occurrences {

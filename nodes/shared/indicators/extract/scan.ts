@@ -2,8 +2,9 @@ import { classify, classifyObserved, type Indicator } from '../parse/classify';
 import { FILE_EXTENSIONS } from '../parse/domain';
 import { plain, plausibleIndicator } from './candidate';
 import { percentDecoded } from './linkSchemes';
-import { isLookalike, isObjectKey } from './lookalikes';
+import { isId, isLookalike, isObjectKey } from './lookalikes';
 import { matchAt } from './matchAt';
+import { pairsInText } from './pairs/inText';
 import {
 	AUTHORITY,
 	CANDIDATE,
@@ -14,7 +15,12 @@ import {
 } from './patterns';
 import { isSecret } from './secrets';
 import { normalized } from './textNotations';
-import { endOfUrl, withoutClosingPunctuation } from './urlEnd';
+import { delimitedLink, endOfUrl, withoutClosingPunctuation } from './urlEnd';
+
+export interface ScanSettings {
+	/** Whether to join an address and its port, or a host and its path, in a record. */
+	pairs?: boolean;
+}
 
 /** What was read at one place, and where the search goes on. */
 interface Reading {
@@ -27,8 +33,10 @@ interface Reading {
 const SAMPLE_FILE = new RegExp(`^[\\da-f]{32,}\\.(?:${FILE_EXTENSIONS.join('|')})$`, 'i');
 
 function readUrl(text: string, start: number, from: number): Reading {
-	const end = endOfUrl(text, start, from);
-	const written = withoutClosingPunctuation(plain(text.slice(start, end)));
+	const delimited = delimitedLink(text, start);
+	const end = delimited ? start + delimited.length : endOfUrl(text, start, from);
+	const whole = plain(text.slice(start, end));
+	const written = delimited ? whole : withoutClosingPunctuation(whole);
 	const url = classifyObserved(written);
 	if (url) return { found: [url], end };
 	// A broken URL, such as `http://bad.example,443` in a log, may still start with a whole one.
@@ -67,8 +75,11 @@ function readWord(text: string, start: number, end: number, isName: boolean): Re
 	const found = plausibleIndicator(word);
 	if (!found) {
 		const inside = insideRun(word);
-		// A token may have parts, as in `<id>.<secret>`. `<hash>.exe` is a file under any key.
-		const isToken = inside.length > 0 && !/\.[a-z]{2,4}$/i.test(word) && isSecret(text, start);
+		// A token or an ID may have parts, as in `<id>.<secret>`. `<hash>.exe` is a file under any key.
+		const isToken =
+			inside.length > 0 &&
+			!/\.[a-z]{2,4}$/i.test(word) &&
+			(isSecret(text, start) || isId(text, start));
 		return {
 			found: isToken ? inside.filter((part) => part?.host) : inside,
 			end,
@@ -107,19 +118,27 @@ function readCandidate(text: string, match: RegExpExecArray): Reading {
 }
 
 /** The indicators in one chunk of text, in order. Some may be repeats. */
-export function scan(chunk: string, inJson: boolean): Indicator[] {
+export function scan(chunk: string, inJson: boolean, { pairs }: ScanSettings = {}): Indicator[] {
 	const text = normalized(chunk, inJson);
 	const indicators: Indicator[] = [];
 	// Logs repeat the same few words, and judging one costs more than finding it.
 	const settled = new Set<string>();
+	const placedPairs = pairs ? pairsInText(text) : [];
+	let nextPair = 0;
 	let position = 0;
 	for (let match; (match = matchAt(CANDIDATE, text, position));) {
 		position = match.index + match[0].length;
+		let isPaired = false;
+		for (; placedPairs[nextPair]?.place.start < position; nextPair++) {
+			indicators.push(placedPairs[nextPair].indicator);
+			isPaired ||= position <= placedPairs[nextPair].place.end;
+		}
+		if (isPaired) continue;
 		if (settled.has(match[0]) && text[position] !== '/' && text[match.index - 1] !== '%') continue;
 		const { found, end, isSettled } = readCandidate(text, match);
 		if (isSettled) settled.add(match[0]);
 		for (const indicator of found) if (indicator) indicators.push(indicator);
 		position = end;
 	}
-	return indicators;
+	return [...indicators, ...placedPairs.slice(nextPair).map(({ indicator }) => indicator)];
 }

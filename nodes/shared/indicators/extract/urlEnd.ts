@@ -7,8 +7,19 @@ const URL_BREAK =
 	/[\s\p{Cc}<>"`\\‘’“”«»\u2E80-\uD7FF\uF900-\uFFFD]|\]\(|([,;'|^()[\]{}?=]|&&?)|$/gu;
 
 /** The stretch of a rewritten link in which its gateway leaves separators unescaped. */
-const GATEWAY_FIELDS =
-	/https:\/\/(?:urldefense\.[a-z.]+\/v3\/__[^\s"<>]{1,4000}?__;|\w+\.safelinks\.[^\s"<>]{1,4000}?&data=[^\s"<>&]{0,999}&)/iy;
+const GATEWAY_FIELDS = new RegExp(
+	[
+		String.raw`https://urldefense\.[a-z.]+/v3/__[^\s"<>]{1,4000}?__;`,
+		String.raw`https://\w+\.safelinks\.[^\s"<>]{1,4000}?&data=[^\s"<>&]{0,999}&`,
+		String.raw`https://[\w.-]+/v2/(?:\w+/)?___[^\s"<>]{1,4000}?___\.`,
+	].join('|'),
+	'iy',
+);
+
+/** It needs a path, since no host ends in punctuation. A bar opens Slack's link text. */
+const LINK_IN_BRACKETS = /(?<=<)https?:\/\/[^\s"<>|/]+\/[^\s\p{Cc}"<>|\\]*(?=>)/iuy;
+const LINK_IN_ATTRIBUTE =
+	/(?<=\b(?:href|src|action)\s{0,9}=\s{0,9}")https?:\/\/[^\s"<>/]+\/[^\s\p{Cc}"<>\\]*(?=")/iuy;
 
 const OPENING: Partial<Record<string, string>> = { ')': '(', ']': '[', '}': '{' };
 const CONTEXT_LENGTH = 200;
@@ -121,6 +132,11 @@ export function endOfUrl(text: string, start: number, from: number): number {
 
 function lastLineOf(text: string): string {
 	return text.slice(Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1);
+}
+
+/** The link at `start`, if angle brackets or an attribute's quotes say where it ends. */
+export function delimitedLink(text: string, start: number): string | undefined {
+	return matchAt(text[start - 1] === '<' ? LINK_IN_BRACKETS : LINK_IN_ATTRIBUTE, text, start)?.[0];
 }
 
 /** Drops the sentence's punctuation, and closing brackets that the URL did not open. */

@@ -5,8 +5,8 @@ export const MAX_CHUNK_LENGTH = 32 * 1024;
 const BOUNDARIES = [
 	'\n',
 	'\r',
-	'",',
 	'},',
+	'",',
 	'><',
 	'\t',
 	', ',

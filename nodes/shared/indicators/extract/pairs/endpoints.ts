@@ -1,0 +1,29 @@
+import { withPort } from '../../parse/address';
+import type { Indicator } from '../../parse/classify';
+import { agreed, ownsPort, portOf, type Entry, type Joined } from './entry';
+
+/** Each address of a record that has one port, with that port. */
+export function endpointsIn(entries: Entry[]): Joined[] {
+	const ports = entries.filter(({ role }) => role.isPort);
+	const addresses = ports.length > 0 ? entries.filter(({ address }) => address) : [];
+	const portsOf = ({ role }: Entry): Entry[] => ports.filter((port) => ownsPort(role, port.role));
+	/** A plain `port` may just as well belong to an address beside it that has no port of its own. */
+	const isContested = (port: Entry, address: string): boolean =>
+		/^port$/i.test(port.key.slice(port.role.parent.length)) &&
+		addresses.some(
+			(other) =>
+				other.role.parent === port.role.parent &&
+				other.address !== address &&
+				/dst|remote|server|target/.test(other.role.endpoint) &&
+				portsOf(other).length === 0,
+		);
+	return addresses.flatMap((first) => {
+		const hosts = addresses.filter(({ role }) => role.endpoint === first.role.endpoint);
+		if (hosts[0] !== first) return [];
+		const own = portsOf(first);
+		const [host, port] = [agreed(hosts, ({ address }) => address), agreed(own, portOf)];
+		if (!host || !port || own.some((entry) => isContested(entry, host))) return [];
+		const indicator: Indicator = { type: 'ip:port', value: withPort(host, port), host, port };
+		return [{ indicator, hosts, others: own }];
+	});
+}
