@@ -2,7 +2,7 @@ import { extractFromItem } from '../../../nodes/shared/indicators/extract/item';
 import { MAX_TEXT_BYTES } from '../../../nodes/shared/base/limits';
 import { fc } from '../../support/seeded';
 import { noise } from './arbitraries';
-import { HEX32, MD5, placesOf, SHA256, valuesOf } from './extraction';
+import { HEX32, MD5, placesOf, SHA1, SHA256, valuesOf } from './extraction';
 import { wrapped, WRAPPERS } from './mails';
 
 const BAD = 'https://bad.example/a';
@@ -35,10 +35,11 @@ test.each<[unknown, Record<string, string[]>]>([
 			imphash: HEX32,
 			tls: { ja3: { hash: HEX32 }, ja3s: HEX32 },
 			aid: HEX32,
-			id: SHA256,
+			id: SHA1,
+			sample: { id: SHA256 },
 			md5: '0'.repeat(32),
 		},
-		{ [SHA256]: ['id'] },
+		{ [SHA256]: ['sample.id'] },
 	],
 	[
 		{ file: { name: 'invoice.zip' }, host: { name: 'bad.example' }, agent: { version: '8.1.2.3' } },
@@ -74,9 +75,43 @@ test.each([
 	expect(await places({ [key]: [MD5, `a=${SHA256}`, HEX32.repeat(3)] })).toEqual({}),
 );
 
-test.each(['hash', 'sha256', 'md5', 'fileHash', 'content_hash', 'checksum', 'signature.file'])(
-	'a value under %s is a hash',
-	async (key) => expect(await places({ [key]: SHA256 })).toEqual({ [SHA256]: [key] }),
+test.each([
+	...['customerIDString', 'device_id', 'aid', 'uuid', 'TENANTID', 'machineIds', 'idDevice'],
+	...['Org Identifier', 'agent.id.value', 'profile_id', 'hashes.device_id'],
+])('a value under %s is an ID', async (key) =>
+	expect(await places({ [key]: [MD5, SHA1, `ldt:${SHA256}:7`] })).toEqual({}),
+);
+
+test.each([
+	[['NOTE'], ['b.example', 'd.example']],
+	[[' alert.Rows.host '], ['a.example', 'c.example', 'd.example']],
+	[
+		['rows[0].host', 'host.name'],
+		['a.example', 'c.example'],
+	],
+	[["$json['alert'].rows"], ['a.example', 'd.example']],
+	[
+		['', 'ote', '.*'],
+		['a.example', 'b.example', 'c.example', 'd.example'],
+	],
+])('skipping %j leaves %j', async (skipFields, expected) => {
+	const rows = [{ host: 'b.example', Note: { text: 'c.example' } }];
+	const item = { note: 'a.example', alert: { rows }, 'host.name': 'd.example' };
+	expect(valuesOf(await extractFromItem(item, Infinity, { skipFields }))).toEqual(expected);
+});
+
+test.each([
+	'id_sha256',
+	'sample_id',
+	'hash',
+	'sha256',
+	'md5',
+	'fileHash',
+	'content_hash',
+	'checksum',
+	'signature.file',
+])('a value under %s is a hash', async (key) =>
+	expect(await places({ [key]: SHA256 })).toEqual({ [SHA256]: [key] }),
 );
 
 test.each<[string, string, string[]]>([

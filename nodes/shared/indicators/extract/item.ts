@@ -5,10 +5,17 @@ import { MAX_CHUNK_LENGTH } from '../parse/chunks';
 import type { Indicator } from '../parse/classify';
 import { urlWithSpacedPath } from '../parse/fieldNotations';
 import { wholeIndicator } from '../parse/typedList';
-import { fieldsOf, hasFields } from './itemFields';
+import { fieldsOf, hasFields, type ItemField } from './itemFields';
 import { keyRulesOut } from './lookalikes';
 import { Occurrences, type Extraction } from './occurrences';
+import { ItemPairFinder } from './pairs/inItem';
+import type { ScanSettings } from './scan';
 import { scanText } from './text';
+
+export interface ItemSettings extends ScanSettings {
+	/** Keys at any depth, or dot paths, in any case. Nothing under them is read. */
+	skipFields?: readonly string[];
+}
 
 /** Every indicator has one of these signs, in whatever notation, or is as long as a hash. */
 const MAY_HOLD_INDICATOR = /^[^]{32}|[.:%&=(\\。．｡]|dot/i;
@@ -35,27 +42,41 @@ function wholeUrl(text: string, label: string): Indicator | undefined {
 }
 
 /** Every field counts, also one without text, since each takes time to visit. */
-async function checkSize(item: unknown): Promise<void> {
+function* withinSizeLimit(fields: Iterable<ItemField>): Generator<ItemField> {
 	let bytes = 0;
-	await forEachInTurns(fieldsOf(item), ({ key, value }) => {
+	for (const field of fields) {
+		const { key, value } = field;
 		const textBytes = typeof value === 'string' ? Buffer.byteLength(value) : 0;
 		bytes += Buffer.byteLength(key) + (hasFields(value) ? BYTES_PER_OBJECT : textBytes || 1);
-		if (bytes <= MAX_TEXT_BYTES) return;
-		const fault = `The item holds more text than the limit of ${formatBytes(MAX_TEXT_BYTES)}`;
-		throw new Failure('input', fault, 'Remove the fields that need no check, or split the item.');
-	});
+		if (bytes > MAX_TEXT_BYTES) {
+			const fault = `The item holds more text than the limit of ${formatBytes(MAX_TEXT_BYTES)}`;
+			throw new Failure('input', fault, 'Remove the fields that need no check, or split the item.');
+		}
+		yield field;
+	}
 }
 
 /** The indicators in every text of a JSON item, with their field paths. Stops once it has `limit`. */
-export async function extractFromItem(item: unknown, limit: number): Promise<Extraction> {
-	await checkSize(item);
+export async function extractFromItem(
+	item: unknown,
+	limit: number,
+	{ pairs, skipFields = [] }: ItemSettings = {},
+): Promise<Extraction> {
+	// The first walk refuses an item that is too large, before any of its text is read.
+	const finder = new ItemPairFinder();
+	await forEachInTurns(withinSizeLimit(fieldsOf(item, skipFields)), (field) => {
+		if (pairs) finder.add(field);
+	});
+	const pairsByField = await finder.pairs();
 	const occurrences = new Occurrences(limit);
-	for (const { value, path, key, label } of fieldsOf(item)) {
+	for (const { value, path, key, label, number } of fieldsOf(item, skipFields)) {
 		if (turnIsOver()) await nextTurn();
 		if (occurrences.isFull) break;
 		const inKey = indicatorInKey(key);
 		if (inKey) occurrences.add(inKey, path);
-		if (typeof value !== 'string' || !MAY_HOLD_INDICATOR.test(value)) continue;
+		const paired = pairsByField.get(number);
+		for (const pair of paired ?? []) occurrences.add(pair, path);
+		if (paired || typeof value !== 'string' || !MAY_HOLD_INDICATOR.test(value)) continue;
 		if (SCHEMA_KEY.test(label)) continue;
 		const collect = (indicator: Indicator): boolean => {
 			if (!keyRulesOut(label, value, indicator)) occurrences.add(indicator, path);
@@ -63,7 +84,7 @@ export async function extractFromItem(item: unknown, limit: number): Promise<Ext
 		};
 		const url = wholeUrl(value, label);
 		if (url) collect(url);
-		else await scanText(value, collect);
+		else await scanText(value, collect, { pairs });
 	}
 	return occurrences.toExtraction();
 }

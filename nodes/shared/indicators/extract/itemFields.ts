@@ -1,6 +1,9 @@
 import { COMBINED_FILES_KEY } from '../../base/combinedFiles';
+import { endsInName } from './skippedFields';
 
 export interface ItemField {
+	/** Its place in the walk, which is the same each time. */
+	number: number;
 	value: unknown;
 	/** As `alert.urls[0]`. A long one is cut. */
 	path: string;
@@ -8,6 +11,12 @@ export interface ItemField {
 	key: string;
 	/** The last two keys on its path, which say what the value is: `user.name`. */
 	label: string;
+	/** The keys on its path, without the indexes. A long one keeps its end. */
+	keys: string;
+	/** The nearest object above it that is the item, an entry of an array, or very deep. */
+	record?: object;
+	/** The keys that lead to it from its record. */
+	keyInRecord: string;
 }
 
 // Every field under a key repeats that key, so uncut paths would outgrow the item many times over.
@@ -27,27 +36,35 @@ export function hasFields(value: unknown): value is object {
 function* childrenOf(parent: ItemField, isRoot: boolean): Generator<ItemField> {
 	const { value, path, label } = parent;
 	if (Array.isArray(value)) {
-		for (const [index, entry] of value.entries()) {
-			yield { value: entry, path: pathTo(path, `[${index}]`), key: '', label };
-		}
+		for (const [index, entry] of value.entries())
+			yield { ...parent, value: entry, path: pathTo(path, `[${index}]`), key: '' };
 		return;
 	}
-	const record = value as Record<string, unknown>;
+	const object = value as Record<string, unknown>;
 	const parentKey = (parent.key || label).slice(-MAX_LABEL_KEY_LENGTH);
-	for (const key of Object.keys(record)) {
+	const parentKeys = parent.keys.slice(-MAX_PATH_LENGTH);
+	const isRecord = parent.key === '' || parent.keyInRecord.length > MAX_PATH_LENGTH / 2;
+	for (const key of Object.keys(object)) {
 		if (isRoot && key === COMBINED_FILES_KEY) continue;
+		const keyEnd = key.slice(-MAX_PATH_LENGTH);
 		yield {
-			value: record[key],
+			number: 0,
+			value: object[key],
 			path: pathTo(path, isRoot ? key : `.${key}`),
 			key,
 			label: `${parentKey}.${key.slice(-MAX_LABEL_KEY_LENGTH)}`,
+			keys: `${parentKeys}.${keyEnd}`,
+			record: isRecord ? object : parent.record,
+			keyInRecord: isRecord ? keyEnd : `${parent.keyInRecord}.${keyEnd}`,
 		};
 	}
 }
 
 /** Depth first, on a stack of its own, since JSON can be nested deeper than calls can. */
-export function* fieldsOf(item: unknown): Generator<ItemField> {
-	const root = { value: item, path: '', key: '', label: '' };
+export function* fieldsOf(item: unknown, skipFields: readonly string[]): Generator<ItemField> {
+	const isSkipped = endsInName(skipFields);
+	let count = 0;
+	const root = { number: 0, value: item, path: '', key: '', label: '', keys: '', keyInRecord: '' };
 	const stack: Array<Iterator<ItemField, unknown>> = [[root].values()];
 	// The objects that a Code node built may refer to each other, so each is read only once.
 	const visited = new Set<object>();
@@ -58,6 +75,8 @@ export function* fieldsOf(item: unknown): Generator<ItemField> {
 			continue;
 		}
 		const field = next.value;
+		if (isSkipped(field.keys)) continue;
+		field.number = count++;
 		yield field;
 		if (!hasFields(field.value) || visited.has(field.value)) continue;
 		visited.add(field.value);
