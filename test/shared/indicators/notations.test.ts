@@ -240,7 +240,7 @@ describe('lookalikes', () =>
 		[`id=7,${MD5} android=${SHA1} id: 4 ${SHA256}`, MD5, SHA1, SHA256],
 		['IP version 192.0.2.7', '192.0.2.7'],
 		['{"uname_after":"first.name"} userNameOld=j.green src.process.pid=4'],
-		[r`{"cmd":"${'\/a'.repeat(3000)}","src.process.pid":7,"tgt.file.link":"\/b"}`],
+		[r`{"cmd":"${'\\/a'.repeat(3000)}","src.process.pid":7,"tgt.file.link":"\/b"}`],
 		[[32, 40, 64].map((length) => '0'.repeat(length)).join(' ')],
 		['FileVersion: 10.0.2.7, version 1.2.3.4, Firefox/3.6.2.1 HIER_DIRECT/192.0.2.7', '192.0.2.7'],
 		['wwn 20:00:00:25:b5:00:00:0f'],

@@ -68,6 +68,7 @@ test.each<[object, ...string[]]>([
 	[{ message: JSON.stringify({ dst: A, dpt: 80 }) }, `${A}:80`],
 	// A port that is another's, or that is not one port.
 	[{ dst_ip: A, src_port: 5 }, A],
+	[{ aip: A, apt: 41, geo: { ip: B, p: 1 } }, A, B],
 	[{ sip: A, src_port: 5 }, A],
 	[{ dst: A, natdport: 5, destinationTranslatedPort: 6, report: 7, transport: 8 }, A],
 	[{ destination: { ip: A, nat: { port: 5 } }, port: 6 }, A],
@@ -94,6 +95,8 @@ test.each<[object, ...string[]]>([
 	[{ destination: { domain: HOST, port: 443 }, url: { path: '/a' } }, 'https://bad.example/a'],
 	[{ 'cs-host': HOST, 'cs-uri-stem': '/a', 'cs-uri-query': '-' }, URL],
 	[{ ClientRequestHost: HOST, ClientRequestPath: '/a', ClientRequestURI: '/a?b' }, `${URL}?b`],
+	[{ req: { url: '/a', headers: { host: HOST }, remotePort: 5 } }, URL],
+	[{ proto: 'tcp/https', dstname: HOST, arg: '/a' }, 'https://bad.example/a'],
 	[{ method: 'GET', host: HOST, path: '/a' }, URL],
 	[{ host: 'proxy.example', http_host: HOST, request_uri: '/a' }, 'proxy.example', URL],
 	[
@@ -135,6 +138,7 @@ test.each([
 	],
 	[`%FTD-6-430003: SrcIP: ${B}, DstIP: ${A}, SrcPort: 5, DstPort: 80`, `${B}:5`, `${A}:80`],
 	[`[dst:"${A}"; src:"${B}"; s_port:"5"]`, A, `${B}:5`],
+	[`{'dst': '${A}', 'dpt': 80.0,}`, `${A}:80`],
 	[`Source IP=${B} Destination Port=80`, B],
 	[`dst=${A} dpt=1\r\ndst=${A} dpt=2\rdst=${A}\ndpt=3`, `${A}:1`, `${A}:2`, A],
 	[`dst=${A} dpt=1 dst=${B} dpt=2`, A, B],

@@ -41,8 +41,9 @@ export function agreed<T>(entries: Entry[], read: (entry: Entry) => T): T | unde
 	return values.every((value) => value === values[0]) ? values[0] : undefined;
 }
 
+/** A table with gaps may have turned its numbers into `443.0`. */
 export function portOf({ text }: Entry): number | undefined {
-	return /^\d{1,5}$/.test(text) && +text >= 1 && +text <= 65535 ? +text : undefined;
+	return /^\d{1,5}(?:\.0)?$/.test(text) && +text >= 1 && +text <= 65535 ? +text : undefined;
 }
 
 /** `dpt` and `sport` shorten their owner to one letter. `sip` is not taken so: it may be a server. */

@@ -1,7 +1,7 @@
 import { forEachInTurns } from '../../../base/turns';
 import type { Indicator } from '../../parse/classify';
 import { hasFields, type ItemField } from '../itemFields';
-import { PairFinder } from '.';
+import { PairFinder } from './index';
 
 /** Collects an item's fields. A record is the item or an object in an array, with its inner objects. */
 export class ItemPairFinder {

@@ -1,7 +1,7 @@
 import { plain } from '../candidate';
 import { matchAt, matchesAt } from '../matchAt';
 import { anyWord } from '../patterns';
-import { PairFinder, type PlacedPair } from '.';
+import { PairFinder, type PlacedPair } from './index';
 
 interface Span {
 	start: number;
@@ -29,7 +29,7 @@ const QUOTED_KEY = r`["']([\w.@: -]{1,80})["'] ?:\s{0,40}`;
 const BARE_KEY = r`(?<![^\s,;|^[({"])((?:${SIDE} ){0,2}[a-z][\w.-]{0,79})(?:=|: (?![\w.-]{1,80}(?:=|: ))|:(?="))`;
 const VALUE_END = r`(?![^\s,;|^}\])])`;
 const QUOTED_VALUE = r`"[^"\r\n]*"${VALUE_END}|'[^'\r\n]*'${VALUE_END}`;
-const INNER_SEPARATOR = r`[,;|^](?![\s"']|$|[\w.-]{1,80}[=:])`;
+const INNER_SEPARATOR = r`[,;|^](?![\s"'}]|$|[\w.-]{1,80}[=:])`;
 /** A separator belongs to the value unless the next key follows, and so do brackets that it opens. */
 const BARE_VALUE = r`(?:[^\s,;|^"'{}[\]]+|${INNER_SEPARATOR}|\[[^\s[\]{}"]{0,80}\]|\b'\b)*`;
 const SHORT_LIST = r`\[[^[\]{}]{0,200}\]${VALUE_END}`;

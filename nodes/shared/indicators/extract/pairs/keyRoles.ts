@@ -29,14 +29,15 @@ const SYNONYMS: Array<[written: RegExp, plain: string]> = [
 const ENDPOINT_FILLER = whole('ip ipv pv v 4 6 addr address port number num details info');
 /** The word for an address may be glued to its owner, as in `srcip`, or be Zeek's `h`. */
 const ADDRESS_ENDING = /(?:ip|ipv|addr|address|host|hostname|domain| h)+$/;
-const PORT_ENDING = /(?:port(?: ?num| ?number)?|pt| p)$/;
+/** Also CEF's `dpt` and Zeek's `resp_p`. */
+const PORT_ENDING = /(?:port(?:num|number)?|(?<=\b[sd])pt| p)$/;
 
 const WEB_WORD = 'https?|ur[il]|request|req';
-const IS_WEB = new RegExp(`(?:^| )(?:${WEB_WORD}|cs )|ur[il]$`);
+const IS_WEB = new RegExp(`(?:^| )(?:${WEB_WORD}|cs |headers )|ur[il]$`);
 /** Each matches the end of a key whose words are glued together. */
 const URL_PARTS: Array<[UrlPart, RegExp]> = [
-	['host', /(?:host(?:name|header)?|domain(?:name)?|fqdn|authority|site|^dst)$/],
-	['path', /(?:ur[il](?:stem|original|full)?|path(?:name)?|request|^original|^full)$/],
+	['host', /(?:host(?:name|header)?|domain(?:name)?|fqdn|authority|site|^dst(?:name)?)$/],
+	['path', /(?:ur[il](?:stem|original|full)?|path(?:name)?|request|^(?:original|full|arg))$/],
 	['query', /(?:query(?:string)?|args)$/],
 	['scheme', /(?:scheme|proto|protocol|service|app)$/],
 	['method', /(?:method|verb|useragent)$/],
@@ -57,13 +58,16 @@ export const roleOf = memoized((key: string): KeyRole => {
 	const parent = key.slice(0, key.lastIndexOf('.') + 1);
 	const [parentWords, ownWords] = [plainWords(parent), plainWords(key.slice(parent.length))];
 	const words = [...parentWords, ...ownWords];
-	const isPort = PORT_ENDING.test(words.join(' '));
+	const isPort = PORT_ENDING.test(ownWords.join(' ')) || /port num(?:ber)?$/.test(words.join(' '));
 	const owner = words.filter((word) => !ENDPOINT_FILLER.test(word)).join(' ');
+	const endpoint = owner.replace(isPort ? PORT_ENDING : ADDRESS_ENDING, '').replaceAll(' ', '');
 	return {
 		parent,
 		isPort,
-		endpoint: owner.replace(isPort ? PORT_ENDING : ADDRESS_ENDING, '').replaceAll(' ', ''),
-		...urlRoleOf(parentWords.join(''), ownWords.join('')),
+		endpoint,
+		...(isPort
+			? { urlOwner: endpoint.replace(REQUEST_WORDS, '') }
+			: urlRoleOf(parentWords.join(''), ownWords.join(''))),
 		isWeb: IS_WEB.test([...parentWords.slice(-1), ...ownWords].join(' ')),
 	};
 }, 5000);

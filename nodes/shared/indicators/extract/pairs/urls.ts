@@ -3,10 +3,13 @@ import { MAX_CHUNK_LENGTH } from '../../parse/chunks';
 import { classifyObserved, hasDoubtfulEnding, type Indicator } from '../../parse/classify';
 import { plainText } from '../../parse/typed';
 import { agreed, ownsPort, portOf, type Entry, type Joined } from './entry';
-import { roleOf, type UrlPart } from './keyRoles';
+import { roleOf, type KeyRole, type UrlPart } from './keyRoles';
 
 const MAX_AUTHORITY_LENGTH = 300;
 const NAME = /\.[a-z]/i;
+const SCHEME = /^(?:tcp\/)?(https?)$/i;
+/** Whose port a request went to. `remote` is left out, since a web server calls its client so. */
+const SERVER = /^(?:d|dst|resp|idresp|server)$/;
 
 /** A name or an address, with any port, as it stands in a URL. */
 const authorityIn = memoized((text: string): string | undefined => {
@@ -40,17 +43,15 @@ function pathIn(paths: Entry[]): string | undefined {
 function portsFor(host: Entry, path: Entry, entries: Entry[]): Entry[] {
 	const ports = entries.filter(({ role }) => role.isPort);
 	const { parent } = host.role;
+	const isOfUrl = ({ isWeb, urlOwner }: KeyRole): boolean =>
+		isWeb && urlOwner === path.role.urlOwner;
 	const choices = [
-		ports.filter(
-			({ role }) => (role.isWeb && role.parent === path.role.parent) || ownsPort(host.role, role),
-		),
+		ports.filter(({ role }) => isOfUrl(role) || ownsPort(host.role, role)),
 		entries
 			.filter(({ address }) => address && address === host.address)
 			.flatMap((same) => ports.filter(({ role }) => ownsPort(same.role, role))),
 		ports.filter(
-			({ key }) =>
-				key.startsWith(parent) &&
-				/^(?:d|dst|resp|idresp|server)$/.test(roleOf(key.slice(parent.length)).endpoint),
+			({ key }) => key.startsWith(parent) && SERVER.test(roleOf(key.slice(parent.length)).endpoint),
 		),
 	];
 	return choices.find((choice) => choice.length > 0) ?? [];
@@ -63,10 +64,10 @@ function urlFrom(
 	port?: number,
 ): Indicator | undefined {
 	const [, host, ownPort = port] = /^(.*?)(?::(\d+))?$/.exec(authority) ?? [];
-	const schemeOfPort =
-		Number(ownPort) === 443 ? 'https' : Number(ownPort) === 80 && (scheme ?? 'http');
-	const origin = ownPort === undefined || schemeOfPort ? host : `${host}:${ownPort}`;
-	const known = schemeOfPort || scheme;
+	const isSecure = Number(ownPort) === 443;
+	const isPlain = Number(ownPort) === 80;
+	const origin = ownPort === undefined || isSecure || isPlain ? host : `${host}:${ownPort}`;
+	const known = isSecure ? 'https' : (scheme ?? (isPlain ? 'http' : undefined));
 	const escaped = path.replace(/\s/g, encodeURIComponent);
 	const url = classifyObserved(`${known ?? 'http'}://${origin}${escaped}`);
 	return url && !known ? { ...url, schemeGuessed: true } : url;
@@ -75,7 +76,7 @@ function urlFrom(
 function urlOf(owner: string, entries: Entry[]): Joined[] {
 	const parts = (part: UrlPart): Entry[] =>
 		entries.filter(({ role }) => role.urlPart === part && role.urlOwner === owner);
-	const schemes = parts('scheme').filter(({ text }) => /^https?$/i.test(text));
+	const schemes = parts('scheme').filter(({ text }) => SCHEME.test(text));
 	// Without a sign of a web request beside it, `path` is a file's.
 	const signs = [...schemes, ...parts('method'), ...parts('host').filter(({ role }) => role.isWeb)];
 	const paths = webFirst(parts('path'), ({ role }) =>
@@ -97,7 +98,7 @@ function urlOf(owner: string, entries: Entry[]): Joined[] {
 	const port = agreed(ports, portOf);
 	if (query === undefined || query.length > MAX_CHUNK_LENGTH || (ports.length > 0 && !port))
 		return [];
-	const scheme = agreed(schemes, ({ text }) => text.toLowerCase());
+	const scheme = agreed(schemes, ({ text }) => SCHEME.exec(text.toLowerCase())?.[1]);
 	const url = urlFrom(authority, path + query, scheme, port);
 	return url
 		? [{ indicator: url, hosts, others: [...paths, ...queries, ...schemes, ...ports] }]
