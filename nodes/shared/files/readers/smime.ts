@@ -66,7 +66,7 @@ function descend(bytes: Buffer, from: Value, [tag, ...rest]: number[]): Value | 
 export const smime: Reader = {
 	accepts: (bytes) =>
 		[SIGNED_DATA, COMPRESSED_DATA, ...ENCRYPTED].includes(contentType(bytes) ?? ''),
-	*read({ content: bytes }): Generator<Part, void> {
+	*read({ content: bytes }): Generator<Part, void, void> {
 		const type = contentType(bytes) ?? '';
 		if (type !== SIGNED_DATA)
 			return yield {

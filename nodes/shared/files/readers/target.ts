@@ -29,7 +29,7 @@ function dataFile([, mimeType, parameters, data]: string[]): Part {
 }
 
 /** What a link's target gives, in any kind of document. It is read as a browser reads an `href`. */
-export function* readTarget(written: string, base?: string): Generator<Part, void> {
+export function* readTarget(written: string, base?: string): Generator<Part, void, void> {
 	const target = written.replace(/^[\0- ]+|[\t\r\n]/g, '').trimEnd();
 	if (LEADS_NOWHERE.test(target)) return;
 	const data = DATA_URI.exec(target);

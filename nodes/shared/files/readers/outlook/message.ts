@@ -77,7 +77,7 @@ function* readPeople({ properties, recipients }: Message, textOf: TextOf): Gener
 	}
 }
 
-function* readRtfBody(packed: Buffer, budget: Budget): Generator<Part, void> {
+function* readRtfBody(packed: Buffer, budget: Budget): Generator<Part, void, void> {
 	const rtf = decompressRtf(packed, budget.maxBytes);
 	if (!rtf?.length)
 		return yield { kind: 'unchecked', name: 'text', reason: rtf ? 'damaged' : 'too_large' };
