@@ -11,3 +11,4 @@ export const MAX_FILE_MS = 25_000;
 
 export const MAX_PROCESS_BYTES = 768 * MB;
 export const MAX_HEAP_MB = 512;
+export const MAX_IDLE_MS = 60_000;

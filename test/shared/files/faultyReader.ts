@@ -4,6 +4,8 @@ import { text } from '../../../nodes/shared/files/readers/text';
 
 const FAULTS: Record<string, () => string | Promise<never>> = {
 	loop() {
+		// Tells a test that watches from outside that the loop has begun.
+		process.stdout.write('looping');
 		for (;;);
 	},
 	wait: () => new Promise(() => {}),

@@ -1,8 +1,8 @@
 /* eslint-disable @n8n/community-nodes/no-restricted-globals -- the timer ends an idle process */
+import { MAX_IDLE_MS } from '../limits';
 import { ReadingProcess } from './readingProcess';
 
 const MAX_PROCESSES = 2;
-const IDLE_MS = 60_000;
 
 interface Claim {
 	isLong: boolean;
@@ -24,7 +24,7 @@ export class Pool {
 		const child = this.takeIdle() ?? new ReadingProcess();
 		const giveBack = (): void => {
 			if (!child.hasEnded)
-				this.idle.push({ child, timer: setTimeout(() => child.end(), IDLE_MS).unref() });
+				this.idle.push({ child, timer: setTimeout(() => child.end(), MAX_IDLE_MS).unref() });
 			this.granted.delete(claim);
 			this.grantNext();
 		};

@@ -5,7 +5,7 @@ const SENDER_HEADERS = ['from', 'sender', 'reply-to', 'return-path'];
 const RECIPIENT_HEADERS = ['to', 'cc', 'bcc'];
 
 /** A quoted name or a comment. Either may show an address that is not the real one. */
-const NAME_OR_COMMENT = /"[^"\\]*(?:\\.[^"\\]*)*"(?!@)|\([^()]*\)/g;
+const NAME_OR_COMMENT = /(?<!\\)"(?:[^"\\]|\\.){0,1000}"(?!@)|\([^()]*\)/g;
 
 /** The addresses in a header such as To, groups included. */
 function addressesIn(header: string): string[] {
