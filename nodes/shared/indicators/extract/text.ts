@@ -3,6 +3,7 @@ import type * as Mime from '../../base/mime';
 import { calendarTexts, isCalendar } from './calendar';
 import { Occurrences, type Extraction } from './occurrences';
 import { segmentsOf } from './pastedMail';
+import type { ScanSettings } from './scan';
 import { scanInTurns, type Collector } from './scanInTurns';
 
 /** Each decoding is a pass over the text, so a text that is encoded again and again must end. */
@@ -45,22 +46,30 @@ async function* decodedTexts(text: string, decodings = 0): AsyncGenerator<string
 }
 
 /** Scans any text, and decodes the mails pasted into it. Tells whether it got to the end. */
-export async function scanText(text: string, collect: Collector): Promise<boolean> {
+export async function scanText(
+	text: string,
+	collect: Collector,
+	settings?: ScanSettings,
+): Promise<boolean> {
 	if (!/Content-Transfer-Encoding:/i.test(text))
-		return await scanInTurns(text, collect, decodeEncodedWords);
+		return await scanInTurns(text, collect, decodeEncodedWords, settings);
 	for await (const decoded of decodedTexts(text)) {
-		if (!(await scanInTurns(decoded, collect, decodeEncodedWords))) return false;
+		if (!(await scanInTurns(decoded, collect, decodeEncodedWords, settings))) return false;
 	}
 	return true;
 }
 
 /** The indicators in a report, a log, a page or a pasted mail. Stops once it has `limit`. */
-export async function extractFromText(text: string, limit: number): Promise<Extraction> {
+export async function extractFromText(
+	text: string,
+	limit: number,
+	settings?: ScanSettings,
+): Promise<Extraction> {
 	const occurrences = new Occurrences(limit);
 	const collect: Collector = (indicator) => {
 		occurrences.add(indicator);
 		return !occurrences.isFull;
 	};
-	await scanText(text, collect);
+	await scanText(text, collect, settings);
 	return occurrences.toExtraction();
 }
