@@ -3,11 +3,13 @@ import type { Finding } from './findings';
 import type { UnreadReason } from './reader';
 
 export interface FileExtraction extends Extraction {
-	occurrences: Array<Extraction['occurrences'][number] & { isFile?: boolean }>;
 	unchecked: Array<{ name: string; reason: UnreadReason }>;
 	/** For the user, where a reason alone would mislead. */
 	warnings: string[];
 }
+
+/** More names would only swell the result. */
+const MAX_UNCHECKED = 1000;
 
 /** Collects findings. One that is given again, as after a process ended, counts once. */
 export class Collected {
@@ -32,7 +34,8 @@ export class Collected {
 	}
 
 	addUnchecked(name: string, reason: UnreadReason): void {
-		this.unchecked.set(`${reason} ${name}`, { name, reason });
+		if (this.unchecked.size < MAX_UNCHECKED)
+			this.unchecked.set(`${reason} ${name}`, { name, reason });
 	}
 
 	toExtraction(warnings: Iterable<string>): FileExtraction {

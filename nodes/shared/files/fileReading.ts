@@ -1,4 +1,4 @@
-import { sha256InTurns } from '../base/digest';
+import { digestOf } from '../base/digest';
 import type { Allowance, Finding, Order, Place, Report } from './findings';
 import { MAX_FILE_BYTES, MAX_FILE_MS, MAX_ITEM_MS, MAX_PARTS, MAX_UNPACKED_BYTES } from './limits';
 import { ProcessEnded } from './process/protocol';
@@ -8,7 +8,7 @@ import type { UnreadReason } from './reader';
 export interface InputFile {
 	fileName: string;
 	size: number;
-	load: () => Promise<Buffer>;
+	stream: () => Promise<AsyncIterable<Buffer>>;
 }
 
 export interface FileSettings {
@@ -33,10 +33,11 @@ export class FileReading {
 	constructor(private readonly settings: FileSettings) {}
 
 	/** All that is found in one file, itself first. `way` is its name in `found_in`. */
-	async *read({ fileName, load }: InputFile, way: string): AsyncGenerator<Finding[]> {
-		const content = await load();
-		const file = { name: fileName, way, hash: await sha256InTurns(content) };
-		yield [{ kind: 'file', way, hash: file.hash }];
+	async *read({ fileName, stream }: InputFile, way: string): AsyncGenerator<Finding[]> {
+		// Hashed here, so that the hash counts whatever becomes of the process.
+		const { hash, size } = await digestOf(await stream());
+		const file = { name: fileName, way, hash };
+		yield [{ kind: 'file', way, hash }];
 
 		const { limit, pairs } = this.settings;
 		const order: Order = { file, allowance: this.allowance, skip: new Map(), limit, pairs };
@@ -44,11 +45,11 @@ export class FileReading {
 			{ kind: 'unchecked', way: place.way, hash: place.hash, reason },
 		];
 		for (let attempt = 1; ; attempt++) {
-			if (content.length > MAX_FILE_BYTES || this.msLeft <= 0 || attempt > MAX_ATTEMPTS)
+			if (size > MAX_FILE_BYTES || this.msLeft <= 0 || attempt > MAX_ATTEMPTS)
 				return yield unchecked(file, 'too_large');
 			let reading: Place | undefined;
 			try {
-				for await (const report of this.reports(order, content)) {
+				for await (const report of this.reports(order, stream)) {
 					({ reading, allowance: this.allowance } = report);
 					yield report.findings;
 				}
@@ -65,13 +66,17 @@ export class FileReading {
 		}
 	}
 
-	private async *reports(args: Order, content: Buffer): AsyncGenerator<Report> {
+	private async *reports(args: Order, stream: InputFile['stream']): AsyncGenerator<Report> {
 		const granted = Math.min(MAX_FILE_MS, this.msLeft);
 		const deadline = { msLeft: granted };
 		const { signal } = this.settings;
+		// The file is not fetched while it waits for a process.
+		const input = (async function* () {
+			yield* await stream();
+		})();
 		try {
 			const path = require.resolve('./openFile');
-			yield* runJob<Order, Report>({ path, args, input: [content], deadline, signal });
+			yield* runJob<Order, Report>({ path, args, input, deadline, signal });
 		} finally {
 			this.msLeft -= granted - deadline.msLeft;
 		}

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 import { sha256 } from '../base/digest';
 import { excerpt } from '../base/failure';
+import { MAX_PLACES } from '../indicators/extract/occurrences';
 import { scanText } from '../indicators/extract/text';
 import { classifyObserved, type Indicator } from '../indicators/parse/classify';
 import type { Finding, Order, Place, Report } from './findings';
@@ -13,7 +14,6 @@ import type { Budget, File, Part, UnreadReason } from './reader';
 import { readHtml } from './readers/html';
 import { mail } from './readers/mail';
 
-const MAX_PLACES = 20;
 /** How often a long text's findings are reported. */
 const REPORT_MS = 200;
 
@@ -128,7 +128,7 @@ class Opening {
 		const isRecipient = ({ type, value }: Indicator): boolean =>
 			type === 'email' && scope.recipients.some((addresses) => addresses.has(value));
 		const collect = (found: Indicator): boolean => isRecipient(found) || this.add(found, way);
-		const scanned = scanText(text, collect).then(() => true);
+		const scanned = scanText(text, collect, { pairs: this.order.pairs }).then(() => true);
 		while (!(await Promise.race([scanned, sleep(REPORT_MS, false)]))) yield this.report(scope);
 	}
 

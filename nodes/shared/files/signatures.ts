@@ -1,6 +1,6 @@
 // What the first bytes of a file say, where no reader of ours opens it.
 
-/** Pictures, sound, video and programs, by their opening in Latin-1. */
+/** Pictures, sound, video, fonts and programs, by their opening in Latin-1. */
 /* eslint-disable no-control-regex -- signatures are made of such bytes */
 const ONLY_HASHED: Record<string, RegExp> = {
 	png: /^\x89PNG/,
@@ -16,6 +16,7 @@ const ONLY_HASHED: Record<string, RegExp> = {
 	mp3Aac: /^ID3|^\xFF[\xE2\xE3\xF0-\xFB]/,
 	otherSound: /^(?:OggS|fLaC|MThd|#!AMR|FORM.{4}AIF)/s,
 	otherVideo: /^(?:\x1A\x45\xDF\xA3|\x30\x26\xB2\x75|FLV\x01|\0\0\x01[\xB3\xBA])/,
+	font: /^(?:wOF[F2]|OTTO|\0\x01\0\0\0)/,
 	windowsProgram: /^MZ/,
 	elf: /^\x7FELF/,
 	machOAndJava: /^(?:[\xCE\xCF]\xFA\xED\xFE|\xFE\xED\xFA[\xCE\xCF]|\xCA\xFE\xBA\xBE)/,

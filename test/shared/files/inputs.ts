@@ -1,4 +1,7 @@
 import { createHash } from 'node:crypto';
+import { Readable } from 'node:stream';
+
+import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
 
 import { extractFromFiles } from '../../../nodes/shared/files/extractFromFiles';
 import { placesOf } from '../indicators/extraction';
@@ -8,7 +11,7 @@ export const sha256 = (content: string | Buffer) =>
 
 export function inputFile(fileName: string, content: string | Buffer) {
 	const bytes = Buffer.from(content);
-	return { fileName, size: bytes.length, load: async () => bytes };
+	return { fileName, size: bytes.length, stream: async () => Readable.from([bytes]) };
 }
 
 /** What the files of one item give, apart from their hashes. */
@@ -19,6 +22,12 @@ export async function opened(files: Record<string, string | Buffer>, signal?: Ab
 		found: placesOf({ occurrences: occurrences.filter(({ isFile }) => !isFile), failures: [] }),
 		unchecked: Object.fromEntries(unchecked.map(({ name, reason }) => [name, reason])),
 	};
+}
+
+export async function lockedZipOf(name: string, content: Buffer, password: string) {
+	const zip = new ZipWriter(new Uint8ArrayWriter(), { password, useWebWorkers: false });
+	await zip.add(name, new Uint8ArrayReader(new Uint8Array(content)));
+	return Buffer.from(await zip.close());
 }
 
 /** Uuencoding is base64 with another alphabet, and a length before each line. */

@@ -1,7 +1,5 @@
+import { inSlices, type Chunks } from '../../base/slices';
 import { Pool } from './pool';
-
-/** Copying one chunk to the child takes n8n about a millisecond. */
-const CHUNK_BYTES = 1024 * 1024;
 
 const pool = new Pool();
 
@@ -18,16 +16,9 @@ export interface JobRequest<Args> {
 	path: string;
 	args: Args;
 	/** Not touched until a process is free. */
-	input: AsyncIterable<Buffer> | Buffer[];
+	input: Chunks;
 	deadline: Deadline;
 	signal?: AbortSignal;
-}
-
-async function* inChunks(input: JobRequest<unknown>['input']): AsyncGenerator<Buffer, undefined> {
-	for await (const bytes of input) {
-		for (let start = 0; start < bytes.length; start += CHUNK_BYTES)
-			yield bytes.subarray(start, start + CHUNK_BYTES);
-	}
 }
 
 /**
@@ -42,7 +33,7 @@ export async function* runJob<Args, Output>({
 	signal,
 }: JobRequest<Args>): AsyncGenerator<Output> {
 	const { child, giveBack } = await pool.borrow(deadline.renewTo !== undefined, signal);
-	const chunks = inChunks(input);
+	const chunks = inSlices(input);
 	const cancel = (): void => child.end(signal?.reason as Error);
 	signal?.addEventListener('abort', cancel);
 	let isDone = false;
@@ -55,7 +46,7 @@ export async function* runJob<Args, Output>({
 				deadline.msLeft = deadline.renewTo ?? deadline.msLeft - (performance.now() - waitStart);
 			});
 			if (message.type === 'pull')
-				child.send({ type: 'chunk', chunk: (await chunks.next()).value });
+				child.send({ type: 'chunk', chunk: (await chunks.next()).value as Buffer | undefined });
 			else if (message.type === 'output') {
 				// The child goes on while its output is used.
 				child.send({ type: 'taken' });

@@ -3,6 +3,8 @@ import { segmentsOf } from '../../indicators/extract/pastedMail';
 import type { Part, Reader } from '../reader';
 import { isText, isUtf16 } from '../signatures';
 
+/** A browser shows a page whatever stands before its first tag. */
+const PAGE_TAG = /<(?:html|base|form|iframe|meta|svg|a(?=\s[^<>]{0,500}href))[\s/>]/i;
 const UUENCODED = /^begin [0-7]{3,4} (.+)\r?\n(?=[ -`]+\r?$)/gm;
 const END_OF_UUENCODED = /^(?:end\b|.*[^ -`\r\n])|$(?![^])/gm;
 
@@ -49,7 +51,11 @@ export function* readText(text: string, name?: string): Generator<Part> {
 /** Scripts, logs and any other text. */
 export const text: Reader = {
 	accepts: isText,
-	read: ({ content, charset }) => readText(decodeText(content, charset)),
+	*read({ content, charset }) {
+		const decoded = decodeText(content, charset);
+		yield* readText(decoded);
+		if (PAGE_TAG.test(decoded)) yield { kind: 'html', html: decoded };
+	},
 };
 
 /** Any format that is text can come in UTF-16. */
