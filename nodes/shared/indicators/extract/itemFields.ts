@@ -34,16 +34,18 @@ export function hasFields(value: unknown): value is object {
 }
 
 function* childrenOf(parent: ItemField, isRoot: boolean): Generator<ItemField> {
-	const { value, path, label } = parent;
+	const { value, path, label, keys, record, keyInRecord } = parent;
 	if (Array.isArray(value)) {
-		for (const [index, entry] of value.entries())
-			yield { ...parent, value: entry, path: pathTo(path, `[${index}]`), key: '' };
+		for (const [index, entry] of value.entries()) {
+			const entryPath = pathTo(path, `[${index}]`);
+			yield { number: 0, value: entry, path: entryPath, key: '', label, keys, record, keyInRecord };
+		}
 		return;
 	}
 	const object = value as Record<string, unknown>;
 	const parentKey = (parent.key || label).slice(-MAX_LABEL_KEY_LENGTH);
-	const parentKeys = parent.keys.slice(-MAX_PATH_LENGTH);
-	const isRecord = parent.key === '' || parent.keyInRecord.length > MAX_PATH_LENGTH / 2;
+	const parentKeys = keys.slice(-MAX_PATH_LENGTH);
+	const isRecord = parent.key === '' || keyInRecord.length > MAX_PATH_LENGTH / 2;
 	for (const key of Object.keys(object)) {
 		if (isRoot && key === COMBINED_FILES_KEY) continue;
 		const keyEnd = key.slice(-MAX_PATH_LENGTH);
@@ -54,8 +56,8 @@ function* childrenOf(parent: ItemField, isRoot: boolean): Generator<ItemField> {
 			key,
 			label: `${parentKey}.${key.slice(-MAX_LABEL_KEY_LENGTH)}`,
 			keys: `${parentKeys}.${keyEnd}`,
-			record: isRecord ? object : parent.record,
-			keyInRecord: isRecord ? keyEnd : `${parent.keyInRecord}.${keyEnd}`,
+			record: isRecord ? object : record,
+			keyInRecord: isRecord ? keyEnd : `${keyInRecord}.${keyEnd}`,
 		};
 	}
 }
