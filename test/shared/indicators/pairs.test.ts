@@ -64,6 +64,8 @@ test.each<[object, ...string[]]>([
 		B,
 	],
 	[{ dst: A, dpt: 80, related: A }, `${A}:80`, A],
+	[{ message: `CEF:0|V|P|1|2|N|5|dst=${A} dpt=80` }, `${A}:80`],
+	[{ message: JSON.stringify({ dst: A, dpt: 80 }) }, `${A}:80`],
 	// A port that is another's, or that is not one port.
 	[{ dst_ip: A, src_port: 5 }, A],
 	[{ aip: A, apt: 41, geo: { ip: B, p: 1 } }, A, B],

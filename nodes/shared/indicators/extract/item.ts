@@ -84,7 +84,7 @@ export async function extractFromItem(
 		};
 		const url = wholeUrl(value, label);
 		if (url) collect(url);
-		else await scanText(value, collect);
+		else await scanText(value, collect, { pairs });
 	}
 	return occurrences.toExtraction();
 }
