@@ -42,7 +42,6 @@ describe('a file', () => {
 		['a script in UTF-16', Buffer.from(`\uFEFFiwr "${BAD}"`, 'utf16le')],
 		['a script that opens like a picture', `GIF89a=1; fetch("${BAD}")`],
 		['a log with a stray NUL', `${'line\n'.repeat(50)}\0\n${BAD}`],
-		['a page behind a word', `x\n${'.'.repeat(5000)}<a href=https:bad.example\\a>`],
 		['a .url file', `[InternetShortcut]\r\nURL=${BAD}\r\nIconIndex=1`],
 		['a calendar', 'BEGIN:VCALENDAR\r\nUID:1@mx.example\r\nURL:https://bad.exa\r\n mple/a\r\n'],
 	])('that is %s is read', async (_, a) =>
@@ -56,6 +55,7 @@ describe('a file', () => {
 			'a > b.js',
 		],
 		['a note that looks like a mail', `Subject: incident\nLink: ${BAD}\n\nPlease look`, 'a > text'],
+		['a page behind a word', `x\n${'.'.repeat(5000)}<a href=https:bad.example\\a>`, 'a'],
 		["a mail's body", mail(part('text/plain', gzipSync(BAD), 'base64')), 'a > a'],
 		[
 			'an mbox',
