@@ -2,9 +2,10 @@
 import { Readable } from 'node:stream';
 
 import { Splitter, type SplitterChunk } from '@zone-eu/mailsplit';
-import libmime from 'libmime';
 
-import { decodeText, decodeUtf7 } from './charset';
+import { decodeFlowed, decodeText, decodeUtf7 } from './charset';
+
+export { decodeWords } from './charset';
 
 type MimeNode = Extract<SplitterChunk, { type: 'node' }>;
 
@@ -65,7 +66,7 @@ export class MimePart {
 	text(): string {
 		const { content, charset = 'utf-8' } = this;
 		const text = UTF7.test(charset) ? decodeUtf7(content) : decodeText(content, charset);
-		return this.node.flowed ? libmime.decodeFlowed(text, this.node.delSp) : text;
+		return this.node.flowed ? decodeFlowed(text, this.node.delSp) : text;
 	}
 }
 
@@ -103,9 +104,4 @@ export async function splitMime(source: Buffer, maxParts: number): Promise<MimeP
 	const parts: MimePart[] = [];
 	for (const sink of sinks.values()) parts.push(await sink.end());
 	return parts;
-}
-
-/** Decodes each `=?UTF-8?B?…?=`. */
-export function decodeWords(text: string): string {
-	return libmime.decodeWords(text);
 }
