@@ -33,7 +33,7 @@ export class FileReading {
 	constructor(private readonly settings: FileSettings) {}
 
 	/** All that is found in one file, itself first. `way` is its name in `found_in`. */
-	async *read({ fileName, stream }: InputFile, way: string): AsyncGenerator<Finding[]> {
+	async *read({ fileName, stream }: InputFile, way: string): AsyncGenerator<Finding[], void, void> {
 		// Hashed here, so that the hash counts whatever becomes of the process.
 		const { hash, size } = await digestOf(await stream());
 		const file = { name: fileName, way, hash };
@@ -55,6 +55,7 @@ export class FileReading {
 				}
 				return;
 			} catch (error) {
+				// eslint-disable-next-line @n8n/community-nodes/require-node-api-error -- the run turns it into a node's error
 				if (!(error instanceof ProcessEnded)) throw error;
 				// An idle process may have ended just as it was given the file.
 				if (!reading && attempt === 1 && error.why !== 'deadline') continue;

@@ -17,6 +17,8 @@ import { mail } from './readers/mail';
 /** How often a long text's findings are reported. */
 const REPORT_MS = 200;
 
+type Reports = AsyncGenerator<Report, void, void>;
+
 /** Where a part stands, and what its containers pass down to it. */
 interface Scope extends Place {
 	depth: number;
@@ -57,7 +59,7 @@ class Opening {
 		return { findings, reading: { way, hash }, allowance: order.allowance };
 	}
 
-	async *open(file: File, outer: Scope): AsyncGenerator<Report> {
+	async *open(file: File, outer: Scope): Reports {
 		if (file.content.length === 0) return;
 		const scope = { ...outer, recipients: [...outer.recipients, new Set<string>()] };
 		const skipped = this.order.skip.get(scope.hash);
@@ -78,7 +80,7 @@ class Opening {
 		parts: Iterable<Part> | AsyncIterable<Part>,
 		file: File,
 		scope: Scope,
-	): AsyncGenerator<Report> {
+	): Reports {
 		for await (const part of parts) {
 			const isContent = ['file', 'unwrapped', 'html', 'unchecked'].includes(part.kind);
 			if (isContent && --this.order.allowance.parts < 0) return this.unchecked(scope, 'too_large');
@@ -86,7 +88,7 @@ class Opening {
 		}
 	}
 
-	private async *take(part: Part, file: File, scope: Scope): AsyncGenerator<Report> {
+	private async *take(part: Part, file: File, scope: Scope): Reports {
 		const way = step(scope.way, 'name' in part ? part.name : '');
 		const unwrapped = { ...scope, way, wrappings: scope.wrappings + 1 };
 		switch (part.kind) {
@@ -122,7 +124,7 @@ class Opening {
 		}
 	}
 
-	private async *scan(text: string, way: string, scope: Scope): AsyncGenerator<Report> {
+	private async *scan(text: string, way: string, scope: Scope): Reports {
 		if (!text) return;
 		// A phish greets its victim by address, and a footer repeats it.
 		const isRecipient = ({ type, value }: Indicator): boolean =>

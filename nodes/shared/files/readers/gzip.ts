@@ -22,9 +22,10 @@ export const gzip: Reader = {
 		}
 		budget.spend(bytes);
 		const unpacked = Buffer.concat(chunks.splice(0));
-		if (!reason) return yield { kind: 'file', name: name.replace(/\.gz$/i, ''), content: unpacked };
-		yield { kind: 'unchecked', reason };
-		// The start of a file still holds links, but its hash would be no file's.
-		yield { kind: 'unwrapped', content: unpacked };
+		if (reason) {
+			yield { kind: 'unchecked', reason };
+			// The start of a file still holds links, but its hash would be no file's.
+			yield { kind: 'unwrapped', content: unpacked };
+		} else yield { kind: 'file', name: name.replace(/\.gz$/i, ''), content: unpacked };
 	},
 };
