@@ -1,0 +1,43 @@
+/**
+ * Makes the data of `isPopularHost` from https://github.com/MISP/misp-warninglists:
+ *
+ *     npx tsx test/tools/popularHosts.ts <its folder "lists">
+ */
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const TARGET = join(__dirname, '../../nodes/shared/indicators/match/popularHostData.json');
+
+const NAME_LISTS = ['tranco10k', 'majestic_million', 'cisco_top5k', 'url-shortener'];
+/** Cloud providers' ranges are left out on purpose, since real C2 servers stand in them. */
+const RANGE_LISTS = ['cloudflare', 'fastly', 'microsoft-office365-ip'];
+
+interface WarningList {
+	name: string;
+	version: number;
+	list: string[];
+}
+
+const [folder] = process.argv.slice(2);
+if (!folder) throw new Error("Give the folder of MISP's warning lists");
+
+/** A list is `<name>/list.json`, as in MISP's repository, or `<name>.json`. */
+function read(name: string): WarningList {
+	const nested = join(folder, name, 'list.json');
+	const path = existsSync(nested) ? nested : join(folder, `${name}.json`);
+	return JSON.parse(readFileSync(path, 'utf8'));
+}
+
+const entriesOf = (lists: WarningList[]) =>
+	[...new Set(lists.flatMap(({ list }) => list.map((entry) => entry.toLowerCase())))].sort();
+
+const [nameLists, rangeLists] = [NAME_LISTS.map(read), RANGE_LISTS.map(read)];
+const data = {
+	credit:
+		"From MISP's warning lists (https://github.com/MISP/misp-warninglists, CC0), whose data comes from Tranco, Majestic, Cisco Umbrella, Cloudflare, Fastly and Microsoft.",
+	generatedBy: 'test/tools/popularHosts.ts',
+	lists: [...nameLists, ...rangeLists].map(({ name, version }) => `${name}, version ${version}`),
+	ranges: entriesOf(rangeLists),
+	names: entriesOf(nameLists),
+};
+writeFileSync(TARGET, `${JSON.stringify(data, null, '\t')}\n`);
