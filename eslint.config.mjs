@@ -15,12 +15,14 @@ const SERVICE_OF = {
 
 /** The folders under nodes/shared, and those that each may import. */
 const LAYERS = {
+	lookUp: ['services', 'verdict', 'runtime', 'files', 'fields', 'api', 'indicators'],
 	services: ['verdict', 'runtime', 'fields', 'api', 'transport', 'formats', 'indicators'],
 	verdict: ['fields', 'api', 'formats', 'indicators'],
 	runtime: ['fields', 'api', 'transport'],
 	fields: ['formats', 'indicators'],
 	api: ['transport'],
 	transport: [],
+	files: ['indicators'],
 	formats: ['indicators'],
 	indicators: [],
 };
@@ -48,7 +50,7 @@ const notBelow = (layer) =>
 const otherServices = (own) =>
 	folders(
 		Object.values(SERVICE_OF).filter((name) => name !== own && name !== 'hunting'),
-		'Only its node, the trigger and services/registry.ts name a service.',
+		'A service and its node name no other service.',
 	);
 
 const forbid = (files, ...patterns) => ({
@@ -62,7 +64,7 @@ const shipped = (files, ...patterns) =>
 		{ regex: '^n8n-core', message: 'Only tests import n8n-core.' },
 		{ regex: '/test/', message: 'Shipped code imports no test code.' },
 		folders(
-			[...Object.keys(SERVICE_OF), 'AbuseChTrigger'],
+			[...Object.keys(SERVICE_OF), 'AbuseCh', 'AbuseChTrigger'],
 			'No node imports another, and shared/ imports none.',
 		),
 		...Object.entries(IMPORTERS)

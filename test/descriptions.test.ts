@@ -30,7 +30,7 @@ describe.each(
 
 	test('has a subtitle, themed icons and a codex file', () => {
 		expect(description).toMatchObject({
-			version: 1,
+			version: name === 'threatFox' ? [1, 2] : 1,
 			subtitle: expect.stringMatching(/^=/),
 			credentials: [{ name: credentialType.name, required: true }],
 		});
@@ -115,15 +115,15 @@ test.each(forms)(
 			scope,
 			true,
 			false,
-			null,
+			{ typeVersion: 1 },
 			description,
 		)!;
 		const shown = (properties: INodeProperties[]) =>
 			properties.filter((property) =>
-				NodeHelpers.displayParameter(values, property, null, description, values),
+				NodeHelpers.displayParameter(values, property, { typeVersion: 1 }, description, values),
 			);
 		const own = shown(description.properties).filter(
-			({ name, displayOptions }) => displayOptions && name !== 'operation',
+			({ name, displayOptions }) => displayOptions && !['resource', 'operation'].includes(name),
 		);
 		const expected = Object.entries(fields).filter(([, { when = {} }]) =>
 			Object.entries(when).every(([other, allowed]) =>
@@ -135,7 +135,12 @@ test.each(forms)(
 				property.name,
 				sorted(shown(childrenOf(property)).map(({ name }) => name)),
 			]),
-		).toEqual(expected.map(([name, { children = {} }]) => [name, sorted(Object.keys(children))]));
+		).toEqual(
+			expected.map(([name, { children = {} }]) => [
+				name,
+				sorted(Object.keys(children).filter((key) => !children[key].when)),
+			]),
+		);
 	},
 );
 

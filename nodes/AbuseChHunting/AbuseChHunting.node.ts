@@ -13,12 +13,12 @@ export const resources: Resource[] = [
 
 export class AbuseChHunting implements INodeType {
 	description: INodeTypeDescription = {
-		// Longer than the trigger's name, or the node panel would rank this first in a search for that.
+		// Longer than "abuse.ch Trigger", or the node panel could rank this first in a search for abuse.ch.
 		displayName: 'abuse.ch Hunting API',
 		name: 'abuseChHunting',
 		version: 1,
 		description:
-			"Get abuse.ch's false-positive list and create collections. To start on new false positives, add the abuse.ch Trigger.",
+			"Get abuse.ch's false-positive list and create collections. For verdicts and triggers, add the abuse.ch node.",
 		icon: { light: 'file:../../icons/hunting.svg', dark: 'file:../../icons/hunting.dark.svg' },
 		subtitle: subtitleOf(resources),
 		defaults: { name: 'abuse.ch Hunting' },

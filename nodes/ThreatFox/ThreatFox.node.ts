@@ -4,8 +4,7 @@ import { declarativeNode, subtitleOf } from '../shared/runtime/actionNode';
 import { customOperationsOf } from '../shared/runtime/entryPoints';
 import type { Resource } from '../shared/runtime/operation';
 import { getIocTypes, getThreatTypes, searchMalware, searchTags } from './dropdowns';
-import { extract } from './indicator/extract';
-import { lookUp } from './indicator/lookUp';
+import { extract, lookUp } from './indicator/version1';
 import { get } from './ioc/get';
 import { getAll as getAllIocs } from './ioc/getAll';
 import { getByMalware } from './ioc/getByMalware';
@@ -20,7 +19,7 @@ import { getLabel } from './malware/getLabel';
 import { getAll as getAllTags } from './tag/getAll';
 
 export const resources: Resource[] = [
-	{ value: 'indicator', name: 'Indicator', operations: [lookUp, extract] },
+	{ value: 'indicator', name: 'Indicator', versions: [1], operations: [lookUp, extract] },
 	{
 		value: 'ioc',
 		name: 'IOC',
@@ -35,14 +34,14 @@ export class ThreatFox implements INodeType {
 	description: INodeTypeDescription = {
 		displayName: 'ThreatFox',
 		name: 'threatFox',
-		version: 1,
+		version: [1, 2],
 		description:
-			"Look up, list and share indicators of compromise (IOCs) with abuse.ch's ThreatFox. To start on new IOCs, add the abuse.ch Trigger.",
+			"List, search and share indicators of compromise (IOCs) with abuse.ch's ThreatFox. For verdicts and triggers, add the abuse.ch node.",
 		icon: { light: 'file:../../icons/threatFox.svg', dark: 'file:../../icons/threatFox.dark.svg' },
 		subtitle: subtitleOf(resources),
 		defaults: { name: 'ThreatFox' },
 		usableAsTool: true,
-		...declarativeNode(resources),
+		...declarativeNode(resources, [1, 2]),
 	};
 
 	customOperations = customOperationsOf(resources);

@@ -29,7 +29,7 @@ export class Urlhaus implements INodeType {
 		name: 'urlhaus',
 		version: 1,
 		description:
-			"Look up and list malware URLs and the files they serve, with abuse.ch's URLhaus. To start on new URLs, add the abuse.ch Trigger.",
+			"Look up and list malware URLs and the files they serve, with abuse.ch's URLhaus. For verdicts and triggers, add the abuse.ch node.",
 		icon: { light: 'file:../../icons/urlhaus.svg', dark: 'file:../../icons/urlhaus.dark.svg' },
 		subtitle: subtitleOf(resources),
 		defaults: { name: 'URLhaus' },

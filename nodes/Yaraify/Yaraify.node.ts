@@ -40,7 +40,7 @@ export class Yaraify implements INodeType {
 		name: 'yaraify',
 		version: 1,
 		description:
-			"Scan files with YARA and ClamAV, find samples and manage rules on abuse.ch's YARAify. To start on new results or matches, add the abuse.ch Trigger.",
+			"Scan files with YARA and ClamAV, find samples and manage rules on abuse.ch's YARAify. For verdicts and triggers, add the abuse.ch node.",
 		icon: { light: 'file:../../icons/yaraify.svg', dark: 'file:../../icons/yaraify.dark.svg' },
 		subtitle: subtitleOf(resources),
 		defaults: { name: 'YARAify' },

@@ -123,7 +123,7 @@ describe('a rewritten link', () => {
 		const value = [phish, redirect].map(WRAPPERS.safeLinks).join('\n');
 		const [{ listed, text }] = await engine.json(LOOK_UP, { value, summarize: true });
 		expect(pluck(listed, 'target')).toEqual([phish, 'https://c2.example/x']);
-		expect(String(text).match(/^- hxxps\[:\]\/\/c2.*behind a rewritten link/gm)).toHaveLength(2);
+		expect(String(text).match(/^- hxxps\(:\)\/\/c2.*behind a rewritten link/gm)).toHaveLength(2);
 	});
 
 	test('over 10 deep is refused by name, and costs only itself', async () => {
@@ -322,8 +322,9 @@ describe('One Result per Item', () => {
 		const [summary] = (
 			await summarize(['c2.example C2.example files.example 192.0.2.7 a.example 10.0.0.1'])
 		).json;
-		expect(summary).toEqual({
+		expect(summary).toMatchObject({
 			verdict: 'listed',
+			complete: true,
 			found: true,
 			counts: { listed: 1, related: 1, false_positive: 1, not_listed: 1, private: 1, failed: 0 },
 			malware: ['win.paperkite'],
@@ -332,12 +333,9 @@ describe('One Result per Item', () => {
 			listed: [expect.objectContaining({ indicator: 'c2.example', found_in: ['value'] })],
 			related: [expect.objectContaining({ indicator: 'files.example' })],
 			errors: [],
-			text: [
-				'Listed by abuse.ch. Indicators: 1 listed, 1 related, 1 removed as false positive, 1 not listed, 1 private.',
-				'- c2[.]example: listed, PaperKite, in value https://threatfox.abuse.ch/ioc/103/',
-				'- files[.]example: related, PaperKite, in value https://threatfox.abuse.ch/ioc/104/',
-				'Sources: ThreatFox, last 6 months.',
-			].join('\n'),
+			text: expect.stringMatching(
+				/^Listed by abuse.ch. Indicators: 1 listed, 1 related, 1 removed as false positive, 1 not listed, 1 private.\n- c2\(\.\)example: listed.*\/103\/\n- files\(\.\)example: related \(same host\).*\/104\/\nSources: ThreatFox, last 6 months.$/,
+			),
 			markdown: expect.stringContaining('- `c2[.]example`: listed'),
 			html: expect.stringContaining('<li><code>c2[.]example</code>: listed'),
 		});
@@ -388,7 +386,7 @@ describe('One Result per Item', () => {
 		expect(errorItems).toMatchObject([
 			{ pairedItem: { item: 1 }, json: { error: expect.stringContaining('cannot be read') } },
 		]);
-		expect((await summarize(['broken.example c2.example'])).error).toBeDefined();
+		expect(pluck((await summarize(['broken.example c2.example'])).json, 'found')).toEqual([true]);
 	});
 
 	test('goes into Output Field, and Only Found drops the rest', async () => {

@@ -117,6 +117,10 @@ test('a result sums up its matches', async () => {
 			found_in: [],
 			target: null,
 			false_positive: null,
+			reason: null,
+			sources: ['threatfox'],
+			is_compromised: false,
+			errors: [],
 		},
 	]);
 });
@@ -188,7 +192,7 @@ describe('what is sent', () => {
 
 	test.each([
 		'corp.example, 10.0.0.0/33',
-		'https://corp.example/only/this',
+		'corp.example:8080',
 		'={{ $json.missing }}',
 		'={{ [$json.missing] }}',
 	])('nothing with the allowlist %s', async (allowlist) => {
@@ -277,18 +281,18 @@ describe('includeYaraify', () => {
 
 describe('failures', () => {
 	test.each(['search_ioc', 'search_hash', 'get_fplist', 'lookup_hash'])(
-		'when %s fails there is no verdict',
+		'when %s fails and nothing is listed, there is no verdict',
 		async (query) => {
 			sandbox.alwaysAnswer(html(), query);
 			const { json } = await engine.run(
 				LOOK_UP,
-				{ value: SAMPLE_SHA256, options: { includeYaraify: true, onlyFound: true } },
+				{ value: 'f'.repeat(64), options: { includeYaraify: true, onlyFound: true } },
 				CONTINUE,
 			);
 			expect(json).toEqual([
 				{
 					error: expect.stringContaining('cannot be read'),
-					details: expect.objectContaining({ indicator: SAMPLE_SHA256 }),
+					details: expect.objectContaining({ indicator: 'f'.repeat(64) }),
 				},
 			]);
 		},

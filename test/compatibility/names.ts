@@ -29,6 +29,8 @@ export function offeredNames() {
 		...packageNodes().flatMap(({ description: { name, properties } }) =>
 			properties
 				.filter((property) => ['resource', 'operation', 'event'].includes(property.name))
+				// What a workflow saved with a node's first version falls back on.
+				.filter(({ displayOptions }) => displayOptions?.show?.['@version']?.includes(1) ?? true)
 				.map(
 					(property) =>
 						`${name} ${property.displayOptions?.show?.resource ?? 'node'} ${property.name} = ${property.default}`,

@@ -77,17 +77,21 @@ const CASES: Record<string, () => Case | Promise<Case>> = {
 	typedList: () => lookUp('a'.repeat(10 * MB + 1)),
 	indicatorsInText: () => extract(addresses(100_001).join(' ')),
 	indicatorsInList: () => lookUp(addresses(100_001)),
-	results: () => recent(ok(Array.from({ length: 100_001 }, (_, id) => ({ id, ioc: 'a.example' })))),
+	// Only the router, which an AI tool goes through, has this limit.
+	results: () => ({
+		...recent(ok(Array.from({ length: 100_001 }, (_, id) => ({ id, ioc: 'a.example' })))),
+		asTool: true,
+	}),
 };
 
 async function main() {
 	const sandbox = await Sandbox.start();
 	const outcomes: Record<string, object> = {};
 	for (const [name, make] of Object.entries(CASES)) {
-		const { operation, parameters, reply, items } = await make();
+		const { operation, parameters, reply, ...settings } = await make();
 		sandbox.requests = [];
 		sandbox.fault = () => reply;
-		const { error } = await new Engine(sandbox.credential).run(operation, parameters, { items });
+		const { error } = await new Engine(sandbox.credential).run(operation, parameters, settings);
 		outcomes[name] = { message: error?.message, requests: sandbox.requests.length };
 		gc!();
 	}

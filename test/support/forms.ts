@@ -1,3 +1,4 @@
+import { resources as abuseCh } from '../../nodes/AbuseCh/AbuseCh.node.ts';
 import { resources as hunting } from '../../nodes/AbuseChHunting/AbuseChHunting.node.ts';
 import { events } from '../../nodes/AbuseChTrigger/AbuseChTrigger.node.ts';
 import { resources as malwareBazaar } from '../../nodes/MalwareBazaar/MalwareBazaar.node.ts';
@@ -8,6 +9,7 @@ import { resources as yaraify } from '../../nodes/Yaraify/Yaraify.node.ts';
 export { events };
 
 export const ACTION_NODES = [
+	{ type: 'abuseCh', title: 'abuse.ch', resources: abuseCh },
 	{ type: 'threatFox', title: 'ThreatFox', resources: threatFox },
 	{ type: 'urlhaus', title: 'URLhaus', resources: urlhaus },
 	{ type: 'malwareBazaar', title: 'MalwareBazaar', resources: malwareBazaar },

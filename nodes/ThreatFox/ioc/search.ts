@@ -16,7 +16,7 @@ export const search = defineOperation({
 	value: 'search',
 	name: 'Search',
 	action: 'Search IOCs',
-	description: 'List IOCs that contain a text. For a verdict on a value, use Look Up.',
+	description: 'List IOCs that contain a text. For a verdict on a value, use the abuse.ch node.',
 	query: 'search_ioc',
 	fields: {
 		searchTerm: textField(

@@ -8,7 +8,7 @@ export const searchByHash = defineOperation({
 	name: 'Search by Hash',
 	action: 'Search IOCs by sample hash',
 	description:
-		'List the IOCs tied to a malware sample. Look Up also finds a hash that is itself an IOC.',
+		'List the IOCs tied to a malware sample. The abuse.ch node also finds a hash that is itself an IOC.',
 	query: 'search_hash',
 	fields: { hash: hashField(['md5', 'sha256']), ...iocListFields() },
 	run: async (input, context) =>

@@ -15,8 +15,8 @@ export interface Field<T> {
 	read: (value: unknown, name: string, saved?: unknown) => T;
 	/** In a collection: its value until the user adds it, where that is not the default it arrives with. */
 	whenAbsent?: unknown;
-	/** Shown, and read, only while these earlier fields have one of these values. */
-	when?: Record<string, Array<string | boolean>>;
+	/** Shown, and read, only while these earlier fields, or `@version`, have one of these values. */
+	when?: Record<string, Array<string | boolean | number>>;
 	children?: Fields;
 }
 

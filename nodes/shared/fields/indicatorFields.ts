@@ -1,4 +1,5 @@
 import { excerpt } from '../base/failure';
+import { Allowlist } from '../indicators/match/allowlist';
 import { HostSet } from '../indicators/match/hostSet';
 import { splitEntry, splitList } from '../indicators/parse/typedList';
 import { formatBytes, formatCount, MAX_RESULTS, MAX_TEXT_BYTES } from '../base/limits';
@@ -57,8 +58,15 @@ export function listField(init: PropertyInit): Field<string[]> {
 	return { ...uncheckedField(init), read };
 }
 
-function hostSetField(label: string, description: string): Field<HostSet> {
-	const read = (value: unknown, name: string, saved?: unknown): HostSet => {
+const HOSTS = 'domains, addresses and CIDR ranges';
+
+function hostSetField<S extends HostSet>(
+	label: string,
+	description: string,
+	Kind: new () => S,
+	kinds: string,
+): Field<S> {
+	const read = (value: unknown, name: string, saved?: unknown): S => {
 		const entries = entriesOf(value, { label, name });
 		// An expression that found nothing must not quietly switch the list off. Of `{{ a }},{{ b }}`,
 		// only the comma is left then.
@@ -66,12 +74,12 @@ function hostSetField(label: string, description: string): Field<HostSet> {
 			[value].flat().some((entry) => entry === undefined || entry === null) ||
 			(isExpression(saved) && typeof value === 'string' && /^[\s,;]+$/.test(value));
 		if (lacksValue) throw badInput(label, name, 'lacks a value', describeValue(undefined));
-		const hosts = new HostSet();
+		const hosts = new Kind();
 		const unread = entries
 			.flatMap((entry) => (hosts.add(entry) ? [] : entry.split(/\s+/)))
 			.filter((word) => !hosts.add(word));
 		if (unread.length === 0) return hosts;
-		const fault = 'must hold only domains, addresses and CIDR ranges';
+		const fault = `must hold only ${kinds}`;
 		throw badInput(label, name, fault, `Not one of these: ${excerpt(unread.join(', '))}`);
 	};
 	return {
@@ -88,9 +96,13 @@ function hostSetField(label: string, description: string): Field<HostSet> {
 }
 
 export function allowlistField(description: string): Field<HostSet> {
-	return hostSetField('Allowlist', description);
+	return hostSetField('Allowlist', description, HostSet, HOSTS);
+}
+
+export function indicatorAllowlistField(description: string): Field<Allowlist> {
+	return hostSetField('Allowlist', description, Allowlist, `hashes, URLs, ${HOSTS}`);
 }
 
 export function watchlistField(description: string): Field<HostSet> {
-	return hostSetField('Watchlist', description);
+	return hostSetField('Watchlist', description, HostSet, HOSTS);
 }

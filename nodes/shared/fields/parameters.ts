@@ -39,7 +39,10 @@ export class ParameterReader {
 	private readonly varying: Set<string>;
 	private forAllItems: Record<string, unknown> | undefined;
 
-	constructor(private readonly saved: INodeParameters) {
+	constructor(
+		private readonly saved: INodeParameters,
+		private readonly version = 1,
+	) {
 		this.varying = new Set(
 			Object.keys(saved).filter((name) => expressionsIn(saved[name]).length > 0),
 		);
@@ -48,7 +51,7 @@ export class ParameterReader {
 	/** `item` is what `$json` means, where that is known. */
 	read(fields: Fields, source: ParameterHost, item?: IDataObject): Record<string, unknown> {
 		if (this.forAllItems) return this.forAllItems;
-		const values: Record<string, unknown> = {};
+		const values: Record<string, unknown> = { '@version': this.version };
 		for (const name in fields) {
 			const { property, read, when } = fields[name];
 			const shown =

@@ -77,14 +77,12 @@ function childrenOf({ uses }: Merged, everywhere: Scope[]): INodeProperties[] {
 	);
 	return merge(forms, everywhere)
 		.map(({ name, field, uses: childUses }): INodeProperties => {
-			const show = shownIn(
-				childUses.map((use) => use.scope),
-				'/',
-			);
+			const scopes = childUses.map((use) => use.scope);
+			const show = { ...(scopes.length < uses.length && shownIn(scopes, '/')), ...field.when };
 			return {
 				...field.property,
 				name,
-				...(childUses.length < uses.length && { displayOptions: { show } }),
+				...(Object.keys(show).length > 0 && { displayOptions: { show } }),
 			};
 		})
 		.sort((a, b) => a.displayName.localeCompare(b.displayName));

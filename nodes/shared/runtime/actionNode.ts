@@ -22,25 +22,37 @@ function operationProperty({ value: resource, operations }: Resource): INodeProp
 	};
 }
 
-/** All properties of a declarative node. The first resource is the default. */
-function actionProperties(resources: Resource[]): INodeProperties[] {
-	const resource: INodeProperties = {
+/** n8n leaves a default out of a saved workflow, so each version keeps its own first resource. */
+function resourceProperty(all: Resource[], version?: number): INodeProperties {
+	const resources = all.filter(({ versions }) => !version || (versions?.includes(version) ?? true));
+	return {
 		displayName: 'Resource',
 		name: 'resource',
 		type: 'options',
 		noDataExpression: true,
+		...(version && { displayOptions: { show: { '@version': [version] } } }),
 		options: resources.map(({ name, value }) => ({ name, value })).sort(byName),
 		default: resources[0].value,
 		// On the one property that is always shown, so that it holds for every operation.
 		routing: routingOf(resources),
 	};
+}
+
+function actionProperties(
+	resources: Resource[],
+	versions: Array<number | undefined>,
+): INodeProperties[] {
 	const forms = resources.flatMap(({ value, operations }) =>
 		operations.map(({ value: operation, fields }) => ({
 			scope: { resource: value, operation },
 			fields,
 		})),
 	);
-	return [resource, ...resources.map(operationProperty), ...toProperties(forms)];
+	return [
+		...versions.map((version) => resourceProperty(resources, version)),
+		...resources.map(operationProperty),
+		...toProperties(forms),
+	];
 }
 
 export function subtitleOf(resources: Resource[]): string {
@@ -53,9 +65,10 @@ export function subtitleOf(resources: Resource[]): string {
 	return subtitleFrom(['resource', 'operation'], labels);
 }
 
-/** What the descriptions of the action nodes have in common. */
+/** What the descriptions of the action nodes have in common. `versions` is for a node that has several. */
 export function declarativeNode(
 	resources: Resource[],
+	versions?: number[],
 ): Pick<
 	INodeTypeDescription,
 	'group' | 'inputs' | 'outputs' | 'credentials' | 'requestDefaults' | 'properties'
@@ -67,6 +80,6 @@ export function declarativeNode(
 		credentials: [{ name: CREDENTIAL_NAME, required: true }],
 		// n8n runs a node that has dropdown methods through its router only when this is set.
 		requestDefaults: {},
-		properties: actionProperties(resources),
+		properties: actionProperties(resources, versions ?? [undefined]),
 	};
 }

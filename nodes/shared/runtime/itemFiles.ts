@@ -26,6 +26,16 @@ export function binaryFieldsOf({ data: { json, binary } }: InputItem): string[] 
 	return Object.keys({ ...binary, ...(isRecord(combined) && combined) });
 }
 
+/** The fields that a user named, where `*` stands for all. An item without any file is a mistake. */
+export function namedBinaryFields(names: string[], item: InputItem): string[] {
+	const fields = names.includes('*') ? binaryFieldsOf(item) : names;
+	if (fields.length > 0) return fields;
+	throw refusal(
+		'finds no file on the item',
+		'Check that the node before this one passes a file on.',
+	);
+}
+
 function fileAt(item: InputItem, path: string): IBinaryData | undefined {
 	try {
 		const file = item.assertBinaryData(path);

@@ -5,6 +5,7 @@ import { asFailure, type Failure } from '../base/failure';
 import { MAX_RESULTS } from '../base/limits';
 import { ParameterReader } from '../fields/parameters';
 import { Session, type RequestOptions } from '../transport/session';
+import { forAgent } from './agentOutput';
 import { asEditorHtml } from './errors';
 import {
 	checkResultCount,
@@ -29,6 +30,7 @@ export class NodeRun {
 	fatal: { failure: Failure; itemIndex: number } | undefined;
 
 	private readonly isTool: boolean;
+	private readonly version: number;
 	private readonly parameters: ParameterReader;
 	private readonly writes: Writes;
 	private readonly hints = new Set<string>();
@@ -41,10 +43,11 @@ export class NodeRun {
 		readonly items: InputItem[],
 		private readonly requestOptions: RequestOptions,
 	) {
-		const { type, parameters, retryOnFail } = host.getNode();
+		const { type, typeVersion, parameters, retryOnFail } = host.getNode();
 		this.isTool = type.endsWith('Tool');
+		this.version = typeVersion;
 		this.continuesOnFail = host.continueOnFail();
-		this.parameters = new ParameterReader(parameters);
+		this.parameters = new ParameterReader(parameters, typeVersion);
 		// All of an agent's calls share their execute data, so a call is told by its arguments.
 		const call = this.isTool ? items[0].data.json : host.getExecuteData();
 		this.writes = (retryOnFail && writesSoFar.get(call)) || (new Map() as Writes);
@@ -58,8 +61,18 @@ export class NodeRun {
 	readInput(item: InputItem): Input {
 		const json = this.isTool ? undefined : item.data.json;
 		const input = this.parameters.read(this.operation.fields, item, json);
-		this.operation.check?.(input);
+		this.operation.check?.(input, this.version);
 		return input;
+	}
+
+	/** Gives the input back, or why it cannot be sent. */
+	async verify(item: InputItem, input: Input): Promise<Input | Failure> {
+		try {
+			await this.operation.verify?.(input, this.contextFor(item, await this.connect(input)));
+			return input;
+		} catch (error) {
+			return this.fail(error, item.index);
+		}
 	}
 
 	/** Never rejects: a failure is an outcome, and in stop-on-error mode also ends the run. */
@@ -69,9 +82,11 @@ export class NodeRun {
 			client.session.signal.throwIfCancelled();
 			const context = this.contextFor(item, client);
 			const outcomes = await this.operation.run(input, context);
+			if (!this.isTool) return outcomes;
 			checkResultCount(outcomes.length, context.maxResults);
 			// No items would reach an agent as an empty string, which it takes for a fault.
-			return outcomes.length === 0 && this.isTool ? [{ json: { found: false } }] : outcomes;
+			const answer = outcomes.length > 0 ? outcomes : [{ json: { found: false } }];
+			return this.operation.caveat ? forAgent(answer, this.operation.caveat) : answer;
 		} catch (error) {
 			return [this.fail(error, item.index)];
 		}
@@ -133,6 +148,8 @@ export class NodeRun {
 			item,
 			items,
 			helpers: this.host.helpers,
+			version: this.version,
+			cancelSignal: this.host.getExecutionCancelSignal(),
 			continuesOnFail,
 			maxResults: this.isTool ? MAX_RESULTS : Infinity,
 			attempt,

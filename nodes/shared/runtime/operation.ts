@@ -28,6 +28,10 @@ export interface Context {
 		BinaryHelperFunctions,
 		'prepareBinaryData' | 'getBinaryMetadata' | 'getBinaryStream'
 	>;
+	/** The node's version. */
+	version: number;
+	/** Set when the execution is cancelled. */
+	cancelSignal: AbortSignal | undefined;
 	continuesOnFail: boolean;
 	/** How many results one item may give. Only n8n's router, and so an AI tool, has a limit. */
 	maxResults: number;
@@ -46,8 +50,12 @@ interface Definition<Input> {
 	description: string;
 	/** The service's `query`, for the manual. */
 	query: string;
+	/** What an AI agent must know about the output. With it, a tool's answer is also kept short. */
+	caveat?: string;
 	/** Throws for input that cannot be sent. In stop-on-error mode, no item runs unless all pass. */
-	check?(input: Input): void;
+	check?(input: Input, version: number): void;
+	/** As `check`, for what only a service can tell. It comes after every item's `check`. */
+	verify?(input: Input, context: Context): Promise<void>;
 	run(input: Input, context: Context): Promise<Outcome[]>;
 	/** For the error that ends a run: what the items before it have already done, by their index. */
 	describeProgress?(outcomes: Outcome[][]): string;
@@ -62,6 +70,8 @@ export interface Operation extends Definition<Input> {
 export interface Resource {
 	value: string;
 	name: string;
+	/** The node's versions that offer it. Without this, all do. */
+	versions?: number[];
 	/** The first is the default. */
 	operations: Operation[];
 }
@@ -70,7 +80,8 @@ const maxConcurrency = numberField(
 	{
 		displayName: 'Max Concurrent Requests',
 		default: DEFAULT_CONCURRENCY,
-		description: 'How many requests this node keeps open at once. Heavy use can get a key blocked.',
+		description:
+			'How many requests this node keeps open to a service at once. Heavy use can get a key blocked.',
 	},
 	1,
 	MAX_OPEN_REQUESTS,

@@ -31,6 +31,13 @@ async function readRows(run: NodeRun): Promise<Row[]> {
 	return rows;
 }
 
+async function verifyRows(run: NodeRun, rows: Row[]): Promise<Row[]> {
+	return await mapConcurrently(rows, async ({ item, input }) => ({
+		item,
+		input: input instanceof Failure || run.fatal ? input : await run.verify(item, input),
+	}));
+}
+
 /** As in n8n's own nodes, a batch starts after the interval whether or not the one before has ended. */
 async function runRows(run: NodeRun, rows: Row[], batching: Batching): Promise<Outcome[][]> {
 	const runRow = async ({ item, input }: Row): Promise<Outcome[]> => {
@@ -63,7 +70,9 @@ export async function runItems(
 		);
 	}
 	const run = new NodeRun(host, operation, items, settings.requestOptions);
-	const outcomes = await runRows(run, await readRows(run), settings.batching);
+	const read = await readRows(run);
+	const rows = operation.verify ? await verifyRows(run, read) : read;
+	const outcomes = await runRows(run, rows, settings.batching);
 	if (!run.fatal) return await outputItems(node, items, outcomes);
 	const { failure, itemIndex } = run.fatal;
 	throw toNodeError(node, failure.amend({}, operation.describeProgress?.(outcomes)), itemIndex);

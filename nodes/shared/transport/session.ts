@@ -58,6 +58,7 @@ export class Session {
 	/** Held while a file may be in memory, which is longer than its request is open. */
 	private readonly fileSlots: Limiter;
 	private readonly requestSlots: Limiter;
+	private readonly branches = new Map<object, Session>();
 	private readonly shared = new Map<string | object, Promise<unknown>>();
 	private unanswered = 0;
 
@@ -78,6 +79,15 @@ export class Session {
 	background(cancelSignal?: AbortSignal): Session {
 		const { requestOptions } = this.settings;
 		return new Session({ requestOptions, cancelSignal, background: true });
+	}
+
+	/** For one of several services in a run. It has slots of its own, and ends with the run but not the reverse. */
+	branch(key: object): Session {
+		const branch =
+			this.branches.get(key) ?? new Session({ ...this.settings, stopOnFailure: false });
+		if (!this.branches.has(key)) this.signal.passOnTo(branch.signal);
+		this.branches.set(key, branch);
+		return branch;
 	}
 
 	/** Waits for such a download. It counts as one of this run's requests, with this run's timeout. */

@@ -23,6 +23,12 @@ export class StopSignal {
 		for (const listener of this.listeners) listener();
 	}
 
+	passOnTo(other: StopSignal): void {
+		const stopOther = (): void => this.reason && other.stop(this.reason);
+		this.listeners.add(stopOther);
+		stopOther();
+	}
+
 	private currentReason(timeIsUp = performance.now() >= this.deadline): Failure | undefined {
 		const because = (message: string): Failure =>
 			new Failure('stopped', message, 'Nothing more was sent.');

@@ -2,6 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import type { Client } from '../api/client';
 import type { SampleFields } from '../base/sample';
+import type { IocIndex } from '../indicators/match/iocIndex';
 import type { Indicator } from '../indicators/parse/classify';
 
 export type SearchIn = 'service' | 'recentFeed' | 'fullExport';
@@ -14,6 +15,13 @@ export interface Hit<R = unknown> {
 	values: string[];
 	/** It does not show that the value is malicious, as a file that only a YARA rule matches. */
 	isWeak?: boolean;
+	/** It serves malware now, however old it is. */
+	isOnline?: boolean;
+	/** It lists a third party's host that was broken into. */
+	isCompromised?: boolean;
+	/** Of an IOC that is an address and a port. */
+	port?: number;
+	threatType: string | null;
 	/** As the service spells the family. */
 	malware: string | null;
 	/** For people: the family, or else what matched. */
@@ -21,6 +29,7 @@ export interface Hit<R = unknown> {
 	tags: string[];
 	confidence: number | null;
 	firstSeen: string | null;
+	lastSeen: string | null;
 	/** Its page at abuse.ch. */
 	link: string | null;
 }
@@ -33,11 +42,16 @@ export interface Evidence<R = unknown, Details = unknown> {
 	near: Array<Hit<R>>;
 	/** The records that could not be read, as text. */
 	unreadable?: string[];
+	/** The source had to ask for the whole URL, and the budget did not allow it. */
+	isPartial?: boolean;
 	/** What the reader of a message must know about how far this can be trusted. */
 	caveat?: string;
 	/** Whatever else the source shows. */
 	details?: Details;
 }
+
+/** For how many hosts a source keeps its `near` records. A log can name millions. */
+export const HOSTS_REMEMBERED = 10_000;
 
 export const NO_EVIDENCE: Evidence<never, never> = { exact: [], near: [] };
 
@@ -50,6 +64,18 @@ export interface Shown<R, Details> {
 	details?: Details;
 }
 
+/** Rejects rather than answer by half. */
+export type Finder<R = unknown, Details = unknown> = (
+	indicator: Indicator,
+	maySendWholeUrl: () => boolean,
+) => Promise<Evidence<R, Details>>;
+
+/** A service's records in memory. */
+export interface LocalList {
+	index: Pick<IocIndex<object>, 'keys' | 'size'>;
+	caveat?: string;
+}
+
 export interface EvidenceSource<R = unknown, Details = unknown> {
 	/** In `listed_by`. */
 	key: string;
@@ -59,15 +85,17 @@ export interface EvidenceSource<R = unknown, Details = unknown> {
 	/** What it covers, for the summary. */
 	scope(searchIn: SearchIn): string;
 	canCheck(indicator: Indicator, searchIn: SearchIn): boolean;
-	/** Called once a run, and sends nothing itself. What it gives rejects rather than answer by half. */
-	open(client: Client, searchIn: SearchIn): (indicator: Indicator) => Promise<Evidence<R, Details>>;
+	/** Called once a run, and sends nothing itself. */
+	open(client: Client, searchIn: SearchIn): Finder<R, Details>;
+	/** The list that it searches with Recent Feed or Full Export. Not every service has one. */
+	download?(client: Client, searchIn: SearchIn): Promise<LocalList>;
 	/** Its keys in a result. */
 	show(shown: Shown<R, Details>, indicator: Indicator): IDataObject;
 }
 
-export function sampleHit<S extends SampleFields & { sha1_hash?: string | null }>(
-	sample: S,
-): Hit<S> {
+export function sampleHit<
+	S extends SampleFields & { sha1_hash?: string | null; last_seen: string | null },
+>(sample: S): Hit<S> {
 	const { sha256_hash: id, md5_hash, sha1_hash, signature, tags, first_seen, link } = sample;
 	return {
 		id,
@@ -77,7 +105,9 @@ export function sampleHit<S extends SampleFields & { sha1_hash?: string | null }
 		label: signature,
 		tags,
 		confidence: null,
+		threatType: 'payload',
 		firstSeen: first_seen,
+		lastSeen: sample.last_seen,
 		link,
 	};
 }

@@ -1,61 +1,99 @@
 import { Failure } from '../base/failure';
 import { memoized } from '../base/memoized';
+import { DAY_MS } from '../base/time';
 import type { FalsePositiveIndex, Removal } from '../indicators/match/falsePositives';
+import { hostOf } from '../indicators/match/iocValue';
+import { isPopularHost } from '../indicators/match/popularHosts';
+import { isAddress } from '../indicators/parse/address';
 import { classify, type Indicator } from '../indicators/parse/classify';
 import type { Evidence, EvidenceSource, Hit } from './evidence';
 
-/** The worst first. */
-export const VERDICTS = ['listed', 'related', 'false_positive', 'not_listed', 'private'] as const;
-export type Verdict = (typeof VERDICTS)[number];
+/** Why a record makes an indicator only `related`. Of several, the first is given. */
+export const RELATED_REASONS = [
+	...['popular_host', 'low_confidence', 'too_old', 'weak_match'],
+	...['other_port', 'same_host', 'parent_domain', 'subdomain'],
+] as const;
+export type RelatedReason = (typeof RELATED_REASONS)[number];
 
 /** The user's choices that shape a verdict. */
 export interface Rules {
 	minConfidence: number;
+	/** 0 is off. */
+	maxAgeDays: number;
 	matchSubdomains: boolean;
+	sparesPopularHosts: boolean;
+}
+
+export interface Relation {
+	hit: Hit;
+	reason: RelatedReason;
 }
 
 /** One source's evidence, weighed. */
-export interface Finding extends Pick<Evidence, 'caveat' | 'details'> {
+export interface Finding extends Pick<Evidence, 'caveat' | 'details' | 'isPartial'> {
 	source: EvidenceSource;
 	listed: Hit[];
 	/** Newest first. */
 	related: Hit[];
-	/** Exact records that stand, but do not suffice to list the indicator. */
-	insufficient: Hit[];
+	/** The related record that says most. */
+	closest?: Relation;
+	/** An exact record stands, although it may not suffice to list the indicator. */
+	isReported: boolean;
 	/** A removal that took a listing away. */
 	cancelledBy?: Removal;
 }
 
-export interface Assessment {
-	/** Of a rewritten link, the innermost layer that has its verdict. */
-	subject: Indicator;
-	verdict: Verdict;
-	/** One for each source that was asked. */
-	findings: Finding[];
-	removal?: Removal;
+/** The near records of one host, worked out once, since a shared host has thousands. */
+interface Surroundings {
+	standing: Hit[];
+	parents: Hit[];
+	/** The newest for each relation and port. */
+	nearest: Array<Relation & { port?: number }>;
 }
 
-function newestFirst(hits: Hit[]): Hit[] {
+const NOTHING_NEAR: Surroundings = { standing: [], parents: [], nearest: [] };
+
+export function newestFirst(hits: Hit[]): Hit[] {
 	const timeOf = (hit: Hit): string => hit.firstSeen ?? '';
 	return hits.toSorted((a, b) => Number(timeOf(a) < timeOf(b)) - Number(timeOf(a) > timeOf(b)));
 }
 
 /** Each once, and none of `others`. */
-function distinctHits(hits: Hit[], others: Hit[] = []): Hit[] {
+export function distinctHits(hits: Hit[], others: Hit[] = []): Hit[] {
 	if (hits.length + others.length < 2) return hits;
 	const taken = new Set(others.map(({ id }) => id));
 	return hits.filter(({ id }) => !taken.has(id) && taken.add(id));
 }
 
+export function closestOf(relations: Relation[]): Relation | undefined {
+	const rank = ({ reason }: Relation): number => RELATED_REASONS.indexOf(reason);
+	return relations.toSorted((a, b) => rank(a) - rank(b)).at(0);
+}
+
+/** A domain, an address with its port, or a URL without a path. */
+function isWholeHost({ type, value }: Partial<Indicator>): boolean {
+	return (
+		type === 'domain' ||
+		type === 'ip:port' ||
+		(type === 'url' && /^\w+:\/\/[^/]+\/$/.test(`${value}`))
+	);
+}
+
 /** Holds every rule that turns one source's records into a finding. It lives for one node run. */
 export class Judge {
+	private readonly surroundings = new WeakMap<Hit[], Surroundings>();
+
 	constructor(
 		private readonly source: EvidenceSource,
 		private readonly rules: Rules,
 		private readonly falsePositives: FalsePositiveIndex | undefined,
 	) {}
 
-	private readonly listedValue = memoized(({ values }: Hit) => classify(values[0].trim()));
+	/** What a record lists. Of a malformed value, only the host is known. */
+	private readonly subjectOf = memoized(
+		({ values: [value] }: Hit): Partial<Indicator> =>
+			classify(value.trim()) ?? { host: hostOf(value) },
+	);
 
 	private readonly removalOf = memoized(({ values, firstSeen }: Hit) =>
 		values
@@ -63,28 +101,24 @@ export class Judge {
 			.find(Boolean),
 	);
 
-	/** Worked out once for a host, since a shared one has thousands of records. */
-	private readonly sorted = memoized((near: Hit[]) => ({
-		standing: newestFirst(distinctHits(near).filter((hit) => !this.removalOf(hit))),
-		domains: near.filter((hit) => this.listedValue(hit)?.type === 'domain'),
-	}));
-
-	private suffices({ isWeak, confidence }: Hit): boolean {
-		const isUnsure = this.source.ratesConfidence && (confidence ?? 0) < this.rules.minConfidence;
-		return !isWeak && !isUnsure;
-	}
-
-	weigh({ type, host }: Indicator, evidence: Evidence): Finding {
-		const { source, rules, listedValue, removalOf } = this;
-		const { unreadable = [], caveat, details } = evidence;
-		const near = evidence.near.length > 0 ? this.sorted(evidence.near) : undefined;
-		const parents =
-			near && rules.matchSubdomains && type !== 'email'
-				? near.domains.filter((hit) => host?.endsWith(`.${listedValue(hit)?.value}`))
-				: [];
-		const exact = distinctHits([...evidence.exact, ...parents]);
+	weigh(indicator: Indicator, evidence: Evidence): Finding {
+		const { source, subjectOf, removalOf } = this;
+		const { type, host, port } = indicator;
+		const { unreadable = [], caveat, details, isPartial } = evidence;
+		// A popular host has records of its users' deeds, so only one of this very value counts there.
+		const isOnPopularHost =
+			evidence.exact.length + evidence.near.length > 0 && this.isPopular(host);
+		const near = host && !isOnPopularHost ? this.around(host, evidence.near) : NOTHING_NEAR;
+		const own = evidence.exact.filter(
+			(hit) =>
+				!isOnPopularHost || subjectOf(hit).type?.replace(':port', '') === type.replace(':port', ''),
+		);
+		const inherited = this.rules.matchSubdomains && type !== 'email' ? near.parents : [];
+		const exact = distinctHits([...own, ...inherited]);
 		const standing = exact.filter((hit) => !removalOf(hit));
-		const listed = standing.filter((hit) => this.suffices(hit));
+		const insufficient = standing.flatMap((hit) => this.objectionTo(hit, indicator) ?? []);
+		const weaker = insufficient.map(({ hit }) => hit);
+		const listed = distinctHits(standing, weaker);
 		if (listed.length === 0 && unreadable.length > 0) {
 			throw new Failure(
 				'unreadable',
@@ -93,55 +127,73 @@ export class Judge {
 				{ code: 'unreadable_record' },
 			);
 		}
-		const insufficient = distinctHits(standing, listed);
-		const nearby = near?.standing ?? [];
 		const related =
 			standing.length > 0
-				? newestFirst(distinctHits([...nearby, ...insufficient], listed))
-				: nearby;
+				? newestFirst(distinctHits([...near.standing, ...weaker], listed))
+				: near.standing;
+		const nearest = near.nearest.map((relation): Relation =>
+			port && relation.port && relation.port !== port
+				? { ...relation, reason: 'other_port' }
+				: relation,
+		);
 		// The removal of a server that a sample used says nothing about the sample.
-		const cancelled = exact.filter((hit) => host !== undefined || !listedValue(hit)?.host);
-		const cancelledBy = cancelled.map(removalOf).find(Boolean);
-		return { source, listed, related, insufficient, cancelledBy, caveat, details };
+		const cancelledBy = exact
+			.filter((hit) => host !== undefined || !subjectOf(hit).host)
+			.map(removalOf)
+			.find(Boolean);
+		const closest = closestOf([...insufficient, ...nearest]);
+		return {
+			source,
+			listed,
+			related,
+			closest,
+			isReported: standing.length > 0,
+			cancelledBy,
+			caveat,
+			details,
+			isPartial,
+		};
 	}
-}
 
-/** The verdict over all sources. */
-export function assess(
-	subject: Indicator,
-	findings: Finding[],
-	falsePositives: FalsePositiveIndex | undefined,
-): Assessment {
-	// A removal of something else, such as a URL's domain, shows only where it took a listing away.
-	const removal =
-		falsePositives?.entryFor(subject) ??
-		findings.find(({ cancelledBy }) => cancelledBy)?.cancelledBy;
-	const has = (kind: 'listed' | 'insufficient' | 'related'): boolean =>
-		findings.some((finding) => finding[kind].length > 0);
-	const verdictOn = (): Verdict => {
-		if (has('listed')) return 'listed';
-		// That abuse.ch cleared this very value says more than that something near it is listed.
-		if (removal && !has('insufficient')) return 'false_positive';
-		return has('related') ? 'related' : 'not_listed';
-	};
-	return { subject, verdict: verdictOn(), findings, removal };
-}
+	private isPopular(host: string | undefined): boolean {
+		return this.rules.sparesPopularHosts && host !== undefined && isPopularHost(host);
+	}
 
-export function worstOf(verdicts: Verdict[]): Verdict | undefined {
-	return VERDICTS.find((verdict) => verdicts.includes(verdict));
-}
+	/** Why an exact record does not list the indicator. */
+	private objectionTo(hit: Hit, { host }: Indicator): Relation | undefined {
+		const { minConfidence, maxAgeDays } = this.rules;
+		const subject = this.subjectOf(hit);
+		const ageMs = hit.isOnline ? 0 : Date.now() - Date.parse(hit.lastSeen ?? hit.firstSeen ?? '');
+		const objections: Partial<Record<RelatedReason, boolean>> = {
+			popular_host: host !== undefined && isWholeHost(subject) && this.isPopular(subject.host),
+			low_confidence: this.source.ratesConfidence && (hit.confidence ?? 0) < minConfidence,
+			too_old: maxAgeDays > 0 && ageMs > maxAgeDays * DAY_MS,
+			weak_match: hit.isWeak,
+		};
+		const reason = RELATED_REASONS.find((name) => objections[name]);
+		return reason && { hit, reason };
+	}
 
-/** A rewritten link and its targets, outermost first, as one. */
-export function combine(layers: Assessment[]): Assessment {
-	const inside = layers.toReversed();
-	const worst = worstOf(layers.map(({ verdict }) => verdict));
-	const all = inside.flatMap(({ findings }) => findings);
-	const findings = [...new Set(all.map(({ source }) => source))].map((source): Finding => {
-		const own = all.filter((finding) => finding.source === source);
-		const listed = distinctHits(own.flatMap((finding) => finding.listed));
-		const related = own.flatMap((finding) => finding.related);
-		return { ...own[0], listed, related: newestFirst(distinctHits(related, listed)) };
-	});
-	const [decisive] = inside.filter(({ verdict }) => verdict === worst);
-	return { ...decisive, findings, removal: inside.find(({ removal }) => removal)?.removal };
+	private relationTo(host: string, hit: Hit): RelatedReason {
+		const { type, host: other = '' } = this.subjectOf(hit);
+		if (other.endsWith(`.${host}`)) return 'subdomain';
+		return other !== host && type === 'domain' ? 'parent_domain' : 'same_host';
+	}
+
+	private around(host: string, near: Hit[]): Surroundings {
+		const known = near.length === 0 ? NOTHING_NEAR : this.surroundings.get(near);
+		if (known) return known;
+		const standing = newestFirst(distinctHits(near).filter((hit) => !this.removalOf(hit)));
+		const nearest = new Map<string, Surroundings['nearest'][number]>();
+		for (const hit of standing) {
+			const reason = this.relationTo(host, hit);
+			const port = isAddress(host) ? this.subjectOf(hit).port : undefined;
+			if (!nearest.has(`${reason} ${port}`))
+				nearest.set(`${reason} ${port}`, { hit, reason, port });
+		}
+		const parents = near.filter((hit) => this.relationTo(host, hit) === 'parent_domain');
+		const surroundings = { standing, parents, nearest: [...nearest.values()] };
+		this.surroundings.set(near, surroundings);
+		return surroundings;
+	}
 }

@@ -1,86 +1,149 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { toErrorJson, type Failure } from '../base/failure';
 import { describeIndicator, type Indicator } from '../indicators/parse/classify';
+import type { Assessment, UncheckedReason, Verdict } from './assessment';
 import type { EvidenceSource, Hit } from './evidence';
-import type { Assessment, Verdict } from './judge';
+import type { Finding } from './judge';
 
 /** How many related records a URL or an e-mail address shows. A shared host can have thousands. */
 const MAX_RELATED = 20;
 
-export function distinct<T>(values: Array<T | null>): T[] {
-	return values.length === 0 ? [] : [...new Set(values.filter((value) => value !== null))];
-}
-
-export function highest(levels: Array<number | null>): number | null {
-	return levels.reduce(
-		(most, level) => (level !== null && level >= (most ?? level) ? level : most),
-		null,
-	);
-}
+/** A file or an indicator that was not checked. */
+export type Unchecked = { name: string; reason: UncheckedReason };
 
 export type LookUpResult = IDataObject & {
-	indicator: string;
+	/** Null for a file that could not be opened. */
+	indicator: string | null;
 	verdict: Verdict;
+	reason: NonNullable<Assessment['reason']> | null;
 	found: boolean;
 	listed_by: string[];
+	sources: string[];
 	malware: string[];
 	confidence_level: number | null;
 	found_in: string[];
 	target: string | null;
 };
 
-/** One indicator's result, and the hits that decided it. */
+/** One indicator's result, and what the summary needs to know about it. */
 export interface Report {
 	result: LookUpResult;
+	/** The records that decided the verdict. */
 	hits: Hit[];
 	/** The value that they are about: the indicator, or a layer under a rewritten link. */
 	subject: string;
-	caveats: string[];
+	findings: Finding[];
+	/** Of the services that failed although another lists it. */
+	failures: Failure[];
+	unchecked?: Unchecked;
+}
+
+export function distinct<T>(values: Array<T | null | undefined>): T[] {
+	return values.length === 0
+		? []
+		: [...new Set(values.filter((value) => value !== null && value !== undefined))];
+}
+
+type Sightings = Record<'first_seen' | 'last_seen', string | null> & {
+	malware: string[];
+	threat_types: string[];
+	confidence_level: number | null;
+	is_compromised: boolean;
+};
+
+/** What several records say together. */
+export function sightingsOf(hits: Hit[]): Sightings {
+	const levels = distinct(hits.map((hit) => hit.confidence));
+	return {
+		malware: distinct(hits.map((hit) => hit.malware)),
+		threat_types: distinct(hits.map((hit) => hit.threatType)),
+		confidence_level: levels.length > 0 ? Math.max(...levels) : null,
+		first_seen:
+			distinct(hits.map((hit) => hit.firstSeen))
+				.sort()
+				.at(0) ?? null,
+		last_seen:
+			distinct(hits.map((hit) => hit.lastSeen ?? hit.firstSeen))
+				.sort()
+				.at(-1) ?? null,
+		is_compromised: hits.some((hit) => hit.isCompromised),
+	};
+}
+
+/** A source that failed has null in each of its keys, so that it cannot pass for a miss. */
+function keysOf(
+	source: EvidenceSource,
+	indicator: Indicator,
+	{ findings, failures }: Assessment,
+): IDataObject {
+	const finding = findings.find((own) => own.source === source);
+	const { listed = [], related = [], details } = finding ?? {};
+	const shown = ['url', 'email'].includes(indicator.type) ? related.slice(0, MAX_RELATED) : related;
+	const recordsOf = (hits: Hit[]): unknown[] => hits.map(({ record }) => record);
+	const keys = source.show(
+		{ listed: recordsOf(listed), related: recordsOf(shown), relatedCount: related.length, details },
+		indicator,
+	);
+	const hasFailed = listed.length === 0 && failures.some((failed) => failed.source === source);
+	return hasFailed ? Object.fromEntries(Object.keys(keys).map((key) => [key, null])) : keys;
 }
 
 export function report(
 	indicator: Indicator,
-	{ subject, verdict, findings, removal }: Assessment,
+	assessment: Assessment,
 	sources: EvidenceSource[],
 	{ foundIn, target }: { foundIn: string[]; target?: Indicator },
 ): Report {
+	const { subject, verdict, reason = null, omitted, findings, removal } = assessment;
 	const listed = findings.flatMap((finding) => finding.listed);
+	const keysWhere = (test: (finding: Finding) => boolean): string[] =>
+		sources
+			.filter((source) => findings.some((own) => own.source === source && test(own)))
+			.map(({ key }) => key);
+	const failures = assessment.failures.map(({ failure }) =>
+		failure.amend({ indicator: indicator.value }),
+	);
 	const { defanged, type } = describeIndicator(indicator);
 	const result: LookUpResult = {
 		indicator: indicator.value,
 		defanged,
 		type,
 		verdict,
+		reason,
 		found: verdict === 'listed',
-		listed_by: findings
-			.filter((finding) => finding.listed.length > 0)
-			.map(({ source }) => source.key),
+		listed_by: keysWhere((finding) => finding.listed.length > 0),
+		sources: keysWhere(() => true),
 		found_in: foundIn,
 		target: target?.value ?? null,
-		malware: distinct(listed.map((hit) => hit.malware)),
+		...sightingsOf(listed),
 		tags: distinct(listed.flatMap((hit) => hit.tags)),
-		confidence_level: highest(listed.map((hit) => hit.confidence)),
 		false_positive: removal ?? null,
+		errors: failures.map(toErrorJson),
 	};
-	const recordsOf = (hits: Hit[]): unknown[] => hits.map(({ record }) => record);
-	for (const source of sources) {
-		const {
-			listed = [],
-			related = [],
-			details,
-		} = findings.find((own) => own.source === source) ?? {};
-		const shown = type === 'url' || type === 'email' ? related.slice(0, MAX_RELATED) : related;
-		const records = { listed: recordsOf(listed), related: recordsOf(shown) };
-		Object.assign(
-			result,
-			source.show({ ...records, relatedCount: related.length, details }, indicator),
-		);
-	}
-	const nearest = (): Hit[] => findings.flatMap(({ related }) => related.slice(0, 1));
+	for (const source of sources) Object.assign(result, keysOf(source, indicator, assessment));
+	const caveat = findings.find((finding) => finding.caveat)?.caveat;
+	if (caveat) result.caveat = caveat;
+	const closest = findings.flatMap((finding) =>
+		finding.closest?.reason === reason ? finding.closest.hit : [],
+	);
 	return {
 		result,
-		hits: verdict === 'related' ? nearest() : listed,
+		hits: verdict === 'related' ? closest : listed,
 		subject: subject.value,
-		caveats: findings.filter(({ caveat }) => caveat).map(({ caveat }) => String(caveat)),
+		findings,
+		failures,
+		unchecked: omitted && { name: indicator.value, reason: omitted },
 	};
+}
+
+/** For a file, or a part of one, that could not be opened. */
+export function uncheckedReport(unchecked: Unchecked): Report {
+	const { name, reason } = unchecked;
+	const result: LookUpResult = {
+		...{ indicator: null, defanged: null, type: null, verdict: 'incomplete', reason, found: false },
+		...{ listed_by: [], sources: [], found_in: [name], target: null, ...sightingsOf([]) },
+		...{ tags: [], false_positive: null, errors: [] },
+	};
+	return { result, hits: [], subject: name, findings: [], failures: [], unchecked };
 }

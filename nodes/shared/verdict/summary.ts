@@ -1,59 +1,75 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { toErrorJson, type Failure } from '../base/failure';
-import { toMessages } from './message';
-import { VERDICTS, worstOf, type Verdict } from './judge';
-import { distinct, highest, type Report } from './report';
+import { VERDICTS, worstOf, type Verdict } from './assessment';
+import type { SearchIn } from './evidence';
+import { distinct, sightingsOf, type Report, type Unchecked } from './report';
+import { summaryMessages, tallyOf, type Counts } from './summaryMessage';
 
-export type Counts = Record<Verdict | 'failed', number>;
+/** The most entries in `not_listed` and in `unchecked`. */
+const MAX_LISTED_VALUES = 1000;
 
-export type Summary = IDataObject & { found: boolean };
+export type Summary = IDataObject & { found: boolean; counts: Counts };
 
-/** Each indicator once, with every place that it stood in. */
-function distinctReports(reports: Report[]): Report[] {
-	const byIndicator = new Map<string, Report>();
-	for (const report of reports) {
-		const first = byIndicator.get(report.result.indicator)?.result;
-		if (first) first.found_in = distinct([...first.found_in, ...report.result.found_in]);
-		else byIndicator.set(report.result.indicator, report);
-	}
-	return [...byIndicator.values()];
+/** The first of each kind, in their order. */
+function distinctBy<T>(values: T[], keyOf: (value: T) => unknown): T[] {
+	const keys = new Set();
+	return values.filter((value) => !keys.has(keyOf(value)) && keys.add(keyOf(value)));
 }
 
-function distinctFailures(failures: Failure[]): Failure[] {
-	const subjectOf = ({ details, description }: Failure): string | number =>
-		details.indicator ?? details.value ?? description;
-	return [...new Map(failures.map((failure) => [subjectOf(failure), failure])).values()];
+/** A rewritten link and its target are one hit, which names the target. */
+function hitsAmong(reports: Report[]): Report[] {
+	return distinctBy(reports, ({ subject }) => subject);
 }
 
 /** One answer for an alert or a mail, of the same shape whatever it held. */
-export function summarize(allReports: Report[], allFailures: Failure[], asked: string[]): Summary {
-	const [reports, failures] = [distinctReports(allReports), distinctFailures(allFailures)];
+export function summarize(
+	allReports: Report[],
+	unanswered: Failure[],
+	unopened: Unchecked[],
+	searchIn: SearchIn,
+): Summary {
+	const reports = distinctBy(allReports, ({ result, unchecked }) => result.indicator ?? unchecked);
+	const subjectOf = ({ details, description }: Failure): unknown =>
+		details.indicator ?? details.value ?? description;
+	const failed = distinctBy(unanswered, subjectOf);
+	const failures = [...failed, ...reports.flatMap((report) => report.failures)];
+	const unchecked = distinct([...unopened, ...reports.map((report) => report.unchecked)]);
 	const withVerdict = (verdict: Verdict): Report[] =>
 		reports.filter(({ result }) => result.verdict === verdict);
-	const counts = {
-		...Object.fromEntries(VERDICTS.map((verdict) => [verdict, withVerdict(verdict).length])),
-		failed: failures.length,
-	} as Counts;
+	const counts = { failed: failed.length } as Counts;
+	for (const verdict of VERDICTS) counts[verdict] = withVerdict(verdict).length;
 	const verdict = worstOf(VERDICTS.filter((some) => counts[some] > 0)) ?? 'no_indicators';
+
 	const [listed, related] = [withVerdict('listed'), withVerdict('related')];
-	const results = listed.map(({ result }) => result);
-	const caveats = distinct(reports.flatMap((report) => report.caveats));
+	const [listedHits, relatedHits] = [hitsAmong(listed), hitsAmong(related)];
+	const findings = reports.flatMap((report) => report.findings);
+	const sources = distinct(findings.map(({ source }) => source));
+	const caveat = distinct(findings.map((finding) => finding.caveat)).join('. ') || null;
 	return {
 		verdict,
 		found: verdict === 'listed',
-		...toMessages({
+		complete: failures.length + unchecked.length === 0 && caveat === null,
+		...summaryMessages({
 			verdict,
-			counts,
-			hits: [...listed, ...related],
-			asked: [...asked, ...caveats],
+			tally: tallyOf({ ...counts, listed: listedHits.length, related: relatedHits.length }),
+			hits: [...listedHits, ...relatedHits],
+			unchecked,
+			failures,
+			caveat,
+			asked: sources.map((source) => `${source.name}, ${source.scope(searchIn)}`),
 		}),
 		counts,
-		malware: distinct(results.flatMap(({ malware }) => malware)),
-		confidence_level: highest(results.map(({ confidence_level }) => confidence_level)),
-		listed_by: distinct(results.flatMap(({ listed_by }) => listed_by)),
-		listed: results,
+		...sightingsOf(listed.flatMap(({ hits }) => hits)),
+		listed_by: distinct(listed.flatMap(({ result }) => result.listed_by)),
+		sources: sources.map(({ key }) => key),
+		listed: listed.map(({ result }) => result),
 		related: related.map(({ result }) => result),
+		not_listed: withVerdict('not_listed')
+			.slice(0, MAX_LISTED_VALUES)
+			.map(({ result }) => result.indicator),
+		unchecked: unchecked.slice(0, MAX_LISTED_VALUES),
 		errors: failures.map(toErrorJson),
+		caveat,
 	};
 }

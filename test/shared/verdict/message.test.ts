@@ -1,5 +1,6 @@
-import { toMessages } from '../../../nodes/shared/verdict/message';
+import type { Failure } from '../../../nodes/shared/base/failure';
 import type { Report } from '../../../nodes/shared/verdict/report';
+import { summaryMessages } from '../../../nodes/shared/verdict/summaryMessage';
 import { fc } from '../../support/seeded';
 import { indicator, noise } from '../indicators/arbitraries';
 
@@ -8,22 +9,18 @@ const PAGE = 'https://threatfox.abuse.ch/ioc/1234567/';
 const hit = (value: string, label: string, place: string) =>
 	({
 		result: { indicator: value, verdict: 'listed', found_in: [place], target: null },
-		hits: [{ label, link: PAGE }],
+		hits: [{ label, link: PAGE, port: 443, confidence: 75, lastSeen: '2026-01-01T00:00:00.000Z' }],
 		subject: value,
 	}) as unknown as Report;
 
-const messagesFor = (hits: Report[]) =>
-	toMessages({
+const messagesFor = (hits: Report[], names: string[] = []) =>
+	summaryMessages({
 		verdict: 'listed',
-		counts: {
-			listed: hits.length,
-			related: 0,
-			false_positive: 0,
-			not_listed: 0,
-			private: 0,
-			failed: 0,
-		},
+		tally: `Indicators: ${hits.length} listed.`,
 		hits,
+		unchecked: names.map((name) => ({ name, reason: 'too_large' })),
+		failures: names.map((message) => ({ message }) as Failure),
+		caveat: null,
 		asked: ['ThreatFox, last 6 months'],
 	});
 
@@ -39,6 +36,8 @@ const markup = [
 	'\u202E',
 	'&lt;',
 	'~~',
+	'_a_',
+	'@.'.repeat(60),
 	'www.bad.example',
 	'https://bad.example/?u=https://a.example',
 	'a@bad.example',
@@ -57,20 +56,26 @@ test('no outside text gives a message live markup or a clickable indicator', () 
 	});
 	fc.assert(
 		fc.property(hits, (rows) => {
-			const { text, markdown, html } = messagesFor(rows.map((row) => hit(...row)));
+			const { text, markdown, html } = messagesFor(
+				rows.map((row) => hit(...row)),
+				rows.map(([, name]) => name),
+			);
 			for (const message of [text, markdown, html]) {
 				const foreign = message.replaceAll(PAGE, '').replace('abuse.ch', '');
-				expect(foreign).not.toMatch(/(?<!\[):\/\/|[a-z\d]\.[a-z]{2}|\d\.\d+\.\d+\.\d|\u202E/i);
+				expect(foreign).not.toMatch(/(?<![[(]):\/\/|[a-z\d]\.[a-z]{2}|\d\.\d+\.\d+\.\d|\u202E/i);
 			}
 			for (const message of [text, markdown]) {
-				expect(message.length).toBeLessThan(3000);
+				expect(message.length).toBeLessThan(2000);
 				expect(message.replace(/^\*\*.*?\*\*/, '')).not.toMatch(/[<>*~]|\]\(|@\w/);
 				expect(
 					message
 						.split('\n')
-						.filter((line) => !/^(- |(\*\*)?Listed|And \d+ more|Sources|$)/.test(line)),
+						.filter(
+							(line) => !/^(- |(\*\*)?Listed|And \d+ more|Not checked|Failed|Sources|$)/.test(line),
+						),
 				).toEqual([]);
 			}
+			expect(text).not.toMatch(/[[\]_*`]/);
 			expect(markdown.replace(/`[^`\n]*`/g, '')).not.toMatch(/[`[_]/);
 			expect(
 				html.replace(/<\/?(p|ul|li|code|strong|a)>/g, '').replaceAll(`<a href="${PAGE}">`, ''),
@@ -80,12 +85,17 @@ test('no outside text gives a message live markup or a clickable indicator', () 
 	);
 });
 
-test('long values are shortened so that 20 lines fit, and the rest is counted', () => {
+test('long values are shortened, lines that still do not fit are dropped, and those are counted', () => {
 	const hits = Array.from({ length: 23 }, (_, at) =>
 		hit(`https://host-${at}.example/${'a'.repeat(500)}`, 'PaperKite', 'body.alert.url'),
 	);
-	for (const message of Object.values(messagesFor(hits))) {
-		expect(message.match(/host-\d+/g)).toHaveLength(20);
-		expect(message).toContain('And 3 more.');
-	}
+	const shown = Object.values(messagesFor(hits)).map((message) => [
+		message.match(/host-\d+/g)?.length,
+		Number(/And (\d+) more/.exec(message)?.[1]),
+	]);
+	expect(shown).toEqual([
+		[9, 14],
+		[8, 15],
+		[20, 3],
+	]);
 });

@@ -26,7 +26,10 @@ import {
 import { credentialType, nodeTypes } from './nodeTypes';
 
 export interface RunOptions extends Partial<
-	Pick<INode, 'onError' | 'executeOnce' | 'retryOnFail' | 'maxTries' | 'waitBetweenTries'>
+	Pick<
+		INode,
+		'typeVersion' | 'onError' | 'executeOnce' | 'retryOnFail' | 'maxTries' | 'waitBetweenTries'
+	>
 > {
 	items?: INodeExecutionData[];
 	/** Runs the node as an AI agent's tool, called once for each item. */

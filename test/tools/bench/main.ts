@@ -10,10 +10,11 @@ import { Sandbox } from '../../support/sandbox/server';
 import { extract, mail } from './content';
 import { fullExport, poll, week } from './feeds';
 import { distinct, rows } from './lookups';
+import { myRules } from './myRules';
 import { LATENCY_MS, Rig } from './rig';
 import { files } from './scan';
 
-const JOBS = { rows, distinct, week, fullExport, poll, extract, mail, files };
+const JOBS = { rows, distinct, week, fullExport, poll, myRules, extract, mail, files };
 
 async function main() {
 	const asked = process.argv.slice(2);

@@ -37,7 +37,7 @@ const DOWNLOAD = '`found`, `sha256_hash`, `file_name`, `file_size`, `extracted`,
 export const OTHER_OUTPUTS: Record<string, string> = {
 	'indicator.lookUp':
 		'a [result](alerts.md#a-result-for-each-indicator) for each indicator, or [one for each item](alerts.md#one-result-for-each-item)',
-	'indicator.extract': '`indicator`, `defanged`, `type`; of an item or a mail also `found_in`',
+	'indicator.extract': '`indicator`, `defanged`, `type`; of an item or a file also `found_in`',
 	'ioc.submit': '`accepted`, `ignored`, `duplicated`, `reward`; for a dry run `dry_run`, `request`',
 	'file.download': DOWNLOAD,
 	'file.downloadUnpacked': DOWNLOAD,

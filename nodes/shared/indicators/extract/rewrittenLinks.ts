@@ -85,9 +85,3 @@ function tooDeep({ value }: Indicator): Failure {
 		{ value: excerpt(value) },
 	);
 }
-
-/** The layers under a link, up to where it leads. */
-export function targetsOf(indicator: Indicator): Indicator[] {
-	const { layers, target } = unwrapLink(indicator);
-	return target ? layers.slice(1, layers.indexOf(target) + 1) : [];
-}

@@ -11,7 +11,7 @@ function withPlainLetters(escape: string): string {
 }
 
 /** A canonical URL without its user name, password and fragment, which do not change where it leads. */
-function resourceOf(url: string): string {
+export function resourceOf(url: string): string {
 	return url.split('#', 1)[0].replace(/^(\w+:\/\/)[^/]*@/, '$1');
 }
 
@@ -19,7 +19,7 @@ function resourceOf(url: string): string {
  * A URL and its twins share a key: with either web scheme, a needless escape or a last slash they
  * lead to the same file.
  */
-function keyOf({ type, value }: Indicator): string {
+export function keyOf({ type, value }: Indicator): string {
 	if (type !== 'url') return value;
 	return resourceOf(value)
 		.replace(/^https?:/, '')
@@ -59,6 +59,10 @@ class MultiMap<T extends object> {
 		else this.entries.set(key, present ? [present, entry] : entry);
 	}
 
+	keys(): Iterable<string> {
+		return this.entries.keys();
+	}
+
 	get(key: string): readonly T[] {
 		const present = this.entries.get(key) ?? [];
 		return Array.isArray(present) ? present : [present];
@@ -75,7 +79,15 @@ export class IocIndex<T extends object> {
 	private readonly byHost = new MultiMap<T>();
 	private readonly byParent = new MultiMap<T>();
 
+	/** How many entries were added. */
+	size = 0;
+
 	constructor(private readonly valueOf: (entry: T) => string) {}
+
+	/** Every listed value. A URL stands without its web scheme and its last slash: `//bad.example/a`. */
+	keys(): Iterable<string> {
+		return this.byValue.keys();
+	}
 
 	async addAll(entries: T[]): Promise<this> {
 		await forEachInTurns(entries, (entry) => this.add(entry));
@@ -83,6 +95,7 @@ export class IocIndex<T extends object> {
 	}
 
 	private add(entry: T): void {
+		this.size++;
 		const value = this.valueOf(entry).trim();
 		const indicator = classify(value);
 		this.byValue.add(indicator ? keyOf(indicator) : value, entry);

@@ -2,10 +2,16 @@ import type { Client } from '../../api/client';
 import { memoized } from '../../base/memoized';
 import { simplify } from '../../base/records';
 import { IocIndex, siteOf } from '../../indicators/match/iocIndex';
+import { classify } from '../../indicators/parse/classify';
 import { registrableDomain } from '../../indicators/parse/publicSuffix';
 import { SharedCache } from '../../transport/sharedCache';
-import type { Evidence, EvidenceSource, Hit, SearchIn } from '../../verdict/evidence';
-import { distinct } from '../../verdict/report';
+import {
+	HOSTS_REMEMBERED,
+	type Evidence,
+	type EvidenceSource,
+	type Hit,
+	type SearchIn,
+} from '../../verdict/evidence';
 import { FullExport } from './fullExport';
 import { IOC_VIEW, normalizeIoc, type Ioc, type RawIoc } from './ioc';
 import { iocsOfSample, requireRecentIocs, searchIocs, type IocList } from './queries';
@@ -39,7 +45,11 @@ function toHit(raw: RawIoc): Hit<Ioc> {
 		label: ioc.malware_printable ?? ioc.malware,
 		tags: ioc.tags,
 		confidence: ioc.confidence_level,
+		isCompromised: ioc.is_compromised,
+		port: ioc.ioc_type === 'ip:port' ? classify(ioc.ioc.trim())?.port : undefined,
+		threatType: ioc.threat_type,
 		firstSeen: ioc.first_seen,
+		lastSeen: ioc.last_seen,
 		link: ioc.link,
 	};
 }
@@ -50,6 +60,7 @@ export const threatFoxEvidence: EvidenceSource<Ioc> = {
 	ratesConfidence: true,
 	scope: (searchIn) => (searchIn === 'recentFeed' ? 'last 7 days' : 'last 6 months'),
 	canCheck: () => true,
+	download: downloaded,
 
 	open(client, searchIn) {
 		const asksService = searchIn === 'service';
@@ -68,7 +79,7 @@ export const threatFoxEvidence: EvidenceSource<Ioc> = {
 				: [await download(searchIn)];
 			const near = [...own.index.near(host), ...parents.index.above(host)].map(hitOf);
 			return { ...own, near, unreadable: own.unreadable?.concat(parents.unreadable ?? []) };
-		});
+		}, HOSTS_REMEMBERED);
 
 		return async (indicator) => {
 			const { type, host, value } = indicator;
@@ -80,21 +91,20 @@ export const threatFoxEvidence: EvidenceSource<Ioc> = {
 				asksService ? search(value, true) : download(searchIn),
 				asksService && ['md5', 'sha256'].includes(type) ? iocsOfSample(client, value) : undefined,
 			]);
-			const exact = [...index.itself(indicator), ...(tied?.records ?? [])].map(hitOf);
+			// That one of a sample's servers was broken into says nothing about the sample.
+			const servers = (tied?.records ?? []).map((ioc) => ({
+				...hitOf(ioc),
+				isCompromised: false,
+				port: undefined,
+			}));
+			const exact = [...index.itself(indicator).map(hitOf), ...servers];
 			return { exact, near: [], unreadable: [...unreadable, ...(tied?.unreadable ?? [])], caveat };
 		};
 	},
 
-	show({ listed, related, relatedCount }) {
-		const times = (key: 'first_seen' | 'last_seen'): string[] =>
-			distinct(listed.map((ioc) => ioc[key])).sort();
-		return {
-			threat_types: distinct(listed.map((ioc) => ioc.threat_type)),
-			first_seen: times('first_seen').at(0) ?? null,
-			last_seen: times('last_seen').at(-1) ?? null,
-			matches: listed.map((ioc) => simplify(ioc, IOC_VIEW)),
-			related: related.map((ioc) => simplify(ioc, IOC_VIEW)),
-			related_count: relatedCount,
-		};
-	},
+	show: ({ listed, related, relatedCount }) => ({
+		matches: listed.map((ioc) => simplify(ioc, IOC_VIEW)),
+		related: related.map((ioc) => simplify(ioc, IOC_VIEW)),
+		related_count: relatedCount,
+	}),
 };

@@ -5,7 +5,13 @@ import { memoized } from '../../base/memoized';
 import { simplify } from '../../base/records';
 import { IocIndex, twinsOf } from '../../indicators/match/iocIndex';
 import { classify, type Indicator } from '../../indicators/parse/classify';
-import { sampleHit, type Evidence, type EvidenceSource, type Hit } from '../../verdict/evidence';
+import {
+	HOSTS_REMEMBERED,
+	sampleHit,
+	type Evidence,
+	type EvidenceSource,
+	type Hit,
+} from '../../verdict/evidence';
 import { isOnline } from './feed';
 import { onlineUrls, payloadByHash, urlByValue, urlsBy, type UrlList } from './queries';
 import {
@@ -36,10 +42,13 @@ function toHit(raw: RawUrl): Hit<Url> {
 		record: url,
 		values: [url.url],
 		malware: null,
-		label: [url.threat, url.url_status].filter(Boolean).join(', ') || null,
+		label: url.threat?.replaceAll('_', ' ') ?? null,
 		tags: url.tags,
 		confidence: null,
+		isOnline: isOnline(url),
+		threatType: url.threat,
 		firstSeen: url.date_added,
+		lastSeen: url.last_online,
 		link: url.link,
 	};
 }
@@ -71,15 +80,17 @@ export const urlhausEvidence: EvidenceSource<Url | Payload, UrlCount> = {
 				: ['md5', 'sha256'].includes(type)
 			: host !== undefined,
 
+	download: async (client) => ({ index: await indexOf(await onlineUrls(client)) }),
+
 	open(client, searchIn) {
 		const hitOf = memoized(toHit);
 		const onHost = memoized(async (host: string) => {
 			const asked = searchIn === 'service' ? await urlsBy(client, 'host', host) : undefined;
 			const index = await indexOf(asked ?? (await onlineUrls(client)));
 			return { index, near: index.onHost(host).map(hitOf), asked };
-		});
+		}, HOSTS_REMEMBERED);
 
-		return async (indicator) => {
+		return async (indicator, maySendWholeUrl) => {
 			const { type, host, value } = indicator;
 			if (!host) return await payloadEvidence(client, value);
 			const { index, near, asked } = await onHost(host);
@@ -88,11 +99,14 @@ export const urlhausEvidence: EvidenceSource<Url | Payload, UrlCount> = {
 					? index.itself(indicator).map(hitOf)
 					: near.filter((hit) => servesFrom(indicator, hit));
 			// A path can be confidential, so it is sent only when the host's answer may have left it out.
-			if (type === 'url' && asked?.truncated && exact.length === 0) {
+			const mayBeLeftOut = type === 'url' && asked?.truncated === true && exact.length === 0;
+			const isPartial = mayBeLeftOut && !maySendWholeUrl();
+			if (mayBeLeftOut && !isPartial) {
 				const answers = await Promise.all(twinsOf(value).map((url) => urlByValue(client, url)));
 				exact = answers.flatMap((raw) => (raw ? hitOf(raw) : []));
 			}
-			return { exact, near, unreadable: asked?.unreadable, details: asked?.total ?? near.length };
+			const details = asked?.total ?? near.length;
+			return { exact, near, isPartial, unreadable: asked?.unreadable, details };
 		};
 	},
 

@@ -19,7 +19,9 @@ function toHit(scan: Scan, hash: string): Hit<Scan> {
 		label: signature ?? 'YARA rules or weak signatures only',
 		tags: [],
 		confidence: null,
+		threatType: 'payload',
 		firstSeen: scan.first_seen,
+		lastSeen: scan.last_seen,
 		link: `https://yaraify.abuse.ch/sample/${sha256Of(scan.sha256_hash) ?? hash}/`,
 	};
 }

@@ -1,29 +1,22 @@
-import { excerpt, Failure } from '../../shared/base/failure';
-import { badInput, describeValue, type Values } from '../../shared/fields/field';
-import { checkIndicatorCount, textsOf, type Parameter } from '../../shared/fields/indicatorFields';
-import { extractFromItem } from '../../shared/indicators/extract/item';
-import type { Occurrence } from '../../shared/indicators/extract/occurrences';
-import { readCell, readList } from '../../shared/indicators/parse/cell';
-import type { Indicator } from '../../shared/indicators/parse/classify';
-import { isReadable, type Unreadable } from '../../shared/indicators/parse/typed';
-import { MAX_RESULTS } from '../../shared/base/limits';
-import { isRecord } from '../../shared/base/records';
-import type { Context } from '../../shared/runtime/operation';
-import { forEachInTurns } from '../../shared/base/turns';
-import { extractContent, hashesOfFiles } from './content';
+import type { IDataObject } from 'n8n-workflow';
+
+import { excerpt, Failure } from '../base/failure';
+import { badInput, describeValue } from '../fields/field';
+import { checkIndicatorCount, textsOf, type Parameter } from '../fields/indicatorFields';
+import { extractFromItem } from '../indicators/extract/item';
+import { pairsIn, type Pair } from '../indicators/extract/pairs';
+import { readCell, readList } from '../indicators/parse/cell';
+import type { Indicator } from '../indicators/parse/classify';
+import { isReadable, type Unreadable } from '../indicators/parse/typed';
+import { MAX_RESULTS } from '../base/limits';
+import { isRecord } from '../base/records';
+import type { Context } from '../runtime/operation';
+import { forEachInTurns } from '../base/turns';
+import { merged, type Candidates, type Entry } from './candidates';
 import { fieldNamesIn, valueAt } from './itemFields';
-import { FIELD, VALUE, type sourceFields } from './sourceFields';
+import { FIELD, VALUE } from './sourceFields';
 
-type Entry = Occurrence | Failure;
-
-export interface Candidates {
-	/** In the order given, with a failure in the place of each value that is no indicator. */
-	entries: Entry[];
-	/** False for one value on its own. */
-	isList: boolean;
-	/** A list only because one text held several values or field names. */
-	isSplit?: boolean;
-}
+type Settings = { skipInvalid?: boolean; pairs?: boolean };
 
 function notAnIndicator({ typed, problem }: Unreadable, { label, name }: Parameter): Failure {
 	const value = excerpt(typed);
@@ -92,21 +85,6 @@ async function inField(content: unknown, name: string, skipInvalid: boolean): Pr
 	);
 }
 
-/** A value that stands in several places is one entry. */
-function merged(entries: Entry[]): Entry[] {
-	const byValue = new Map<string | Failure, Entry>();
-	for (const entry of entries) {
-		if (entry instanceof Failure) {
-			byValue.set(entry, entry);
-			continue;
-		}
-		const first = (byValue.get(entry.indicator.value) ?? entry) as Occurrence;
-		const foundIn = [...new Set([...first.foundIn, ...entry.foundIn])];
-		byValue.set(entry.indicator.value, { ...first, foundIn });
-	}
-	return [...byValue.values()];
-}
-
 /** One item may well lack a field. A name that none has is misspelt, and would read as a miss. */
 function warnIfNoItemHas(name: string, { client, items }: Context): Promise<void> {
 	return client.session.share(`field ${name}`, async () => {
@@ -117,47 +95,45 @@ function warnIfNoItemHas(name: string, { client, items }: Context): Promise<void
 	});
 }
 
-async function inFields(
+/** The pairs that a named field is a part of, such as an address with the port beside it. */
+function pairsWith(names: string[], item: IDataObject): Pair[] {
+	const folders = new Set(['', ...names.map((name) => name.slice(0, name.lastIndexOf('.') + 1))]);
+	const entries = [...folders].flatMap((folder) => {
+		const record = folder ? valueAt(item, folder.slice(0, -1)) : item;
+		return Object.entries(isRecord(record) ? record : {}).map(([key, value]): [string, unknown] => [
+			folder + key,
+			value,
+		]);
+	});
+	return pairsIn(entries).filter(({ keys }) => keys.some((key) => names.includes(key)));
+}
+
+export async function inFields(
 	typed: string,
-	skipInvalid: boolean,
+	settings: Settings,
 	context: Context,
 ): Promise<Candidates> {
+	const { skipInvalid = false } = settings;
 	const item = context.item.data.json;
 	const names = fieldNamesIn(item, typed);
+	const pairs = settings.pairs ? pairsWith(names, item) : [];
 	const found: Candidates[] = [];
 	for (const name of names) {
 		const content = valueAt(item, name);
-		if (content !== undefined) found.push(await inField(content, name, skipInvalid));
+		const own = pairs.filter(({ keys }) => keys.includes(name));
+		if (own.length > 0) {
+			const entries = own.map(({ indicator }) => ({ indicator, foundIn: [name] }));
+			found.push({ entries, isList: own.length > 1 });
+		} else if (content !== undefined) found.push(await inField(content, name, skipInvalid));
 		else if (skipInvalid || names.length > 1) await warnIfNoItemHas(name, context);
 	}
 	const isList = names.length > 1;
-	if (found.length > 0)
-		return isList
-			? { entries: merged(found.flatMap(({ entries }) => entries)), isList, isSplit: true }
-			: found[0];
+	if (found.length > 0) return isList ? { ...merged(...found), isSplit: true } : found[0];
 	const fault = 'names a field that is missing from the item';
 	const advice = `There is no "${excerpt(typed)}". Give the field's name, not its value.`;
 	return { ...invalid(badInput(FIELD.label, FIELD.name, fault, advice), skipInvalid), isList };
 }
 
-type Input = Values<typeof sourceFields> & {
-	options: { skipInvalid: boolean; hashFiles: boolean };
-};
-
-async function inSource(input: Input, context: Context): Promise<Candidates> {
-	const { skipInvalid } = input.options;
-	const { source, value, fieldName = '', text } = input;
-	if (source === 'value') return await candidatesIn(value, VALUE, [], skipInvalid);
-	if (source === 'field') return await inFields(fieldName, skipInvalid, context);
-	const lenient = skipInvalid ? { ...input, text: text ?? '' } : input;
-	return { entries: await extractContent(lenient, context), isList: true };
-}
-
-export async function candidatesOf(input: Input, context: Context): Promise<Candidates> {
-	const candidates = await inSource(input, context);
-	if (!input.options.hashFiles) return candidates;
-	return {
-		entries: merged([...candidates.entries, ...(await hashesOfFiles(context))]),
-		isList: true,
-	};
+export function inValue(value: unknown, { skipInvalid = false }: Settings): Promise<Candidates> {
+	return candidatesIn(value, VALUE, [], skipInvalid);
 }

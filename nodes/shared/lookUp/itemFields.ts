@@ -1,6 +1,6 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { badInput } from '../../shared/fields/field';
+import { badInput } from '../fields/field';
 
 function isObject(value: unknown): value is IDataObject {
 	return typeof value === 'object' && value !== null;

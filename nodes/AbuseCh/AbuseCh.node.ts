@@ -1,0 +1,29 @@
+import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
+
+import { declarativeNode, subtitleOf } from '../shared/runtime/actionNode';
+import { customOperationsOf } from '../shared/runtime/entryPoints';
+import type { Resource } from '../shared/runtime/operation';
+import { extract } from './indicator/extract';
+import { lookUp } from './indicator/lookUp';
+
+export const resources: Resource[] = [
+	{ value: 'indicator', name: 'Indicator', operations: [lookUp, extract] },
+];
+
+export class AbuseCh implements INodeType {
+	description: INodeTypeDescription = {
+		displayName: 'abuse.ch',
+		// The node panel shows a node and the trigger that has its name as one entry.
+		name: 'abuseCh',
+		version: 1,
+		description:
+			'Check alerts, mails, files and logs against ThreatFox, URLhaus, MalwareBazaar and YARAify, and serve blocklists',
+		icon: { light: 'file:../../icons/shield.svg', dark: 'file:../../icons/shield.dark.svg' },
+		subtitle: subtitleOf(resources),
+		defaults: { name: 'abuse.ch' },
+		usableAsTool: true,
+		...declarativeNode(resources),
+	};
+
+	customOperations = customOperationsOf(resources);
+}

@@ -1,0 +1,21 @@
+import { EXTRACT, extractResults } from '../../shared/lookUp/extract';
+import { skipFields } from '../../shared/lookUp/options';
+import { CONTENT_SOURCES, contentFields, sourceField } from '../../shared/lookUp/sourceFields';
+import { readSource } from '../../shared/lookUp/sources';
+import { defineOperation } from '../../shared/runtime/operation';
+import { uncheckedReport } from '../../shared/verdict/report';
+
+export const extract = defineOperation({
+	...EXTRACT,
+	caveat: 'These indicators were only found in the input. None was checked against abuse.ch.',
+	fields: { source: sourceField(CONTENT_SOURCES), ...contentFields },
+	options: { skipFields },
+	async run(input, context) {
+		const candidates = await readSource(input, { ...input.options, pairs: true }, context);
+		const unopened = (candidates.unchecked ?? []).map((part) => {
+			const { indicator, defanged, type, verdict, reason, found_in } = uncheckedReport(part).result;
+			return { json: { indicator, defanged, type, verdict, reason, found_in } };
+		});
+		return [...(await extractResults(candidates, input.source, context)), ...unopened];
+	},
+});

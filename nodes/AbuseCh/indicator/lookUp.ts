@@ -1,0 +1,71 @@
+import { MAX_RESULTS } from '../../shared/base/limits';
+import { numberField } from '../../shared/fields/field';
+import { Budget } from '../../shared/lookUp/budget';
+import { checkAll } from '../../shared/lookUp/checkAll';
+import { deliver } from '../../shared/lookUp/deliver';
+import {
+	DEFAULT_MAX_LOOKUPS,
+	rowOptions,
+	searchIn,
+	skipFields,
+	summarizeField,
+	verdictOptions,
+} from '../../shared/lookUp/options';
+import {
+	CONTENT_SOURCES,
+	contentFields,
+	sourceField,
+	VALUE_SOURCES,
+	valueFields,
+} from '../../shared/lookUp/sourceFields';
+import { readSource } from '../../shared/lookUp/sources';
+import { defineOperation } from '../../shared/runtime/operation';
+import { VERDICT_CAVEAT } from '../../shared/verdict/summaryMessage';
+import { servicesField, servicesToAsk } from './services';
+
+const maxLookups = numberField(
+	{
+		displayName: 'Max Lookups',
+		default: DEFAULT_MAX_LOOKUPS,
+		description:
+			'How many distinct hosts and hashes of one text, item or file are sent. The rest make the result incomplete.',
+	},
+	1,
+	MAX_RESULTS,
+);
+
+export const lookUp = defineOperation({
+	value: 'lookUp',
+	name: 'Look Up',
+	action: 'Look up indicators',
+	description:
+		'Get a verdict on addresses, domains, URLs, e-mail addresses and hashes, or on a whole alert, mail or file',
+	query: 'search_ioc, search_hash, get_iocs, get_fplist, and the lookups of the other services',
+	caveat: VERDICT_CAVEAT,
+	fields: {
+		source: sourceField([...VALUE_SOURCES, ...CONTENT_SOURCES]),
+		...valueFields,
+		...contentFields,
+		services: servicesField,
+		summarize: summarizeField(true),
+	},
+	options: { ...verdictOptions, ...rowOptions, searchIn, skipFields, maxLookups },
+	check: ({ services, options }) => void servicesToAsk(services, options.searchIn),
+	async run(input, context) {
+		const { summarize, options } = input;
+		const services = servicesToAsk(input.services, options.searchIn);
+		const settings = { ...options, services, summarize, pairs: true, sparesPopularHosts: true };
+		const candidates = await readSource(input, settings, context);
+		// Each value that the user names is looked up, but not every link that one of them carries.
+		const named = candidates.isExtracted ? 0 : candidates.entries.length;
+		const budget = new Budget(
+			options.searchIn === 'service' ? named + options.maxLookups : Infinity,
+		);
+		return deliver(
+			await checkAll(candidates, settings, budget, context),
+			candidates,
+			settings,
+			context,
+		);
+	},
+});

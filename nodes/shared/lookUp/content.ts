@@ -1,0 +1,37 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import { MAX_RESULTS } from '../base/limits';
+import { badInput, describeValue } from '../fields/field';
+import { checkIndicatorCount, checkTextSize } from '../fields/indicatorFields';
+import { extractFromItem, type ItemSettings } from '../indicators/extract/item';
+import { extractFromText } from '../indicators/extract/text';
+import { extracted, type Candidates } from './candidates';
+import { TEXT } from './sourceFields';
+
+/** One more than is allowed, so that the excess shows. */
+const LIMIT = MAX_RESULTS + 1;
+
+/** Empty text has no indicators, but no value at all is a mistake. */
+export async function inText(text: unknown, settings: ItemSettings): Promise<Candidates> {
+	if (text === undefined || text === null)
+		throw badInput(TEXT.label, TEXT.name, 'has no value', describeValue(text));
+	if (typeof text === 'string') checkTextSize([text], TEXT);
+	const { occurrences, failures } = await (typeof text === 'string'
+		? extractFromText(text, LIMIT, settings)
+		: extractFromItem(text, LIMIT, settings));
+	checkIndicatorCount(occurrences.length, TEXT);
+	const unplaced = occurrences.map(({ indicator }) => ({ indicator, foundIn: [] }));
+	return extracted({ occurrences: unplaced, failures });
+}
+
+/** What the Webhook node adds names n8n's own host and the caller, and can hold the caller's token. */
+function withoutWebhookDetails(json: IDataObject): IDataObject {
+	const isFromWebhook = 'webhookUrl' in json && 'executionMode' in json;
+	return isFromWebhook ? { ...json, headers: undefined, webhookUrl: undefined } : json;
+}
+
+export async function inJson(json: IDataObject, settings: ItemSettings): Promise<Candidates> {
+	const extraction = await extractFromItem(withoutWebhookDetails(json), LIMIT, settings);
+	checkIndicatorCount(extraction.occurrences.length, { label: 'Source', name: 'source' });
+	return extracted(extraction);
+}

@@ -1,0 +1,50 @@
+import { digestOf } from '../base/digest';
+import { MAX_RESULTS } from '../base/limits';
+import type { FileExtraction } from '../files/collected';
+import { extractFromFiles } from '../files/extractFromFiles';
+import { MAX_FILE_BYTES } from '../files/limits';
+import { extractFromMailFile } from '../files/mailFile';
+import type { ScanSettings } from '../indicators/extract/scan';
+import { binaryFieldsOf, findFile, inputFile } from '../runtime/itemFiles';
+import type { Context } from '../runtime/operation';
+import { extracted, merged, type Candidates } from './candidates';
+
+async function opened(
+	{ client }: Context,
+	open: () => Promise<FileExtraction>,
+): Promise<Candidates> {
+	const extraction = await client.session.withFileInMemory(open);
+	extraction.warnings.forEach(client.warn);
+	return extracted(extraction);
+}
+
+/** Each file's hash, and the indicators in it at any depth. */
+export async function inFiles(
+	fields: string[],
+	{ pairs }: ScanSettings,
+	context: Context,
+): Promise<Candidates> {
+	const files = await Promise.all(fields.map((field) => findFile(context, field)));
+	const settings = { limit: MAX_RESULTS, pairs, signal: context.cancelSignal };
+	return await opened(context, () => extractFromFiles(files, settings));
+}
+
+export async function inMailFile(field: string, context: Context): Promise<Candidates> {
+	const file = await inputFile(context, field, MAX_FILE_BYTES);
+	const settings = { limit: MAX_RESULTS, signal: context.cancelSignal };
+	return await opened(context, () => extractFromMailFile(file, settings));
+}
+
+/** The SHA256 of each file on the item. An empty file says nothing, and is left out. */
+export async function hashesOfFiles(context: Context): Promise<Candidates> {
+	const hashOf = async (field: string): Promise<Candidates['entries']> => {
+		const { fileName, size, stream } = await findFile(context, field);
+		if (size === 0) return [];
+		const { hash: value } = await context.client.session.withFileInMemory(async () =>
+			digestOf(await stream()),
+		);
+		return [{ indicator: { type: 'sha256', value }, foundIn: [fileName] }];
+	};
+	const hashes = binaryFieldsOf(context.item).map((field) => context.attempt(() => hashOf(field)));
+	return merged({ entries: (await Promise.all(hashes)).flat(), isList: true });
+}

@@ -1,0 +1,38 @@
+import type { ItemSettings } from '../indicators/extract/item';
+import { binaryFieldsOf, namedBinaryFields } from '../runtime/itemFiles';
+import type { Context } from '../runtime/operation';
+import { merged, type Candidates } from './candidates';
+import { inJson, inText } from './content';
+import { inFiles } from './files';
+import { inFields, inValue } from './values';
+
+export interface SourceInput {
+	source: string;
+	value?: unknown;
+	fieldName?: string;
+	text?: unknown;
+	binaryPropertyName?: string[];
+}
+
+export type ReadSettings = ItemSettings & { skipInvalid?: boolean };
+
+type Read = (input: SourceInput, settings: ReadSettings, context: Context) => Promise<Candidates>;
+
+const READERS: Record<string, Read> = {
+	value: ({ value }, settings) => inValue(value, settings),
+	field: ({ fieldName = '' }, settings, context) => inFields(fieldName, settings, context),
+	text: ({ text }, settings) => inText(settings.skipInvalid ? (text ?? '') : text, settings),
+	async item(_, settings, context) {
+		const [texts, fields] = [
+			await inJson(context.item.data.json, settings),
+			binaryFieldsOf(context.item),
+		];
+		return fields.length > 0 ? merged(texts, await inFiles(fields, settings, context)) : texts;
+	},
+	file: ({ binaryPropertyName = [] }, settings, context) =>
+		inFiles(namedBinaryFields(binaryPropertyName, context.item), settings, context),
+};
+
+/** What the chosen Source holds for one input item. */
+export const readSource: Read = (input, settings, context) =>
+	READERS[input.source](input, settings, context);
