@@ -1,4 +1,4 @@
-import { bulletList, Failure } from '../base/failure';
+import { Failure } from '../base/failure';
 import { formatCount } from '../base/limits';
 import { forEachInTurns } from '../base/turns';
 import { Collected, type FileExtraction } from './collected';
@@ -23,7 +23,7 @@ const tooComplex = (): Failure =>
 /**
  * Source "Mail File" of the ThreatFox node's version 1. It gives no mail's own hash, and leaves the
  * file's name out of `found_in`. Having no verdict `incomplete`, it fails on a mail that it cannot
- * read, and warns of such an attachment.
+ * read.
  */
 export async function extractFromMailFile(
 	file: InputFile,
@@ -43,10 +43,9 @@ export async function extractFromMailFile(
 		if (found.kind === 'file' && found.way === '' && !isMail) throw notAMail();
 		if (found.kind === 'unchecked' && isMail && ['too_large', 'damaged'].includes(found.reason))
 			throw tooComplex();
-		if (found.kind !== 'file' || !isMail) collected.add(found);
+		if (found.kind === 'unchecked')
+			collected.addUnchecked(found.way || file.fileName, found.reason);
+		else if (!isMail) collected.add(found);
 	});
-	const { unchecked, ...extraction } = collected.toExtraction([]);
-	const names = unchecked.map(({ name, reason }) => `${name || file.fileName} (${reason})`);
-	const warnings = names.length > 0 ? [`These parts were not read:${bulletList(names)}`] : [];
-	return { ...extraction, unchecked: [], warnings };
+	return collected.toExtraction([]);
 }

@@ -275,11 +275,10 @@ test.each<[string, (source: string) => Buffer]>([
 	expect(await places(saved(String(phish)))).toEqual(await places(phish)),
 );
 
-test('an attachment that is not read is a warning', async () => {
+test('an attachment that is not read is named, and no error', async () => {
 	const content = mail(multipart([attachment('a.rar', 'Rar!\x1A\x07\x00')]));
 	expect(await extractFromMail(content, Infinity)).toMatchObject({
-		unchecked: [],
-		warnings: [expect.stringContaining('a.rar (unsupported)')],
+		unchecked: [{ name: 'a.rar', reason: 'unsupported' }],
 	});
 });
 

@@ -6,6 +6,11 @@ import { segmentsOf } from './pastedMail';
 import type { ScanSettings } from './scan';
 import { scanInTurns, type Collector } from './scanInTurns';
 
+export interface TextSettings extends ScanSettings {
+	/** Takes each attachment of a pasted mail, to open it. Without this, one is only hashed. */
+	onAttachment?: (name: string, content: Buffer) => void;
+}
+
 /** Each decoding is a pass over the text, so a text that is encoded again and again must end. */
 const MAX_DECODINGS = 10;
 const ENCODED_WORDS =
@@ -30,16 +35,26 @@ function isMail({ type, name, content }: Mime.MimePart): boolean {
 }
 
 /** The texts that a text holds, with its mails decoded, and the hashes of their attachments. */
-async function* decodedTexts(text: string, decodings = 0): AsyncGenerator<string> {
+async function* decodedTexts(
+	text: string,
+	settings: TextSettings,
+	decodings = 0,
+): AsyncGenerator<string> {
 	for (const segment of segmentsOf(text)) {
 		if (!segment.isEncoded || decodings === MAX_DECODINGS) {
 			yield segment.text;
 			continue;
 		}
 		const [part] = await mime().splitMime(Buffer.from(segment.text), 1);
+		if (part.isFile && settings.onAttachment) {
+			settings.onAttachment(part.name || 'attachment', part.content);
+			continue;
+		}
 		if (isMail(part) || part.isMultipart || part.type.startsWith('text/')) {
 			const decoded = part.text();
-			yield* isCalendar(decoded) ? calendarTexts(decoded) : decodedTexts(decoded, decodings + 1);
+			yield* isCalendar(decoded)
+				? calendarTexts(decoded)
+				: decodedTexts(decoded, settings, decodings + 1);
 		}
 		if (part.isFile && !isMail(part)) yield await sha256InTurns(part.content);
 	}
@@ -49,11 +64,11 @@ async function* decodedTexts(text: string, decodings = 0): AsyncGenerator<string
 export async function scanText(
 	text: string,
 	collect: Collector,
-	settings?: ScanSettings,
+	settings: TextSettings = {},
 ): Promise<boolean> {
 	if (!/Content-Transfer-Encoding:/i.test(text))
 		return await scanInTurns(text, collect, decodeEncodedWords, settings);
-	for await (const decoded of decodedTexts(text)) {
+	for await (const decoded of decodedTexts(text, settings)) {
 		if (!(await scanInTurns(decoded, collect, decodeEncodedWords, settings))) return false;
 	}
 	return true;
@@ -63,7 +78,7 @@ export async function scanText(
 export async function extractFromText(
 	text: string,
 	limit: number,
-	settings?: ScanSettings,
+	settings: TextSettings = {},
 ): Promise<Extraction> {
 	const occurrences = new Occurrences(limit);
 	const collect: Collector = (indicator) => {
