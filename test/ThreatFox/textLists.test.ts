@@ -16,11 +16,17 @@ const HOSTILE: Array<[string, string]> = [
 	['co.uk', 'domain'],
 	['github.io', 'domain'],
 	['nas.local', 'domain'],
+	['10.in-addr.arpa', 'domain'],
+	['8.b.d.0.1.0.0.2.ip6.arpa', 'domain'],
 	['10.0.0.1:80', 'ip:port'],
 	['192.0.2.9:80\n0.0.0.0/0', 'ip:port'],
 	['http://a.example/\r\nb.example', 'url'],
 	['http://a.example/\u0085b.example', 'url'],
 	['https://github.io/', 'url'],
+	['http://co.uk/*', 'url'],
+	['http://co.uk:443/', 'url'],
+	['http://co.uk/#a', 'url'],
+	[`http://a.example/${'a'.repeat(100_000)}`, 'url'],
 	['http://192.168.0.1/a', 'url'],
 	['0'.repeat(32), 'md5_hash'],
 	[hashOf('sha256', ''), 'sha256_hash'],
@@ -39,14 +45,14 @@ beforeEach(() => {
 
 test.each([
 	['ips', ['192.0.2.1', '192.0.2.15'], 2],
-	['domains', ['c2.example', 'myfiles.example'], 6],
-	['hosts', ['0.0.0.0 c2.example', '0.0.0.0 myfiles.example'], 6],
+	['domains', ['c2.example', 'myfiles.example'], 8],
+	['hosts', ['0.0.0.0 c2.example', '0.0.0.0 myfiles.example'], 8],
 	[
 		'urls',
 		['http://!x@b.example/a', 'http://files.example/u/a.exe', 'https://files.example/u/a.exe'],
-		4,
+		8,
 	],
-	['urlsWithoutScheme', ['b.example/a', 'files.example/u/a.exe'], 4],
+	['urlsWithoutScheme', ['b.example/a', 'files.example/u/a.exe'], 8],
 	['hashes', ['ab'.repeat(32)], 2],
 ])('%s', async (format, lines, skipped) => {
 	expect(await list(format)).toEqual({
@@ -54,6 +60,16 @@ test.each([
 		count: lines.length,
 		skipped: Array(skipped).fill(expect.objectContaining({ reason: expect.any(String) })),
 		truncated: false,
+	});
+});
+
+test('without its scheme, a URL does not come to match more', async () => {
+	sandbox.threatFox.iocs = [];
+	for (const url of ['http://bad.example', 'http://bad.example:81?a', 'http://bad.example/a*'])
+		sandbox.threatFox.add(url);
+	expect(await list('urlsWithoutScheme')).toMatchObject({
+		text: 'bad.example/\nbad.example:81/?a\n',
+		skipped: [{ ioc: 'http://bad.example/a*' }],
 	});
 });
 

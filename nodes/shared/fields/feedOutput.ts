@@ -1,9 +1,9 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { Failure } from '../base/failure';
-import { toBlocklist, type Blockable } from '../formats/blocklist';
-import type { Feed } from '../formats/feed';
-import { LIST_FORMATS, toTextList, type ListFormat } from '../formats/textList';
+import type { FeedIoc, Publisher } from '../formats/feed';
+import { exportFeed } from '../formats/feedExport';
+import { formatChoices, type FormatName } from '../formats/table';
 import { formatCount } from '../base/limits';
 import type { RecordList, Normalized, View } from '../base/records';
 import { forEachInTurns, mapInTurns } from '../base/turns';
@@ -19,38 +19,51 @@ import {
 	type OutputChoice,
 } from './output';
 
-/** An output that gives one item for the whole list. */
-export interface WholeListOutput<T> extends Choice<string> {
-	build(feed: Feed<T>): Promise<IDataObject>;
-}
-
 /** A kind of record that comes in long lists, which users filter and block by. */
 export interface FeedType<T extends IDataObject> {
 	serviceName: string;
+	publisher: Publisher;
 	view: View<T>;
 	normalize(raw: IDataObject): T;
-	toBlockable(record: T): Blockable;
-	listFormats: ListFormat[];
-	/** Besides the blocklist and the text list. */
-	exports: Array<WholeListOutput<T>>;
+	toIoc(record: T): FeedIoc;
+	/** What its Text List offers. */
+	listFormats: FormatName[];
+	/** The standard formats that it offers besides the blocklist and the text list. */
+	exports: Array<Choice<FormatName>>;
 }
 
 export interface FeedChoice extends OutputChoice {
-	listFormat?: ListFormat;
+	listFormat?: FormatName;
 	minEntries?: number;
 }
 
-const BLOCKLIST = {
-	name: 'Blocklist',
-	value: 'blocklist',
-	description: 'One item with sorted addresses, domains, URLs and hashes',
-};
+const [BLOCKLIST] = formatChoices(['blocklist']);
 
 const TEXT_LIST = {
 	name: 'Text List',
 	value: 'list',
 	description: 'One item with the text that a firewall or a DNS resolver fetches',
 };
+
+export const minEntriesField = numberField(
+	{
+		displayName: 'Minimum Entries',
+		default: 1,
+		description: 'A shorter list is an error, so that a bad day does not empty your firewall',
+	},
+	0,
+	1_000_000,
+);
+
+export function checkMinEntries(count: number, minEntries: number, advice: string): void {
+	if (count >= minEntries) return;
+	throw new Failure(
+		'input',
+		"The list is shorter than 'Minimum Entries' allows",
+		`It has ${formatCount(count)} of ${formatCount(minEntries)}. ${advice}`,
+		{ parameter: 'minEntries' },
+	);
+}
 
 type EventFields = { output: Field<string>; fields: Field<string[] | undefined> };
 
@@ -59,20 +72,15 @@ export function eventOutputFields<T extends IDataObject>(
 	type: FeedType<T>,
 	...more: Array<Choice<string>>
 ): EventFields {
-	const exports = type.exports.map(({ name, value, description }) => ({
-		name,
-		value,
-		description,
-	}));
 	return {
-		output: choiceField<string>(OUTPUT, [...RECORD_OUTPUTS, BLOCKLIST, ...exports, ...more]),
+		output: choiceField<string>(OUTPUT, [...RECORD_OUTPUTS, BLOCKLIST, ...type.exports, ...more]),
 		fields: outputFields(type.view).fields,
 	};
 }
 
 export type FeedOutputFields = EventFields &
 	LimitFields & {
-		listFormat: Field<ListFormat | undefined>;
+		listFormat: Field<FormatName | undefined>;
 		minEntries: Field<number | undefined>;
 	};
 
@@ -84,24 +92,12 @@ export function feedOutputFields<T extends IDataObject>(
 	const asList = { output: [TEXT_LIST.value] };
 	const listFormat = choiceField(
 		{ displayName: 'List Format', default: 'ips', description: 'What each line holds' },
-		type.listFormats.map((value) => {
-			const { name, description } = LIST_FORMATS[value];
-			return { name, value, description };
-		}),
-	);
-	const minEntries = numberField(
-		{
-			displayName: 'Minimum Entries',
-			default: 1,
-			description: 'A shorter list is an error, so that a bad day does not empty your firewall',
-		},
-		0,
-		1_000_000,
+		formatChoices(type.listFormats),
 	);
 	return {
 		...eventOutputFields(type, TEXT_LIST),
 		listFormat: shownWhen(asList, listFormat),
-		minEntries: shownWhen(asList, minEntries),
+		minEntries: shownWhen(asList, minEntriesField),
 		...limitFields(cap, { output: RECORD_OUTPUTS.map(({ value }) => value) }),
 	};
 }
@@ -126,18 +122,6 @@ export async function selectRecords<T extends IDataObject>(
 	return kept;
 }
 
-async function textList(feed: Feed<Blockable>, choice: FeedChoice): Promise<IDataObject> {
-	const { listFormat = 'ips', minEntries = 1 } = choice;
-	const list = await toTextList(feed, listFormat);
-	if (list.count >= minEntries) return list;
-	throw new Failure(
-		'input',
-		"The list is shorter than 'Minimum Entries' allows",
-		`It has ${formatCount(list.count)} of ${formatCount(minEntries)}. Check Filters and List Format, or lower Minimum Entries.`,
-		{ parameter: 'minEntries' },
-	);
-}
-
 /** One item a record, or one for them all. */
 export async function presentFeed<T extends IDataObject>(
 	type: FeedType<T>,
@@ -150,15 +134,13 @@ export async function presentFeed<T extends IDataObject>(
 			return truncated ? { ...json, truncated } : json;
 		});
 	}
-	const about = { serviceName: type.serviceName, unreadable, truncated };
-	const chosen = type.exports.find(({ value }) => value === choice.output);
-	if (chosen)
-		return [await chosen.build({ ...about, records: records.map(({ fields }) => fields) })];
-	const feed = {
-		...about,
-		records: await mapInTurns(records, ({ fields }) => type.toBlockable(fields)),
-	};
-	return [
-		choice.output === TEXT_LIST.value ? await textList(feed, choice) : await toBlocklist(feed),
-	];
+	const iocs = await mapInTurns(records, ({ fields }) => type.toIoc(fields));
+	const feed = { publisher: type.publisher, records: iocs, unreadable };
+	const { output, listFormat = 'ips', minEntries = 1 } = choice;
+	const exported = [BLOCKLIST, ...type.exports].find(({ value }) => value === output);
+	if (exported) return [await exportFeed(feed, exported.value, truncated)];
+	const list = await exportFeed(feed, listFormat, truncated);
+	const advice = 'Check Filters and List Format, or lower Minimum Entries.';
+	checkMinEntries(list.count as number, minEntries, advice);
+	return [list];
 }

@@ -1,17 +1,10 @@
-import { parseIocValue } from '../indicators/match/iocValue';
-import type { Indicator } from '../indicators/parse/classify';
-import { forEachInTurns } from '../base/turns';
-import { codeSpan } from './escape';
+import { DAY_MS } from '../base/time';
 
-/** What every format reads of a record. */
-export interface ListedValue {
+/** What the formats read of a record, whichever service it comes from. Times are ISO 8601. */
+export interface FeedIoc {
 	id: string;
 	ioc: string;
 	ioc_type: string | null;
-}
-
-/** What STIX and MISP read besides. */
-export interface FeedIoc extends ListedValue {
 	threat_type: string | null;
 	threat_type_desc: string | null;
 	malware: string | null;
@@ -20,55 +13,28 @@ export interface FeedIoc extends ListedValue {
 	malware_malpedia: string | null;
 	confidence_level: number | null;
 	is_compromised: boolean;
+	/** The service checks the value itself, and finds it serving malware now. */
+	is_online?: boolean;
 	first_seen: string | null;
+	last_seen: string | null;
 	reference: string | null;
 	tags: string[];
 	link: string;
 }
 
-export interface Feed<T> {
-	/** The name of the service. */
-	serviceName: string;
-	records: T[];
+export interface Publisher {
+	/** As in `listed_by`. */
+	key: string;
+	name: string;
+	/** Keeps its records' ids apart from another service's. Exported ids derive from it. */
+	idPrefix: string;
+}
+
+export interface Feed {
+	publisher: Publisher;
+	records: FeedIoc[];
 	/** The records that could not be read, as text. */
 	unreadable: string[];
-	truncated: boolean;
-}
-
-export type Skipped = { id: string | null; ioc: string; ioc_type: string | null; reason: string };
-
-export interface Parsed<T> {
-	record: T;
-	indicator: Indicator;
-	/** Canonical, except that a URL stays as listed: that is how it appears in traffic. */
-	value: string;
-}
-
-/** Hands each usable record to `take`, which may give a reason against it. Gives what was left out. */
-export async function forEachUsable<T extends ListedValue>(
-	{ records, unreadable }: Feed<T>,
-	take: (parsed: Parsed<T>) => string | void,
-): Promise<Skipped[]> {
-	const skipped = unreadable.map((ioc): Skipped => ({
-		id: null,
-		ioc,
-		ioc_type: null,
-		reason: 'The record cannot be read',
-	}));
-	await forEachInTurns(records, (record) => {
-		const { id, ioc, ioc_type } = record;
-		const indicator = parseIocValue(ioc, ioc_type);
-		const reason =
-			'reason' in indicator
-				? indicator.reason
-				: take({
-						record,
-						indicator,
-						value: indicator.type === 'url' ? ioc.trim() : indicator.value,
-					});
-		if (reason) skipped.push({ id, ioc, ioc_type, reason });
-	});
-	return skipped;
 }
 
 /** IOCs of no known family are filed under `unknown`, `unknown_rat`, `unknown_stealer` and so on. */
@@ -76,20 +42,21 @@ export function familyOf({ malware, malware_printable }: FeedIoc): string | unde
 	return !malware || /^unknown(_|$)/.test(malware) ? undefined : (malware_printable ?? malware);
 }
 
-export function labelsOf({ tags, threat_type, is_compromised }: FeedIoc): string[] {
-	const labels = [threat_type, ...tags, is_compromised ? 'compromised' : null];
+export function labelsOf(
+	{ tags, threat_type, is_compromised }: FeedIoc,
+	more: string[] = [],
+): string[] {
+	const labels = [threat_type, ...tags, is_compromised ? 'compromised' : null, ...more];
 	return [...new Set(labels.filter((label) => label !== null))];
 }
 
-/** For formats with no field for it: what the export lacks, as Markdown. Empty when nothing. */
-export function omissionsReport(
-	{ serviceName, truncated }: Feed<unknown>,
-	skipped: Skipped[],
-): string {
-	const cut = `- The list is truncated: ${serviceName} returned its maximum, and there may be more IOCs.`;
-	const lines = skipped.map(
-		({ id, ioc, reason }) =>
-			`- ${id ? `IOC ${id}` : 'A record'} was skipped. ${reason}: ${codeSpan(ioc)}`,
-	);
-	return (truncated ? [cut, ...lines] : lines).join('\n');
+/** The first sighting counts as one. Null when the record has no readable time. */
+export function lastSighting({ first_seen, last_seen }: FeedIoc): string | null {
+	return (last_seen ?? '') > (first_seen ?? '') ? last_seen : first_seen;
+}
+
+/** Whether a record was seen within so many days. */
+export function seenWithin(days: number): (ioc: FeedIoc) => boolean {
+	const oldest = new Date(Date.now() - days * DAY_MS).toISOString();
+	return (ioc) => (lastSighting(ioc) ?? '') >= oldest;
 }

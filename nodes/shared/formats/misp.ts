@@ -2,15 +2,9 @@ import type { IDataObject } from 'n8n-workflow';
 
 import type { IndicatorType } from '../indicators/parse/classify';
 import { mapInTurns } from '../base/turns';
-import {
-	familyOf,
-	forEachUsable,
-	labelsOf,
-	omissionsReport,
-	type Feed,
-	type FeedIoc,
-	type Parsed,
-} from './feed';
+import type { Group } from './entry';
+import { familyOf, labelsOf, type FeedIoc } from './feed';
+import { ALL_TYPES, type Format, type List } from './format';
 import { stableUuid } from './stableUuid';
 
 const NETWORK = 'Network activity';
@@ -37,8 +31,14 @@ const AS_THE_EVENT = '5';
 const THREAT_LEVEL_UNDEFINED = '4';
 const ANALYSIS_COMPLETE = '2';
 
+/**
+ * MISP's Malpedia galaxy (https://github.com/MISP/misp-galaxy) adds the platform to a name that
+ * families on several platforms share. These are the clusters of that kind that we know, by label.
+ */
+const CLUSTERS = new Map([['elf.mirai', 'Mirai (ELF)']]);
+
 function tagsOf(ioc: FeedIoc): string[] {
-	const family = familyOf(ioc)?.replaceAll('"', '');
+	const family = CLUSTERS.get(ioc.malware ?? '') ?? familyOf(ioc)?.replaceAll('"', '');
 	return [...(family ? [`misp-galaxy:malpedia="${family}"`] : []), ...labelsOf(ioc)];
 }
 
@@ -52,9 +52,9 @@ function firstSeenTimes(iocs: FeedIoc[]): string[] {
 }
 
 /** MISP refuses a value twice in one event, so IOCs that share one become one attribute. */
-function attributeOf(sharing: Array<Parsed<FeedIoc>>, eventUuid: string): IDataObject {
-	const [{ indicator, value }] = sharing;
-	const iocs = sharing.map(({ record }) => record);
+function attributeOf({ entries }: Group, eventUuid: string): IDataObject {
+	const [{ indicator, value }] = entries;
+	const iocs = entries.map(({ record }) => record);
 	const firstSeen = firstSeenTimes(iocs).at(0);
 	const more = iocs.length > IOCS_IN_COMMENT ? [`and ${iocs.length - IOCS_IN_COMMENT} more`] : [];
 	return {
@@ -70,19 +70,12 @@ function attributeOf(sharing: Array<Parsed<FeedIoc>>, eventUuid: string): IDataO
 	};
 }
 
-export async function toMispEvent(feed: Feed<FeedIoc>): Promise<IDataObject> {
-	const date = (firstSeenTimes(feed.records).at(-1) ?? new Date().toISOString()).slice(0, 10);
-	const ids = feed.records.map((ioc) => ioc.id).sort();
+async function eventOf({ feeds, groups, report: content }: List): Promise<IDataObject> {
+	const records = feeds.flatMap((feed) => feed.records);
+	const date = (firstSeenTimes(records).at(-1) ?? new Date().toISOString()).slice(0, 10);
+	const ids = records.map((ioc) => ioc.id).sort();
 	const uuid = stableUuid(`event ${date} ${ids.join()}`);
-
-	const byValue = new Map<string, Array<Parsed<FeedIoc>>>();
-	const skipped = await forEachUsable(feed, (parsed) => {
-		const sharing = byValue.get(parsed.value);
-		if (sharing) sharing.push(parsed);
-		else byValue.set(parsed.value, [parsed]);
-	});
-	const attributes = await mapInTurns(byValue.values(), (sharing) => attributeOf(sharing, uuid));
-	const content = omissionsReport(feed, skipped);
+	const attributes = await mapInTurns(groups, (group) => attributeOf(group, uuid));
 	const report = {
 		uuid: stableUuid(`report ${uuid}`),
 		name: 'Left out of this export',
@@ -92,7 +85,7 @@ export async function toMispEvent(feed: Feed<FeedIoc>): Promise<IDataObject> {
 	return {
 		Event: {
 			uuid,
-			info: `${feed.serviceName} IOCs up to ${date}`,
+			info: `${feeds.map(({ publisher }) => publisher.name).join(' and ')} IOCs up to ${date}`,
 			date,
 			published: false,
 			distribution: OWN_ORGANISATION_ONLY,
@@ -104,3 +97,11 @@ export async function toMispEvent(feed: Feed<FeedIoc>): Promise<IDataObject> {
 		},
 	};
 }
+
+export const misp: Format = {
+	name: 'MISP Event',
+	description: "One item, ready for MISP's events/add",
+	types: ALL_TYPES,
+	keyOf: ({ value }) => value,
+	write: async (list) => [await eventOf(list)],
+};

@@ -1,164 +1,159 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { forEachInTurns, mapInTurns } from '../base/turns';
 import type { IndicatorType } from '../indicators/parse/classify';
-import { nextTurn } from '../base/turns';
-import {
-	familyOf,
-	forEachUsable,
-	labelsOf,
-	omissionsReport,
-	type Feed,
-	type FeedIoc,
-	type Parsed,
-} from './feed';
+import { familyIn, withoutPort, type Entry, type Group } from './entry';
+import { familyOf } from './feed';
+import { ALL_TYPES, COMMON_TYPES, requestItems, type Format, type List } from './format';
+import type { Reason } from './omissions';
 import { stableUuid } from './stableUuid';
+import {
+	exactPattern,
+	identityOf,
+	indicatorOf,
+	malwareOf,
+	relationshipOf,
+	reportOf,
+	simplePattern,
+	tlpWhite,
+	type StixObject,
+} from './stixObjects';
 
-type StixObject = IDataObject & { id: string };
+const needsTime = ({ record }: Entry): Reason | undefined =>
+	record.first_seen ? undefined : 'undated';
 
-/** Objects that no single IOC dates carry a fixed time, so that every export gives the same object. */
-const TIMELESS = '2021-01-01T00:00:00.000Z';
+/** All of an id after its type and the first two digits of its UUID. */
+const ID_TAIL = 34;
 
-/** As the STIX 2.1 specification defines it. */
-const TLP_WHITE: StixObject = {
-	type: 'marking-definition',
-	spec_version: '2.1',
-	id: 'marking-definition--613f2e26-407d-48c7-9eca-b8e91df99dc9',
-	created: '2017-01-20T00:00:00.000Z',
-	definition_type: 'tlp',
-	name: 'TLP:WHITE',
-	definition: { tlp: 'white' },
-};
-
-function stixObject(type: string, key: string, time: string, properties: IDataObject): StixObject {
-	const id = `${type}--${stableUuid(`${type} ${key}`)}`;
-	const common = { type, spec_version: '2.1', id, created: time, modified: time };
-	return { ...common, ...properties, object_marking_refs: [TLP_WHITE.id] };
-}
-
-function identityOf(serviceName: string): StixObject {
-	const identity = { name: `abuse.ch ${serviceName}`, identity_class: 'organization' };
-	return stixObject('identity', serviceName.toLowerCase(), TIMELESS, identity);
-}
-
-const PATHS: Partial<Record<IndicatorType, string>> = {
-	domain: 'domain-name:value',
-	url: 'url:value',
-	email: 'email-addr:value',
-	md5: 'file:hashes.MD5',
-	sha1: "file:hashes.'SHA-1'",
-	sha256: "file:hashes.'SHA-256'",
-	sha3_384: "file:hashes.'SHA3-384'",
-};
-
-function patternOf({ indicator: { type, host = '', port }, value }: Parsed<FeedIoc>): string {
-	if (type !== 'ip:port') return `[${PATHS[type]} = '${value.replace(/['\\]/g, '\\$&')}']`;
-	return `[${[
-		`network-traffic:dst_ref.type = '${host.includes(':') ? 'ipv6-addr' : 'ipv4-addr'}'`,
-		`network-traffic:dst_ref.value = '${host}'`,
-		`network-traffic:dst_port = ${port}`,
-	].join(' AND ')}]`;
-}
-
-/** 31 August gives the last day of February. */
-function sixMonthsAfter(time: string): string {
-	const date = new Date(time);
-	const day = date.getUTCDate();
-	date.setUTCMonth(date.getUTCMonth() + 6);
-	if (date.getUTCDate() !== day) date.setUTCDate(0);
-	return date.toISOString();
-}
-
-/** STIX wants an RFC 3986 URL; a reporter's reference can be any text. */
-function referenceTo(serviceName: string, target: string | null): IDataObject[] {
-	if (!target) return [];
-	const isUrl = /^https?:\/\/(?:[\w.~:/?@!$&'()*+,;=-]|%[\da-f]{2})+(#[\w.~:/?=&-]*)?$/i.test(
-		target,
+/** From the sorted ids. They are sorted in runs that begin alike, so that n8n gets turns between. */
+async function bundleId(objects: StixObject[]): Promise<string> {
+	const runs = new Map<string, string[]>();
+	await forEachInTurns(objects, ({ id }) => {
+		const start = id.slice(0, -ID_TAIL);
+		return runs.get(start)?.push(id) ?? runs.set(start, [id]);
+	});
+	const sorted = await mapInTurns([...runs.keys()].sort(), (start) =>
+		runs.get(start)?.sort().join(),
 	);
-	return [{ source_name: serviceName, [isUrl ? 'url' : 'description']: target }];
+	return `bundle--${stableUuid(sorted.join())}`;
 }
 
-interface Publisher {
-	name: string;
-	id: string;
-}
-
-function objectsOf(parsed: Parsed<FeedIoc>, publisher: Publisher): StixObject[] {
-	const ioc = parsed.record;
-	const firstSeen = ioc.first_seen ?? TIMELESS;
-	const labels = labelsOf(ioc);
-	const level = ioc.confidence_level;
-	const stated = {
-		created_by_ref: publisher.id,
-		...(level !== null && { confidence: Math.max(0, Math.min(100, Math.round(level))) }),
-	};
-	const indicator = stixObject('indicator', ioc.id, firstSeen, {
-		...stated,
-		name: parsed.value,
-		...(ioc.threat_type_desc && { description: ioc.threat_type_desc }),
-		indicator_types: ioc.is_compromised
-			? ['malicious-activity', 'compromised']
-			: ['malicious-activity'],
-		pattern: patternOf(parsed),
-		pattern_type: 'stix',
-		valid_from: firstSeen,
-		valid_until: sixMonthsAfter(firstSeen),
-		...(labels.length > 0 && { labels }),
-		external_references: [
-			{ source_name: publisher.name, external_id: ioc.id, url: ioc.link },
-			...referenceTo('Reporter', ioc.reference),
-		],
+/** Each indicator, its families, and that it indicates them. */
+async function bundleOf(
+	{ feeds, groups, report }: List,
+	indicatorFor: (group: Group) => StixObject,
+): Promise<IDataObject> {
+	const objects: StixObject[] = [];
+	const families = new Map<string | null, StixObject>();
+	await forEachInTurns(groups, (group) => {
+		const indicator = indicatorFor(group);
+		objects.push(indicator);
+		const indicated = new Set<StixObject>();
+		for (const { record, publisher } of group.entries) {
+			const family = familyOf(record);
+			if (!family) continue;
+			let malware = families.get(record.malware);
+			if (!malware) {
+				malware = malwareOf(family, record, publisher);
+				families.set(record.malware, malware);
+				objects.push(malware);
+			}
+			indicated.add(malware);
+		}
+		for (const malware of indicated) objects.push(relationshipOf(indicator, malware));
 	});
-	const family = familyOf(ioc);
-	if (!family) return [indicator];
-
-	const malware = stixObject('malware', ioc.malware ?? family, TIMELESS, {
-		created_by_ref: publisher.id,
-		name: family,
-		is_family: true,
-		...(ioc.malware_alias.length > 0 && { aliases: ioc.malware_alias }),
-		...(ioc.malware_malpedia && {
-			external_references: referenceTo('Malpedia', ioc.malware_malpedia),
-		}),
-	});
-	const relationship = stixObject('relationship', `${indicator.id} ${malware.id}`, firstSeen, {
-		...stated,
-		relationship_type: 'indicates',
-		source_ref: indicator.id,
-		target_ref: malware.id,
-	});
-	return [indicator, malware, relationship];
-}
-
-/**
- * A bundle may have no keys of ours, so what was left out travels in it. As a report, because
- * OASIS's schema for bundles refuses a note.
- */
-function reportOn(omissions: string, publisher: Publisher): StixObject[] {
-	if (!omissions) return [];
-	const name = `Left out of a ${publisher.name} export`;
-	const report = { name, description: omissions, published: TIMELESS, object_refs: [publisher.id] };
-	return [stixObject('report', omissions, TIMELESS, report)];
-}
-
-export async function toStixBundle(feed: Feed<FeedIoc>): Promise<IDataObject> {
-	const identity = identityOf(feed.serviceName);
-	const publisher = { name: feed.serviceName, id: identity.id };
-	const objects = new Map<string, StixObject>();
-	const addAll = (some: StixObject[]): void =>
-		some.forEach((object) => objects.set(object.id, object));
-	const skipped = await forEachUsable(feed, (parsed) =>
-		parsed.record.first_seen
-			? addAll(objectsOf(parsed, publisher))
-			: 'It has no readable first_seen',
-	);
-	addAll(reportOn(omissionsReport(feed, skipped), publisher));
-	await nextTurn();
+	const publishers = feeds.map(({ publisher }) => publisher);
+	if (report) objects.push(reportOf(report, publishers));
 	return {
 		type: 'bundle',
-		id: `bundle--${stableUuid([...objects.keys()].sort().join())}`,
+		id: await bundleId(objects),
 		// STIX forbids an empty list.
-		...(objects.size > 0 && {
-			objects: [structuredClone(TLP_WHITE), identity, ...objects.values()],
-		}),
+		...(objects.length > 0 && { objects: [tlpWhite(), ...publishers.map(identityOf), ...objects] }),
 	};
 }
+
+export const stix: Format = {
+	name: 'STIX 2.1 Bundle',
+	description: 'One item with indicators, malware families and relationships',
+	types: ALL_TYPES,
+	objection: needsTime,
+	keyOf: ({ publisher, record }) => publisher.idPrefix + record.id,
+	write: async (list) => [
+		await bundleOf(list, (group) => {
+			const [entry] = group.entries;
+			const text = { name: entry.value, pattern: exactPattern(entry), labels: [] };
+			return indicatorOf(group, text, list.maxAgeDays);
+		}),
+	],
+};
+
+// Sentinel and OpenCTI find no address in a pattern that also has a port. So they get one indicator
+// for each simple pattern, and the ports as labels.
+
+function portLabels({ entries }: Group): string[] {
+	return entries.flatMap(({ indicator: { type, port } }) =>
+		type === 'ip:port' ? `port:${port}` : [],
+	);
+}
+
+const OBSERVABLE_TYPES: Partial<Record<IndicatorType, string>> = {
+	domain: 'Domain-Name',
+	url: 'Url',
+	email: 'Email-Addr',
+};
+
+function observableType({ indicator: { type, host } }: Entry): string {
+	if (!host) return 'StixFile';
+	return OBSERVABLE_TYPES[type] ?? (host.includes(':') ? 'IPv6-Addr' : 'IPv4-Addr');
+}
+
+function openCtiIndicator(group: Group, maxAgeDays: number): StixObject {
+	const [entry] = group.entries;
+	const text = { name: withoutPort(entry), pattern: group.key, labels: portLabels(group) };
+	const indicator = indicatorOf(group, text, maxAgeDays);
+	indicator.x_opencti_main_observable_type = observableType(entry);
+	indicator.x_opencti_create_observables = true;
+	if ('confidence' in indicator) indicator.x_opencti_score = indicator.confidence;
+	return indicator;
+}
+
+export const opencti: Format = {
+	name: 'OpenCTI Bundle',
+	description: 'One STIX bundle, with the scores and observable types that OpenCTI reads',
+	types: [...COMMON_TYPES, 'email'],
+	objection: needsTime,
+	keyOf: simplePattern,
+	async write(list) {
+		const bundle = await bundleOf(list, (group) => openCtiIndicator(group, list.maxAgeDays));
+		// OpenCTI refuses a bundle without objects.
+		return bundle.objects ? [bundle] : [];
+	},
+};
+
+const SENTINEL_PER_REQUEST = 100;
+/** Sentinel keys an indicator by this and its id, so another name would duplicate everything. */
+const SOURCE_SYSTEM = 'abuse.ch';
+
+/** Sentinel takes no malware objects, so the family stands in the name and the labels. */
+function sentinelIndicator(group: Group, maxAgeDays: number): StixObject {
+	const [family, value] = [familyIn(group), withoutPort(group.entries[0])];
+	const name = family ? `${family}: ${value}` : value;
+	const labels = [...(family ? [family] : []), ...portLabels(group)];
+	return indicatorOf(group, { name, pattern: group.key, labels }, maxAgeDays);
+}
+
+export const sentinel: Format = {
+	name: 'Microsoft Sentinel',
+	description: 'An item for each request to its upload API, with up to 100 indicators',
+	types: COMMON_TYPES,
+	objection: needsTime,
+	keyOf: simplePattern,
+	async write({ groups, maxAgeDays, notes }) {
+		const indicators = await mapInTurns(groups, (group) => sentinelIndicator(group, maxAgeDays));
+		const bodyOf = (stixobjects: IDataObject[]): IDataObject => ({
+			sourcesystem: SOURCE_SYSTEM,
+			stixobjects,
+		});
+		return requestItems(indicators, SENTINEL_PER_REQUEST, bodyOf, notes);
+	},
+};

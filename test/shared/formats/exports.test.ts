@@ -1,25 +1,22 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { normalizeIoc } from '../../../nodes/shared/services/threatFox/ioc';
-import { toBlocklist } from '../../../nodes/shared/formats/blocklist';
-import { toMispEvent } from '../../../nodes/shared/formats/misp';
-import { toStixBundle } from '../../../nodes/shared/formats/stix';
+import { exportFeed } from '../../../nodes/shared/formats/feedExport';
+import type { FormatName } from '../../../nodes/shared/formats/table';
+import { IOC_FEED } from '../../../nodes/shared/services/threatFox/feed';
 import { iocRecord } from '../../support/sandbox/records';
+import { fc } from '../../support/seeded';
 
 const ioc = (value: string, overrides = {}, id = 1) =>
 	normalizeIoc(iocRecord(id, value, { first_seen: '2026-03-08 02:30:00 UTC', ...overrides }));
 type Iocs = Array<ReturnType<typeof ioc>>;
-const feedOf = (records: Iocs) => ({
-	serviceName: 'ThreatFox',
-	records,
-	unreadable: [],
-	truncated: false,
-});
-const objectsOf = async (iocs: Iocs) => (await toStixBundle(feedOf(iocs))).objects as IDataObject[];
+const exported = (records: Iocs, format: FormatName) =>
+	exportFeed({ publisher: IOC_FEED.publisher, records, unreadable: [] }, format, false);
+const objectsOf = async (iocs: Iocs) => (await exported(iocs, 'stix')).objects as IDataObject[];
 const stix = async (iocs: Iocs, type: string) =>
 	(await objectsOf(iocs)).filter((object) => object.type === type);
 const misp = async (iocs: Iocs) =>
-	(await toMispEvent(feedOf(iocs))).Event as { Attribute: IDataObject[] } & IDataObject;
+	(await exported(iocs, 'misp')).Event as { Attribute: IDataObject[] } & IDataObject;
 const traffic = (type: string, address: string) =>
 	`[network-traffic:dst_ref.type = '${type}' AND network-traffic:dst_ref.value = '${address}' AND network-traffic:dst_port = 443]`;
 const hash = (length: number, path: string, type: string) => [
@@ -50,7 +47,7 @@ test.each([
 });
 
 test('a blocklist has an IPv6 address without brackets or port', async () => {
-	expect((await toBlocklist(feedOf([ioc('[2001:db8::1]:443')]))).ips).toEqual(['2001:db8::1']);
+	expect((await exported([ioc('[2001:db8::1]:443')], 'blocklist')).ips).toEqual(['2001:db8::1']);
 });
 
 test('an indicator has its confidence, labels, reference, marking and six months of validity', async () => {
@@ -71,6 +68,59 @@ test('an indicator has its confidence, labels, reference, marking and six months
 			object_marking_refs: [(await stix(iocs, 'marking-definition'))[0].id],
 		},
 	]);
+});
+
+test('validity and modified follow the last sighting', async () => {
+	const seen = { first_seen: '2022-01-05 10:00:00 UTC', last_seen: '2026-03-08 10:00:00 UTC' };
+	expect(await stix([ioc('a.example', seen)], 'indicator')).toMatchObject([
+		{
+			created: '2022-01-05T10:00:00.000Z',
+			valid_from: '2022-01-05T10:00:00.000Z',
+			modified: '2026-03-08T10:00:00.000Z',
+			valid_until: '2026-09-08T10:00:00.000Z',
+		},
+	]);
+});
+
+test.each([
+	['elf.mirai', 'Mirai', 'Mirai (ELF)'],
+	['elf.bashlite', 'Bashlite', 'Bashlite'],
+])("MISP's cluster for %s", async (malware, malware_printable, cluster) => {
+	const [{ Tag }] = (await misp([ioc('a.example', { malware, malware_printable })])).Attribute;
+	expect(Tag).toContainEqual({ name: `misp-galaxy:malpedia="${cluster}"` });
+});
+
+const TEXT = String.raw`(?:[^\x00-\x1f";\\]|\\[";\\])*`;
+test.each([
+	['ips', /^[\d.]+$/],
+	['urls', /^http:\/\/\S+$/],
+	['urlsWithoutScheme', /^[\w.:]+[^\s*]+$/],
+	['panosUrls', /^(?=.{1,255}$)[\w.:-]+\/[^\s*^#\P{ASCII}]*$/u],
+	['adblock', /^\|\|[a-z\d_.-]+\^$/],
+	['wazuh', /^[a-z\d_.-]+:[\w -]+$/],
+	[
+		'suricata',
+		new RegExp(`^alert [^(]+\\(msg:"${TEXT}";( content:"[^";\\\\]+";| [^";\\\\]+;)+\\)$`),
+	],
+] as const)('no outside text breaks a line of %s', async (format, line) => {
+	const signs = fc.constantFrom(...'ab/?#*^|";:\\ \n\r\u2028ü%@$');
+	const texts = fc.array(fc.string({ unit: signs, maxLength: 6 }), { maxLength: 8 });
+	await fc.assert(
+		fc.asyncProperty(texts, async (some) => {
+			const iocs = ['', ...some].flatMap((text) => {
+				const family = { malware_printable: text };
+				return [
+					ioc(`http://192.0.2.1/${text}`, family),
+					ioc('a.example', family),
+					ioc('192.0.2.1:80', family),
+					ioc(`${text}b.example`, { ...family, ioc_type: 'domain' }),
+				];
+			});
+			const lines = String((await exported(iocs, format)).text).split('\n');
+			expect(lines.filter((text) => !line.test(text))).toEqual(['']);
+		}),
+		{ numRuns: 40 },
+	);
 });
 
 test('a family is one object that its indicators point to, and an unknown one is none', async () => {

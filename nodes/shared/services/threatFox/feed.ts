@@ -1,28 +1,15 @@
 import type { FeedType } from '../../fields/feedOutput';
-import { toMispEvent } from '../../formats/misp';
-import { toStixBundle } from '../../formats/stix';
-import { LIST_FORMATS, type ListFormat } from '../../formats/textList';
+import { formatChoices } from '../../formats/table';
 import { IOC_VIEW, normalizeIoc, type Ioc } from './ioc';
 import { THREAT_FOX } from './service';
 
 export const IOC_FEED: FeedType<Ioc> = {
 	serviceName: THREAT_FOX.name,
+	// Importers already hold ids that were made without a prefix.
+	publisher: { key: 'threatfox', name: THREAT_FOX.name, idPrefix: '' },
 	view: IOC_VIEW,
 	normalize: normalizeIoc,
-	toBlockable: (ioc) => ioc,
-	listFormats: Object.keys(LIST_FORMATS) as ListFormat[],
-	exports: [
-		{
-			name: 'MISP Event',
-			value: 'misp',
-			description: "One item, ready for MISP's events/add",
-			build: toMispEvent,
-		},
-		{
-			name: 'STIX 2.1 Bundle',
-			value: 'stix',
-			description: 'One item with indicators, malware families and relationships',
-			build: toStixBundle,
-		},
-	],
+	toIoc: (ioc) => ioc,
+	listFormats: ['ips', 'domains', 'urls', 'urlsWithoutScheme', 'hashes', 'hosts', 'rpz'],
+	exports: formatChoices(['misp', 'stix']),
 };

@@ -9,6 +9,7 @@ import {
 	namesFilter,
 	type Test,
 } from '../../fields/filters';
+import type { FeedIoc } from '../../formats/feed';
 import { normalizeUrl, URL_VIEW, type Url } from './records';
 import { URLHAUS } from './service';
 
@@ -16,17 +17,36 @@ export function isOnline({ url_status }: Url): boolean {
 	return url_status === 'online';
 }
 
-/** It gives no domains: over a third of the online URLs sit on a few shared hosts. */
-export const URL_FEED: FeedType<Url> = {
-	serviceName: URLHAUS.name,
-	view: URL_VIEW,
-	normalize: normalizeUrl,
-	toBlockable: (url) => ({
+/** URLhaus lists only URLs that deliver malware, and gives them no family or confidence level. */
+function toIoc(url: Url): FeedIoc {
+	return {
 		id: url.id,
 		ioc: url.url,
 		ioc_type: 'url',
-		blocksAddress: isOnline(url),
-	}),
+		threat_type: 'payload_delivery',
+		threat_type_desc: null,
+		malware: null,
+		malware_printable: null,
+		malware_alias: [],
+		malware_malpedia: null,
+		confidence_level: null,
+		is_compromised: false,
+		is_online: isOnline(url),
+		first_seen: url.date_added,
+		last_seen: url.last_online,
+		reference: null,
+		tags: url.tags,
+		link: url.link,
+	};
+}
+
+/** It gives no domains: over a third of the online URLs sit on a few shared hosts. */
+export const URL_FEED: FeedType<Url> = {
+	serviceName: URLHAUS.name,
+	publisher: { key: 'urlhaus', name: URLHAUS.name, idPrefix: 'urlhaus ' },
+	view: URL_VIEW,
+	normalize: normalizeUrl,
+	toIoc,
 	listFormats: ['ips', 'urls', 'urlsWithoutScheme'],
 	exports: [],
 };
