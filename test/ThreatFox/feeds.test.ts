@@ -1,5 +1,5 @@
 import { engine, itemsOf, locator, pluck, sandbox, warnings } from '../support/engine/testBed';
-import { SAMPLE_SHA256, TIN_MOTH } from '../support/sandbox/records';
+import { DAY, SAMPLE_SHA256, stamp, TIN_MOTH } from '../support/sandbox/records';
 import { html, json, says } from '../support/sandbox/replies';
 
 const recent = (parameters: object) => engine.json('threatFox.ioc.getRecent', parameters);
@@ -18,6 +18,42 @@ test.each([
 	[{ iocTypes: [], tags: '', minConfidence: 0 }, ['106', '105', '104', '103', '102', '101']],
 ])('the filters %j', async (filters, ids) => {
 	expect(pluck(await recent({ filters }), 'id')).toEqual(ids);
+});
+
+test.each([
+	[{}, []],
+	[{ maxAgeDays: 2 }, ['quiet.example']],
+	[{ excludePopular: true }, ['google.com', 'https://github.com/', '8.8.8.8:53']],
+	[{ excludeCompromisedSites: true }, ['shop.example', 'https://shop.example']],
+])('%j leaves out %j, in lists and in the trigger', async (filters, leftOut) => {
+	const trigger = engine.trigger({ filters });
+	await trigger.poll();
+	const { threatFox } = sandbox;
+	const before = threatFox.iocs.length;
+	const first_seen = stamp(Date.now() - 2.5 * DAY);
+	threatFox.add('quiet.example', { first_seen });
+	threatFox.add('busy.example', { first_seen, last_seen: stamp(Date.now()) });
+	for (const value of ['google.com', 'https://github.com/', '8.8.8.8:53', 'https://github.com/a'])
+		threatFox.add(value);
+	for (const value of [
+		'shop.example',
+		'https://shop.example',
+		'https://shop.example/a',
+		'192.0.2.9:80',
+	])
+		threatFox.add(value, { is_compromised: true });
+	const kept = threatFox.iocs
+		.slice(before)
+		.map(({ ioc }) => ioc)
+		.filter((value) => !(leftOut as string[]).includes(value));
+	const isAdded = (item: { id?: unknown }) => Number(item.id) > 106;
+	expect(pluck((await recent({ days: 3, filters })).filter(isAdded), 'ioc')?.reverse()).toEqual(
+		kept,
+	);
+	// A poll asks only for the last day.
+	expect(pluck(await trigger.poll(), 'ioc')).toEqual(
+		kept.filter((value) => !/^(quiet|busy)/.test(value)),
+	);
 });
 
 test('the allowlist covers a malformed IOC too', async () => {

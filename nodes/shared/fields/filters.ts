@@ -1,5 +1,5 @@
 import type { HostSet } from '../indicators/match/hostSet';
-import { badInput, describeValue, field, nameList, type Field } from './field';
+import { badInput, describeValue, field, nameList, numberField, type Field } from './field';
 import { allowlistField, watchlistField } from './indicatorFields';
 import { isExpression } from './parameters';
 
@@ -31,6 +31,10 @@ export function namesFilter(
 	return includeFilter(
 		field({ displayName, type: 'string', default: '', placeholder, description }, names),
 	);
+}
+
+export function maxAgeField(days: number, description: string): Field<number> {
+	return numberField({ displayName: 'Max Age (Days)', default: days, description }, 0, 3650);
 }
 
 export function anyOf<T>(wanted: string[], valuesOf: (record: T) => Array<string | null>): Test<T> {

@@ -14,10 +14,14 @@ import {
 	FILTERS,
 	hostFilters,
 	hostTest,
+	maxAgeField,
 	namesFilter,
 	includeFilter,
 	type Test,
 } from '../../fields/filters';
+import { seenWithin } from '../../formats/feed';
+import { isCompromisedSite, isPopular } from '../../formats/safeguards';
+import { classify, type Indicator } from '../../indicators/parse/classify';
 import type { FalsePositiveIndex } from '../../indicators/match/falsePositives';
 import { hostOf } from '../../indicators/match/iocValue';
 import { asText, asTextList } from '../../base/records';
@@ -31,7 +35,13 @@ export function minConfidenceField(description: string): Field<number> {
 	return numberField({ displayName: 'Minimum Confidence', default: 0, description }, 0, 100);
 }
 
-export const filtersField = collectionField(FILTERS, {
+const maxAgeFilter = maxAgeField(
+	0,
+	'Keep only IOCs that were last seen within this many days. 0 keeps all.',
+);
+
+/** The filters that pick IOCs by what they are. */
+export const KIND_FILTERS = {
 	iocTypes: includeFilter(
 		multiChoiceField({ displayName: 'IOC Types', description: 'Keep only IOCs of these types' }, [
 			{ name: 'Domain', value: 'domain' },
@@ -66,10 +76,26 @@ export const filtersField = collectionField(FILTERS, {
 		'e.g. ClickFix, c2',
 		'Keep only IOCs with one of these tags, separated by commas',
 	),
+};
+
+export const filtersField = collectionField(FILTERS, {
+	...KIND_FILTERS,
 	minConfidence: minConfidenceField('Keep only IOCs with at least this confidence level'),
+	maxAgeDays: maxAgeFilter,
+	excludePopular: switchField({
+		displayName: 'Exclude Popular Hosts',
+		description:
+			"Whether to leave out the domains and addresses of the world's most used services. A URL with a path on one is kept.",
+	}),
+	excludeCompromisedSites: switchField({
+		displayName: 'Exclude Compromised Sites',
+		description:
+			'Whether to leave out the domains of legitimate sites that were broken into. Their addresses and their URLs with a path are kept.',
+	}),
 	excludeCompromised: switchField({
 		displayName: 'Exclude Compromised Hosts',
-		description: 'Whether to leave out legitimate hosts that were broken into',
+		description:
+			'Whether to leave out every IOC on a legitimate host that was broken into, even the address of a C&C server',
 	}),
 	excludeFalsePositives: switchField({
 		displayName: 'Exclude False Positives',
@@ -81,14 +107,25 @@ export const filtersField = collectionField(FILTERS, {
 
 export type Filters = ReturnType<typeof filtersField.read>;
 
+/** A malformed value passes, as it does the other filters that it is not known to fail. */
+function unless(isUnwanted: (indicator: Indicator, ioc: Ioc) => boolean): Test<Ioc> {
+	return (ioc) => {
+		const indicator = classify(ioc.ioc.trim());
+		return !indicator || !isUnwanted(indicator, ioc);
+	};
+}
+
 function localTest(filters: Filters): Test<Ioc> {
-	const { minConfidence } = filters;
+	const { minConfidence, maxAgeDays } = filters;
 	return allOf<Ioc>([
 		anyOf(filters.iocTypes, (ioc) => [ioc.ioc_type]),
 		anyOf(filters.threatTypes, (ioc) => [ioc.threat_type]),
 		anyOf(filters.malware, namesOf),
 		anyOf(filters.tags, (ioc) => ioc.tags),
 		minConfidence > 0 && ((ioc) => (ioc.confidence_level ?? 0) >= minConfidence),
+		maxAgeDays > 0 && seenWithin(maxAgeDays),
+		filters.excludePopular && unless(isPopular),
+		filters.excludeCompromisedSites && unless(isCompromisedSite),
 		filters.excludeCompromised && ((ioc) => !ioc.is_compromised),
 		hostTest(filters, (ioc) => ioc.host ?? hostOf(ioc.ioc)),
 	]);
