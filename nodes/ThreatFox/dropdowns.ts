@@ -35,10 +35,19 @@ export async function getThreatTypes(this: ILoadOptionsFunctions): Promise<INode
 	return optionsOf(types.map(({ fields }) => fields.fk_threat_type));
 }
 
+export const AUTOMATIC = 'auto';
+
+const AUTOMATIC_OPTION = {
+	name: 'Automatic',
+	value: AUTOMATIC,
+	description: 'Takes a mixed list. Hashes go as payload, whatever Threat Type says.',
+};
+
 /** Those of the chosen threat type; all of them while that is unset or an expression. */
 export async function getIocTypes(this: ILoadOptionsFunctions): Promise<INodePropertyOptions[]> {
 	const types = (await askForEditor(this, allIocTypes)).map(({ fields }) => fields);
 	const threatType = this.getCurrentNodeParameter('threatType');
 	const fitting = types.filter((type) => type.fk_threat_type === threatType);
-	return optionsOf((fitting.length > 0 ? fitting : types).map((type) => type.ioc_type));
+	const options = optionsOf((fitting.length > 0 ? fitting : types).map((type) => type.ioc_type));
+	return this.getNode().typeVersion > 1 ? [AUTOMATIC_OPTION, ...options] : options;
 }

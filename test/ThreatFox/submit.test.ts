@@ -8,6 +8,8 @@ import {
 	pluck,
 	sandbox,
 } from '../support/engine/testBed';
+import { WRAPPERS } from '../shared/indicators/mails';
+import { hashOf } from '../support/sandbox/records';
 import { html, says, tooManyRequests } from '../support/sandbox/replies';
 
 const base = {
@@ -18,6 +20,7 @@ const base = {
 };
 const submit = (parameters = {}, options = {}) =>
 	engine.run('threatFox.ioc.submit', { ...base, ...parameters }, options);
+const submissions = () => sandbox.bodies.filter(({ query }) => query === 'submit_ioc');
 const request = {
 	query: 'submit_ioc',
 	threat_type: 'botnet_cc',
@@ -31,7 +34,7 @@ test('it sends clean values once and says what became of each', async () => {
 	const { json } = await submit({
 		iocs: 'New[.]Example\r\n\r\nnew.example; c2.example, popular.example',
 	});
-	expect(sandbox.bodies).toEqual([
+	expect(submissions()).toEqual([
 		{ ...request, iocs: ['new.example', 'c2.example', 'popular.example'] },
 	]);
 	expect(json).toEqual([
@@ -54,7 +57,7 @@ test('every option is sent', async () => {
 		anonymous: true,
 	};
 	await submit({ options });
-	expect(sandbox.bodies).toEqual([
+	expect(submissions()).toEqual([
 		{
 			...request,
 			iocs: ['new.example'],
@@ -88,6 +91,10 @@ test.each([
 	['domain', 'bad.example:8080', 'has a port'],
 	['domain', '!z!.bad.example', 'is not an address'],
 	['md5_hash', 'a'.repeat(64), 'is of type sha256'],
+	['domain', 'co.uk', 'is a public suffix'],
+	['url', 'https://github.io/', 'is a public suffix'],
+	['md5_hash', '0'.repeat(32), 'is a placeholder'],
+	['sha256_hash', hashOf('sha256', ''), 'the empty file'],
 ])('as %s, %s is refused whole', async (iocType, iocs, cause) => {
 	const { error } = await submit({ iocType, iocs });
 	expect(error).toMatchObject({
@@ -109,19 +116,19 @@ test.each([
 });
 
 test('it is repeated after a throttle, and after nothing else', async () => {
-	sandbox.failNext(tooManyRequests(), html(503));
+	sandbox.failNext('submit_ioc', tooManyRequests(), html(503));
 	expect((await submit()).error?.description).toContain('may have been carried out');
-	expect(sandbox.requests).toHaveLength(2);
+	expect(submissions()).toHaveLength(2);
 });
 
 test('an answer without a receipt is an error', async () => {
-	sandbox.failNext(says('no_result'));
+	sandbox.failNext('submit_ioc', says('no_result'));
 	expect((await submit()).error?.message).toContain('cannot be read');
 });
 
 test('equal submissions of two items are both sent', async () => {
 	await submit({ iocs: EACH }, { ...CONTINUE, items: itemsOf(['a.example', 'a.example']) });
-	expect(sandbox.requests).toHaveLength(2);
+	expect(submissions()).toHaveLength(2);
 });
 
 test('Retry On Fail sends only what has not succeeded', async () => {
@@ -132,7 +139,7 @@ test('Retry On Fail sends only what has not succeeded', async () => {
 		{ iocs: EACH, options: { maxConcurrency: 1 } },
 		{ items: itemsOf(['a.example', 'b.example']), retryOnFail: true, waitBetweenTries: 1 },
 	);
-	expect(sandbox.bodies.map((body) => String(body.iocs))).toEqual([
+	expect(submissions().map((body) => String(body.iocs))).toEqual([
 		'a.example',
 		'b.example',
 		'b.example',
@@ -143,10 +150,10 @@ test('Retry On Fail sends only what has not succeeded', async () => {
 test.each([502, 200])(
 	'Retry On Fail does not repeat what got an HTML page with %i',
 	async (status) => {
-		sandbox.failNext(html(status));
+		sandbox.failNext('submit_ioc', html(status));
 		const { json } = await submit({}, { ...CONTINUE, retryOnFail: true, waitBetweenTries: 1 });
 		expect(json).toMatchObject([{ details: { outcome: 'unknown' } }]);
-		expect(sandbox.requests).toHaveLength(1);
+		expect(submissions()).toHaveLength(1);
 	},
 );
 
@@ -183,7 +190,7 @@ test('when the service refuses a later row, the error lists what was published',
 		{ items: itemsOf(rows) },
 	);
 	expect(error?.description).toMatch(/Already published:<br>- Item 0: w1\.example$/);
-	expect(sandbox.requests).toHaveLength(3);
+	expect(submissions()).toHaveLength(3);
 });
 
 test('rows that were in flight at the failure are waited for, and listed', async () => {
@@ -211,4 +218,97 @@ test('the sandbox lists what was sent', async () => {
 	expect(await engine.json('threatFox.ioc.search', { searchTerm: 'new.example' })).toMatchObject([
 		{ malware_printable: 'TinMoth', confidence_level: 90, tags: ['mine'] },
 	]);
+});
+
+test.each([
+	['malware', 'win.paperkite', 'win.paperkit'],
+	['threatType', 'botnet_cc', 'payload'],
+])('a wrong %s in the last row stops the first', async (name, right, wrong) => {
+	const parameters = { [name]: name === 'malware' ? locator(EACH) : EACH };
+	const items = itemsOf([right, right, wrong]);
+	expect((await submit(parameters, { items })).error).toMatchObject({ context: { itemIndex: 2 } });
+	expect(sandbox.queries.toSorted()).toEqual(['malware_list', 'types']);
+
+	await submit(parameters, { items, ...CONTINUE });
+	expect(submissions()).toHaveLength(2);
+});
+
+describe('version 2', () => {
+	const V2 = { typeVersion: 2 };
+	const MD5 = 'cd'.repeat(16);
+	const mixed = {
+		iocType: 'auto',
+		iocs: `new[.]example, 192.0.2.9:80, ${MD5.toUpperCase()}, c2.example, hxxp://new.example/a`,
+	};
+	const sent = () => submissions().map((body) => [body.threat_type, body.ioc_type, body.iocs]);
+
+	test('Automatic sends one request for each type, and gives one receipt', async () => {
+		expect((await submit(mixed, V2)).json).toEqual([
+			{
+				accepted: ['new.example', '192.0.2.9:80', MD5, 'http://new.example/a'],
+				ignored: [],
+				duplicated: ['c2.example'],
+				reward: 20,
+			},
+		]);
+		expect(sent()).toEqual([
+			['botnet_cc', 'domain', ['new.example', 'c2.example']],
+			['botnet_cc', 'ip:port', ['192.0.2.9:80']],
+			['payload', 'md5_hash', [MD5]],
+			['botnet_cc', 'url', ['http://new.example/a']],
+		]);
+		expect((await submit({ ...mixed, options: { dryRun: true } }, V2)).json).toHaveLength(4);
+	});
+
+	test.each([
+		[{ iocs: 'new.example, 192.0.2.9' }, 'has no port'],
+		[{ iocs: 'new.example, a@bad.example' }, 'IOC Type must name the header'],
+		[{ threatType: 'cc_skimming' }, 'but not ip:port'],
+	])('Automatic sends nothing of %j', async (parameters, cause) => {
+		expect((await submit({ ...mixed, ...parameters }, V2)).error?.description).toContain(cause);
+		expect(submissions()).toEqual([]);
+	});
+
+	test('when a later type is refused, the error says what is public, and a retry sends only the rest', async () => {
+		let refusals = 2;
+		sandbox.fault = ({ body }) =>
+			body.ioc_type === 'md5_hash' && refusals-- > 0 ? says('illegal_ioc_type') : undefined;
+		expect((await submit(mixed, V2)).error?.description).toMatch(
+			/Already published:<br>- Item 0: new\.example, 192\.0\.2\.9:80$/,
+		);
+		sandbox.requests = [];
+		await submit(mixed, { ...V2, retryOnFail: true, waitBetweenTries: 1 });
+		expect(pluck(submissions(), 'ioc_type')?.join()).toBe('domain,ip:port,md5_hash,md5_hash,url');
+	});
+
+	test.each([
+		['domain', 'WWW.Google[.]com', 'is a popular host'],
+		['ip:port', '8.8.8.8:53', 'is a popular host'],
+		['url', 'https://github.com', 'is a popular host'],
+		['url', WRAPPERS.safeLinks('https://bad.example/a'), 'is a rewritten link'],
+		['url', 'ftp://user:secret@bad.example/a', 'holds a password'],
+		['url', 'https://bad.example/login?user=a&Password=secret', 'holds a password'],
+		['url', 'https://bad.example/#j.green@corp.example', 'holds an e-mail address'],
+		['url', 'https://bad.example/?u=J.Green%2540Corp%252Eexample', 'holds an e-mail address'],
+		['url', `https://bad.example/a/${btoa('j.green@corp.example')}`, 'holds an e-mail address'],
+	])('as %s, %s needs Allow Risky Values, but not in version 1', async (iocType, iocs, cause) => {
+		const { error } = await submit({ iocType, iocs }, V2);
+		expect(error?.description).toMatch(new RegExp(`Allow Risky Values.*${cause}`));
+		expect(sandbox.requests).toEqual([]);
+		await submit({ iocType, iocs, options: { allowRisky: true } }, V2);
+		await submit({ iocType, iocs });
+		expect(submissions()).toHaveLength(2);
+	});
+
+	test('a file on a popular host, and an @ that is no e-mail address, are not risky', async () => {
+		const iocs = ['github.com/a/b.exe', 'a.example/logo@2x.png', 'a.example/npm/b@1.2.3/@c.de'].map(
+			(url) => `https://${url}`,
+		);
+		expect((await submit({ iocType: 'url', iocs }, V2)).json).toMatchObject([{ accepted: iocs }]);
+	});
+
+	test('Allow Risky Values does not let a public suffix through', async () => {
+		const { error } = await submit({ iocs: 'github.io', options: { allowRisky: true } }, V2);
+		expect(error?.description).toContain('is a public suffix');
+	});
 });

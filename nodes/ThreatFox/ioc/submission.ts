@@ -1,75 +1,122 @@
 import type { Client } from '../../shared/api/client';
 import { bulletList, excerpt, Failure } from '../../shared/base/failure';
-import type { Indicator } from '../../shared/indicators/parse/classify';
-import { isPrivateHost } from '../../shared/indicators/match/hostSet';
-import { IOC_TYPES } from '../../shared/indicators/match/iocValue';
-import { isReadable, plainText, readIndicator } from '../../shared/indicators/parse/typed';
 import { badInput } from '../../shared/fields/field';
+import { IOC_TYPES } from '../../shared/indicators/match/iocValue';
+import type { Indicator } from '../../shared/indicators/parse/classify';
+import { isReadable, readIndicator } from '../../shared/indicators/parse/typed';
 import type { Outcome } from '../../shared/runtime/operation';
 import { allFamilies, allIocTypes } from '../../shared/services/threatFox/queries';
+import { AUTOMATIC } from '../dropdowns';
+import { faultOf, riskOf } from './refusals';
 
-/** A type that ThreatFox has added since takes any well-formed indicator. */
-function refusalReason(indicator: Indicator, typed: string, iocType: string): string | undefined {
-	const wanted = IOC_TYPES.get(iocType) ?? indicator.type;
-	if (indicator.host && isPrivateHost(indicator.host)) return 'is private';
-	if (indicator.type === 'ip' && wanted === 'ip:port') return 'has no port';
-	if (indicator.type !== wanted) return `is of type ${indicator.type}, not ${iocType}`;
-	if (/["<>]/.test(plainText(typed))) return 'has a stray quote or angle bracket';
-	if (indicator.schemeGuessed) return 'has no scheme, such as https://';
-	if (indicator.type === 'domain' && plainText(typed).includes(':'))
-		return 'has a port, which a domain cannot have';
-	return undefined;
+export interface SubmitInput {
+	threatType: string;
+	iocType: string;
+	iocs: string[];
+	options: { allowRisky?: boolean };
 }
 
-/** Canonical values without repeats. One bad value refuses all: submissions cannot be taken back. */
-export function validatedIocs(entries: string[], iocType: string): string[] {
-	const values = new Set<string>();
+/** The values of one request. */
+export interface Submission {
+	threat_type: string;
+	ioc_type: string;
+	iocs: string[];
+}
+
+type Judged = { iocType: string; indicator: Indicator } | { problem: string; isRisk?: true };
+
+/** An address is taken for one that lacks its port. An e-mail address has two types, and so none. */
+function iocTypeOf({ type }: Indicator): string | undefined {
+	if (type === 'ip') return 'ip:port';
+	return type === 'email' ? undefined : [...IOC_TYPES].find(([, held]) => held === type)?.[0];
+}
+
+function judge(typed: string, chosenType: string | undefined, refusesRisks: boolean): Judged {
+	const indicator = readIndicator(typed);
+	if (!isReadable(indicator)) return indicator;
+	const iocType = chosenType ?? iocTypeOf(indicator);
+	if (!iocType)
+		return { problem: 'is an e-mail address, for which IOC Type must name the header it stood in' };
+	const fault = faultOf(indicator, typed, iocType);
+	if (fault) return { problem: fault };
+	const risk = refusesRisks && riskOf(indicator);
+	return risk ? { problem: risk, isRisk: true } : { iocType, indicator };
+}
+
+/**
+ * One for each type, with canonical values and no repeats. One bad value refuses all, since a
+ * submission cannot be taken back. Version 1 knows neither Automatic nor risks.
+ */
+export function submissionsOf(input: SubmitInput, version: number): Submission[] {
+	const isAutomatic = version > 1 && input.iocType === AUTOMATIC;
+	const refusesRisks = version > 1 && !input.options.allowRisky;
+	const byType = new Map<string, { threatType: string; values: Set<string> }>();
 	const problems: string[] = [];
-	for (const typed of entries) {
-		const reading = readIndicator(typed);
-		const problem = isReadable(reading) ? refusalReason(reading, typed, iocType) : reading.problem;
-		if (problem) problems.push(`"${excerpt(typed)}" ${problem}.`);
-		else if (isReadable(reading)) values.add(reading.value);
+	let advice = '';
+	for (const typed of input.iocs) {
+		const judged = judge(typed, isAutomatic ? undefined : input.iocType, refusesRisks);
+		if ('problem' in judged) {
+			problems.push(`"${excerpt(typed)}" ${judged.problem}.`);
+			if (judged.isRisk)
+				advice = ' To publish a risky value anyway, add the option Allow Risky Values.';
+			continue;
+		}
+		const { iocType, indicator } = judged;
+		const threatType = isAutomatic && !indicator.host ? 'payload' : input.threatType;
+		const values = byType.get(iocType)?.values ?? new Set<string>();
+		byType.set(iocType, { threatType, values: values.add(indicator.value) });
 	}
-	if (problems.length === 0) return [...values];
-	const description = `Nothing of this item was sent.${bulletList(problems)}`;
-	throw badInput('IOCs', 'iocs', 'holds values that cannot be submitted', description);
+	if (problems.length > 0) {
+		const description = `Nothing of this item was sent.${advice}${bulletList(problems)}`;
+		throw badInput('IOCs', 'iocs', 'holds values that cannot be submitted', description);
+	}
+	return [...byType].map(([iocType, { threatType, values }]) => ({
+		threat_type: threatType,
+		ioc_type: iocType,
+		iocs: [...values],
+	}));
 }
 
-/** For a dry run: what ThreatFox itself would refuse. */
-export async function checkAgainstService(
+/** Throws if ThreatFox itself would refuse the pair of types. */
+export async function checkTypes(
 	client: Client,
-	{ threatType, iocType, malware }: Record<'threatType' | 'iocType' | 'malware', string>,
+	{ threat_type, ioc_type }: Submission,
 ): Promise<void> {
 	const pairs = (await allIocTypes(client)).map(({ fields }) => fields);
 	const fitting = pairs
-		.filter((pair) => pair.fk_threat_type === threatType)
+		.filter((pair) => pair.fk_threat_type === threat_type)
 		.map((pair) => pair.ioc_type);
 	if (fitting.length === 0) {
 		const known = [...new Set(pairs.map((pair) => pair.fk_threat_type))].join(', ');
-		throw badInput(
-			'Threat Type',
-			'threatType',
-			'is not one that ThreatFox knows',
-			`It knows: ${known}.`,
-		);
+		const fault = 'is not one that ThreatFox knows';
+		throw badInput('Threat Type', 'threatType', fault, `It knows: ${known}.`);
 	}
-	if (!fitting.includes(iocType)) {
-		const advice = `With ${threatType}, ThreatFox takes: ${fitting.join(', ')}.`;
-		throw badInput('IOC Type', 'iocType', 'does not go with this threat type', advice);
-	}
+	if (fitting.includes(ioc_type)) return;
+	const advice = `With ${threat_type}, ThreatFox takes ${fitting.join(', ')}, but not ${ioc_type}.`;
+	throw badInput('IOC Type', 'iocType', 'does not go with this threat type', advice);
+}
+
+export async function checkFamily(client: Client, malware: string): Promise<void> {
 	if ((await allFamilies(client)).some(({ fields }) => fields.malware === malware)) return;
 	const advice = `The label is ${excerpt(malware)}. Pick one from the list.`;
 	throw badInput('Malware Family', 'malware', 'is not a family that ThreatFox knows', advice);
 }
 
+/** What of one item is public, or may be. */
+function publishedOf(outcome: Outcome | undefined): string[] {
+	if (!(outcome instanceof Failure)) return (outcome?.json.accepted ?? []) as string[];
+	const { published, outcome: fate } = outcome.details;
+	return [
+		...(fate === 'unknown' ? ['unknown, so check it'] : []),
+		...(published ? [`${published}`] : []),
+	];
+}
+
 /** For the error that ends a run, since submissions cannot be taken back. */
 export function describePublished(outcomes: Outcome[][]): string {
 	const lines = outcomes.flatMap(([outcome], index) => {
-		if (outcome instanceof Failure)
-			return outcome.details.outcome === 'unknown' ? `Item ${index}: unknown, so check it` : [];
-		const accepted = (outcome?.json.accepted ?? []) as string[];
-		return accepted.length > 0 ? `Item ${index}: ${excerpt(accepted.join(', '))}` : [];
+		const published = publishedOf(outcome);
+		return published.length > 0 ? `Item ${index}: ${excerpt(published.join(', '))}` : [];
 	});
 	if (lines.length === 0) return '\nNo item was published.';
 	return `\nAlready published:${bulletList(lines, lines.length)}`;

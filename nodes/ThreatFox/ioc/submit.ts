@@ -1,5 +1,8 @@
+import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
+import type { QueryParameters } from '../../shared/api/bodies';
+import { rethrowWith } from '../../shared/base/failure';
 import { submitIocs } from '../../shared/services/threatFox/queries';
 import {
 	field,
@@ -7,15 +10,16 @@ import {
 	notice,
 	numberField,
 	optionalTextField,
+	shownWhen,
 	switchField,
 	type Field,
 } from '../../shared/fields/field';
 import { lowerCaseText, pastedText } from '../../shared/fields/identifiers';
 import { listField } from '../../shared/fields/indicatorFields';
-import { defineOperation } from '../../shared/runtime/operation';
+import { defineOperation, type Context } from '../../shared/runtime/operation';
 import { malwareField } from '../dropdowns';
 import { MALPEDIA_LABEL } from '../../shared/services/threatFox/families';
-import { checkAgainstService, describePublished, validatedIocs } from './submission';
+import { checkFamily, checkTypes, describePublished, submissionsOf } from './submission';
 
 function typeField(
 	displayName: string,
@@ -48,11 +52,33 @@ const webAddress = pastedText.refine(
 	'must be a web address',
 );
 
+/** Sends one request after the other, so that a failure can say what is public already. */
+async function publish(
+	requests: Array<QueryParameters & { ioc_type: string }>,
+	{ client, once }: Context,
+): Promise<IDataObject> {
+	const receipts: Array<Awaited<ReturnType<typeof submitIocs>>> = [];
+	const all = (key: 'accepted' | 'ignored' | 'duplicated'): string[] =>
+		receipts.flatMap((receipt) => receipt[key]);
+	for (const request of requests) {
+		const published = all('accepted').join(', ');
+		const sent = once(`submit ${request.ioc_type}`, () => submitIocs(client, request));
+		receipts.push(await sent.catch(rethrowWith(published ? { published } : {})));
+	}
+	const rewards = receipts.flatMap(({ reward }) => reward ?? []);
+	return {
+		accepted: all('accepted'),
+		ignored: all('ignored'),
+		duplicated: all('duplicated'),
+		reward: rewards.length > 0 ? rewards.reduce((sum, reward) => sum + reward) : null,
+	};
+}
+
 export const submit = defineOperation({
 	value: 'submit',
 	name: 'Submit',
 	action: 'Submit IOCs',
-	description: 'Publish confirmed IOCs of one type and family on ThreatFox',
+	description: 'Publish confirmed IOCs of one malware family on ThreatFox',
 	query: 'submit_ioc',
 	fields: {
 		publicNotice: notice(
@@ -115,6 +141,14 @@ export const submit = defineOperation({
 			displayName: 'Anonymous',
 			description: 'Whether to leave your name off the published IOCs',
 		}),
+		allowRisky: shownWhen(
+			{ '@version': [2] },
+			switchField({
+				displayName: 'Allow Risky Values',
+				description:
+					'Whether to also publish a popular host, a rewritten link, or a URL that holds a password or an e-mail address',
+			}),
+		),
 		dryRun: {
 			// Whoever adds this option wants it on.
 			...switchField({
@@ -125,24 +159,26 @@ export const submit = defineOperation({
 			whenAbsent: false,
 		},
 	},
-	check: ({ iocs, iocType }) => void validatedIocs(iocs, iocType),
+	check: (input, version) => void submissionsOf(input, version),
+	async verify(input, { client, version }) {
+		for (const submission of submissionsOf(input, version)) await checkTypes(client, submission);
+		await checkFamily(client, input.malware);
+	},
 	describeProgress: describePublished,
-	async run({ threatType, iocType, malware, iocs, options }, { client, once }) {
-		const request = {
+	async run(input, context) {
+		const { malware, options } = input;
+		const requests = submissionsOf(input, context.version).map((submission) => ({
 			query: 'submit_ioc',
-			threat_type: threatType,
-			ioc_type: iocType,
+			...submission,
 			malware,
-			iocs: validatedIocs(iocs, iocType),
 			confidence_level: options.confidenceLevel,
 			anonymous: Number(options.anonymous),
 			...(options.isCompromised && { is_compromised: true }),
 			...(options.reference && { reference: options.reference }),
 			...(options.tags.length > 0 && { tags: options.tags }),
 			...(options.comment && { comment: options.comment }),
-		};
-		if (!options.dryRun) return [{ json: await once('submit', () => submitIocs(client, request)) }];
-		await checkAgainstService(client, { threatType, iocType, malware });
-		return [{ json: { dry_run: true, request } }];
+		}));
+		if (options.dryRun) return requests.map((request) => ({ json: { dry_run: true, request } }));
+		return [{ json: await publish(requests, context) }];
 	},
 });
