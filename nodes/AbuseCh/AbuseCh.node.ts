@@ -3,11 +3,13 @@ import type { INodeType, INodeTypeDescription } from 'n8n-workflow';
 import { declarativeNode, subtitleOf } from '../shared/runtime/actionNode';
 import { customOperationsOf } from '../shared/runtime/entryPoints';
 import type { Resource } from '../shared/runtime/operation';
+import { get as getBlocklist } from './blocklist/get';
 import { extract } from './indicator/extract';
 import { lookUp } from './indicator/lookUp';
 
 export const resources: Resource[] = [
 	{ value: 'indicator', name: 'Indicator', operations: [lookUp, extract] },
+	{ value: 'blocklist', name: 'Blocklist', operations: [getBlocklist] },
 ];
 
 export class AbuseCh implements INodeType {
