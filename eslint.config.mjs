@@ -31,7 +31,12 @@ const LAYERS = {
 const IMPORTERS = {
 	'@zip.js/zip.js': 'nodes/shared/base/archive.ts',
 	tldts: 'nodes/shared/indicators/parse/publicSuffix.ts',
-	'postal-mime': 'nodes/shared/indicators/extract/mail.ts',
+	entities: 'nodes/shared/indicators/extract/escapes.ts',
+	'@zone-eu/mailsplit': 'nodes/shared/base/mime.ts',
+	libmime: 'nodes/shared/base/charset.ts',
+	'iconv-lite': 'nodes/shared/base/charset.ts',
+	htmlparser2: 'nodes/shared/files/markup.ts',
+	'@kenjiuno/msgreader': 'nodes/shared/files/readers/outlook/msg.ts',
 };
 
 const folders = (names, message) => ({
@@ -103,7 +108,7 @@ export default tseslint.config(
 		extends: [n8n.configs.recommended],
 		languageOptions: { parser: tseslint.parser, parserOptions: { extraFileExtensions: ['.json'] } },
 		rules: {
-			// n8n Cloud's verification allows neither. The package needs its four libraries, and `prepare`
+			// n8n Cloud's verification allows neither. The package needs its libraries, and `prepare`
 			// is what builds it when it is installed from a git URL.
 			'@n8n/community-nodes/no-runtime-dependencies': 'off',
 			'@n8n/community-nodes/no-forbidden-lifecycle-scripts': 'off',
@@ -124,9 +129,8 @@ export default tseslint.config(
 			otherServices(service),
 		),
 	),
-	shipped([IMPORTERS['@zip.js/zip.js']], notBelow()),
+	...Object.values(IMPORTERS).map((file) => shipped([file], notBelow(file.split('/')[2]))),
 	shipped([IMPORTERS.tldts], ...PARSE_IMPORTS),
-	shipped([IMPORTERS['postal-mime']], notBelow('indicators')),
 	forbid(
 		['test/support/sandbox/**/*.ts'],
 		folders(['nodes', 'credentials'], 'The sandbox must be free to disagree with the nodes.'),

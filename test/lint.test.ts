@@ -17,6 +17,7 @@ test('lint holds the import directions', async () => {
 		['nodes/shared/runtime/a.ts', '../fields/field'],
 		['nodes/shared/api/a.ts', '../transport/session'],
 		['nodes/shared/base/archive.ts', '@zip.js/zip.js'],
+		['nodes/shared/files/markup.ts', 'htmlparser2'],
 		['nodes/shared/indicators/parse/publicSuffix.ts', 'tldts'],
 	];
 	const forbidden = [
@@ -25,7 +26,9 @@ test('lint holds the import directions', async () => {
 		['nodes/ThreatFox/ioc/a.ts', 'n8n-core'],
 		['nodes/Yaraify/a.ts', '@zip.js/zip.js'],
 		['nodes/shared/formats/a.ts', 'tldts'],
-		['nodes/shared/indicators/extract/a.ts', 'postal-mime'],
+		['nodes/shared/indicators/extract/a.ts', 'libmime/lib/charset'],
+		['nodes/shared/files/markup.ts', '../runtime/operation'],
+		['nodes/shared/indicators/extract/a.ts', '../../files/kinds'],
 		['nodes/shared/services/urlhaus/a.ts', '../../../Urlhaus/url/list'],
 		['nodes/shared/services/urlhaus/a.ts', '../threatFox/queries'],
 		['nodes/shared/verdict/a.ts', '../services/registry'],
