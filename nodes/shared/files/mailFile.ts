@@ -1,5 +1,5 @@
 import { Failure } from '../base/failure';
-import { formatCount } from '../base/limits';
+import { formatCount, MAX_RESULTS } from '../base/limits';
 import { forEachInTurns } from '../base/turns';
 import { Collected, type FileExtraction } from './collected';
 import type { Finding } from './findings';
@@ -17,7 +17,7 @@ const tooComplex = (): Failure =>
 	new Failure(
 		'input',
 		`The mail is too complex to read, or has mails attached more than ${MAX_DEPTH} deep`,
-		`It may be damaged, or have more than ${formatCount(MAX_PARTS)} parts. Save the innermost mail as an .eml file, and check that.`,
+		`It may be damaged, or have more than ${formatCount(MAX_PARTS)} parts or ${formatCount(MAX_RESULTS)} indicators. Save the innermost mail as an .eml file, and check that.`,
 	);
 
 /**
@@ -47,5 +47,6 @@ export async function extractFromMailFile(
 			collected.addUnchecked(found.way || file.fileName, found.reason);
 		else if (!isMail) collected.add(found);
 	});
+	if (collected.isFull) collected.addUnchecked(file.fileName, 'too_large');
 	return collected.toExtraction([]);
 }

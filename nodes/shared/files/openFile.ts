@@ -42,6 +42,7 @@ class Opening {
 	private findings: Finding[] = [];
 	private readonly waysOf = new Map<string, Set<string>>();
 	private readonly budget: Budget;
+	private isFull = false;
 
 	constructor(private readonly order: Order) {
 		const { allowance } = order;
@@ -137,7 +138,11 @@ class Opening {
 	/** Tells whether more is wanted. Repeats are dropped here, to spare n8n's thread. */
 	private add(indicator: Indicator, way: string): boolean {
 		const ways = this.waysOf.get(indicator.value) ?? new Set();
-		if (ways.size === 0 && this.waysOf.size >= this.order.limit) return false;
+		if (ways.size === 0 && this.waysOf.size >= this.order.limit) {
+			if (!this.isFull) this.unchecked(this.order.file, 'too_large');
+			this.isFull = true;
+			return false;
+		}
 		if (ways.size < MAX_PLACES && !ways.has(way)) {
 			this.waysOf.set(indicator.value, ways.add(way));
 			this.findings.push({ kind: 'indicator', indicator, way });

@@ -1,10 +1,13 @@
 import { digestOf } from '../base/digest';
 import { MAX_RESULTS } from '../base/limits';
+import { inSlices } from '../base/slices';
 import type { FileExtraction } from '../files/collected';
 import { extractFromFiles } from '../files/extractFromFiles';
+import type { InputFile } from '../files/fileReading';
 import { MAX_FILE_BYTES } from '../files/limits';
 import { extractFromMailFile } from '../files/mailFile';
 import type { ScanSettings } from '../indicators/extract/scan';
+import type { TextSettings } from '../indicators/extract/text';
 import { binaryFieldsOf, findFile, inputFile } from '../runtime/itemFiles';
 import type { Context } from '../runtime/operation';
 import { extracted, merged, type Candidates } from './candidates';
@@ -13,7 +16,10 @@ async function opened(
 	{ client }: Context,
 	open: () => Promise<FileExtraction>,
 ): Promise<Candidates> {
-	const extraction = await client.session.withFileInMemory(open);
+	// n8n's signal gives no reason that a user could read.
+	const extraction = await client.session
+		.withFileInMemory(open)
+		.finally(() => client.session.signal.throwIfCancelled());
 	extraction.warnings.forEach(client.warn);
 	return extracted(extraction);
 }
@@ -23,10 +29,28 @@ export async function inFiles(
 	fields: string[],
 	{ pairs }: ScanSettings,
 	context: Context,
+	attachments: InputFile[] = [],
 ): Promise<Candidates> {
 	const files = await Promise.all(fields.map((field) => findFile(context, field)));
 	const settings = { limit: MAX_RESULTS, pairs, signal: context.cancelSignal };
-	return await opened(context, () => extractFromFiles(files, settings));
+	return await opened(context, () => extractFromFiles([...files, ...attachments], settings));
+}
+
+/** What `readTexts` finds, and what is in these files and in the attachments of pasted mails. */
+export async function withFiles<Settings extends TextSettings>(
+	readTexts: (settings: Settings) => Promise<Candidates>,
+	fields: string[],
+	settings: Settings,
+	context: Context,
+): Promise<Candidates> {
+	const attachments: InputFile[] = [];
+	const onAttachment = (fileName: string, content: Buffer): void => {
+		const stream: InputFile['stream'] = () => Promise.resolve(inSlices([content]));
+		attachments.push({ fileName, size: content.length, stream });
+	};
+	const texts = await readTexts({ ...settings, onAttachment });
+	if (fields.length + attachments.length === 0) return texts;
+	return merged(texts, await inFiles(fields, settings, context, attachments));
 }
 
 export async function inMailFile(field: string, context: Context): Promise<Candidates> {
