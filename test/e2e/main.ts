@@ -9,6 +9,7 @@ import { Sandbox } from '../support/sandbox/server';
 import { actions } from './actions';
 import { aiTool } from './aiTool';
 import { editorCalls } from './editorCalls';
+import { files } from './files';
 import { playbooks } from './playbooks';
 import type { Stage } from './stage';
 import { triggers } from './triggers';
@@ -25,7 +26,8 @@ describe(`in real n8n${stage.queue ? ', in queue mode' : ''}`, () => {
 	afterEach(() => stage.sandbox.failNext());
 	after(() => Promise.all([stage.n8n.stop(), stage.sandbox.stop()]));
 
-	for (const register of [editorCalls, playbooks, actions, aiTool, triggers]) register(stage);
+	for (const register of [editorCalls, playbooks, actions, files, aiTool, triggers])
+		register(stage);
 
 	if (stage.queue) {
 		test('both workers ran executions', () => {

@@ -10,9 +10,15 @@ import { pathToFileURL } from 'node:url';
 import { N8n, packTarball, ROOT } from '../support/host/n8n';
 import { chain, ours, webhook } from '../support/host/workflows';
 import { Sandbox } from '../support/sandbox/server';
+import { checkReportedFiles } from './files';
 
 const NEEDED =
 	/^package\/(package\.json|README\.md|LICENSE|dist\/(icons\/[\w.]+\.svg|(nodes|credentials)\/[\w/.]+\.js(on)?))$/;
+
+/** No library comes along unnoticed. */
+const INSTALLED = `@kenjiuno @zip.js @zone-eu dom-serializer domelementtype domhandler domutils
+	encoding-japanese entities htmlparser2 iconv-lite libbase64 libmime libqp n8n-nodes-abusech
+	safer-buffer tldts tldts-core zod`.split(/\s+/);
 
 const SOURCES: Record<string, (n8n: N8n) => Promise<string>> = {
 	async 'the tarball'(n8n) {
@@ -29,21 +35,18 @@ const SOURCES: Record<string, (n8n: N8n) => Promise<string>> = {
 };
 
 for (const [name, sourceFor] of Object.entries(SOURCES)) {
-	test(`installed from ${name}, the package loads in n8n and runs a lookup`, async (context) => {
+	test(`installed from ${name}, the package loads in n8n and looks up a value and a file`, async (context) => {
 		const [n8n, sandbox] = [new N8n(), await Sandbox.start()];
 		context.after(() => Promise.all([n8n.stop(), sandbox.stop()]));
 		await n8n.start({ source: await sourceFor(n8n) });
-		const installed = readdirSync(join(n8n.folder, '.n8n/nodes/node_modules')).filter(
-			(folder) => !folder.startsWith('.'),
+		const modules = join(n8n.folder, '.n8n/nodes/node_modules');
+		assert.deepEqual(
+			readdirSync(modules).filter((folder) => !folder.startsWith('.')),
+			INSTALLED,
 		);
-		assert.deepEqual(installed, [
-			'@zip.js',
-			'n8n-nodes-abusech',
-			'postal-mime',
-			'tldts',
-			'tldts-core',
-			'zod',
-		]);
+		context.diagnostic(
+			`Installed, in KB: ${execFileSync('du', ['-sk', modules], { encoding: 'utf8' })}`,
+		);
 
 		await n8n.api.useCredential(sandbox.credential);
 		await n8n.api.activate(
@@ -57,5 +60,6 @@ for (const [name, sourceFor] of Object.entries(SOURCES)) {
 			verdict: string;
 		};
 		assert.equal(verdict, 'listed');
+		await checkReportedFiles(n8n.api);
 	});
 }
