@@ -15,10 +15,12 @@ export const logRows = (values: string[]) => ({
 });
 const splitRows = builtIn('Rows', 'splitOut', 1, { fieldToSplitOut: 'body.rows' });
 
+const LOOK_UP_OPTIONS = { maxConcurrency: CONCURRENCY, checkFalsePositives: false };
+
 function lookUp(parameters: object, options = {}) {
 	return ours('Look Up', 'threatFox.indicator.lookUp', {
 		...parameters,
-		options: { maxConcurrency: CONCURRENCY, checkFalsePositives: false, ...options },
+		options: { ...LOOK_UP_OPTIONS, ...options },
 	});
 }
 /** Every result has the first key, and only a hit the second. */
@@ -58,6 +60,15 @@ export async function rows(rig: Rig) {
 		ours('Ask', operation, { ...parameters, options: { maxConcurrency: CONCURRENCY } });
 	const result = await compare('5,000 log rows, 250 distinct', ROUNDS, {
 		'Look Up, by field name': await through(byField('host'), verdicts),
+		"The abuse.ch node's Look Up, with ThreatFox alone": await through(
+			ours('Look Up', 'abuseCh.indicator.lookUp', {
+				source: 'field',
+				fieldName: 'host',
+				services: ['threatfox'],
+				options: LOOK_UP_OPTIONS,
+			}),
+			{ verdict: 5000, last_seen: 500 },
+		),
 		'Look Up, by a bare expression': await through(lookUp({ value: HOST }), verdicts),
 		"ThreatFox's Search": await through(asking('threatFox.ioc.search', { searchTerm: HOST }), {
 			ioc: 500,
