@@ -9,6 +9,8 @@ import { runJob } from '../../nodes/shared/files/process/runJob';
 import { Children } from '../shared/files/children';
 import { opened, uuencoded } from '../shared/files/inputs';
 import { attachment, htmlPart, mail, multipart } from '../shared/indicators/mails';
+import { storedFile } from '../support/engine/engine';
+import { engine, useRealSleeps } from '../support/engine/testBed';
 import { deflatedZeros, rawZip } from '../support/fixtures/archives';
 import {
 	docxOf,
@@ -26,6 +28,7 @@ const BAD = 'https://bad.example/a';
 const MB = 1024 * 1024;
 
 const children = new Children();
+beforeEach(useRealSleeps);
 afterAll(() => children.close());
 afterEach(() => jest.restoreAllMocks());
 
@@ -121,28 +124,43 @@ test.each<[string, () => Buffer]>([
 	expect(found).toEqual({ [BAD]: ['next'] });
 });
 
-test('30 items at once share two processes, whatever some of them do to theirs', async () => {
+test('30 executions at once share two processes, whatever some of them do to theirs', async () => {
 	let mostRunning = 0;
 	const count = () => children.running.filter(({ killed }) => !killed).length;
 	const watch = setInterval(() => (mostRunning = Math.max(mostRunning, count())), 5);
-	const item = async (at: number) => {
-		const link = `https://bad.example/${at}`;
+	async function execute(files: Record<string, Buffer | string>, cancelWhen?: Promise<unknown>) {
+		const binary = {};
+		for (const [name, content] of Object.entries(files))
+			Object.assign(binary, { [name]: await storedFile(content, name) });
+		const parameters = { source: 'file', services: ['threatfox'], searchIn: 'recentFeed' };
+		const items = [{ json: {}, binary }];
+		return await engine.run('abuseCh.indicator.lookUp', parameters, { items, cancelWhen });
+	}
+	async function execution(at: number) {
 		if (at % 10 === 3) {
-			const signal = AbortSignal.timeout(100 * at);
-			return await expect(opened({ a: 'fault:loop' }, signal)).rejects.toHaveProperty(
-				'name',
-				'TimeoutError',
-			);
+			const { json, error } = await execute({ a: 'fault:loop' }, delay(200 * at));
+			return expect([json, error?.message]).toEqual([[], expect.stringContaining('cancelled')]);
 		}
-		const files = { ...(at % 10 === 7 && { bad: 'fault:exit' }), ...filesWith(link) };
-		const { found, unchecked } = await opened(files);
-		expect(Object.keys(found).filter((value) => value.startsWith('http'))).toEqual([link]);
-		expect(unchecked).toEqual(at % 10 === 7 ? { bad: 'damaged' } : {});
-	};
-	await Promise.all(Array.from({ length: 30 }, (_, at) => item(at))).finally(() =>
-		clearInterval(watch),
-	);
+		const link = `https://c2.example/${at}`;
+		const crashes = at % 10 === 7;
+		const { json } = await execute({ ...(crashes && { bad: 'fault:exit' }), ...filesWith(link) });
+		expect(json).toMatchObject([
+			{
+				listed: [{ indicator: link }],
+				unchecked: crashes ? [{ name: 'bad', reason: 'damaged' }] : [],
+			},
+		]);
+	}
+	try {
+		await Promise.all(Array.from({ length: 30 }, (_, at) => execution(at)));
+	} finally {
+		clearInterval(watch);
+	}
 	expect(mostRunning).toBe(2);
+	// No cancelled execution has left its process in the loop.
+	jest.replaceProperty(limits, 'MAX_IDLE_MS', 1 as never);
+	await Promise.all([opened({ a: BAD }), opened({ b: BAD })]);
+	while (children.running.length > 0) await delay(50);
 });
 
 test('long jobs take in no more than is used, and leave a process for mails', async () => {

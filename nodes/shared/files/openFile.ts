@@ -106,6 +106,8 @@ class Opening {
 				if (unwrapped.wrappings > MAX_DEPTH) return this.unchecked(unwrapped, 'too_large');
 				return yield* this.takeAll(readHtml(part.html), file, unwrapped);
 			case 'text':
+				// An Outlook message shares its signature with other files, but only it has a subject.
+				if (part.name === 'subject') this.findings.push({ kind: 'mail', hash: scope.hash });
 				return yield* this.scan(part.text, way, scope);
 			case 'link': {
 				const link = classifyObserved(URL.canParse(part.link) ? new URL(part.link).href : '');
@@ -114,7 +116,6 @@ class Opening {
 				return void this.add(link, way);
 			}
 			case 'sender': {
-				this.findings.push({ kind: 'mail', hash: scope.hash });
 				const sender = senderIndicator(part.address);
 				return void (sender && this.add(sender, way));
 			}
