@@ -1,5 +1,5 @@
 import { lockedZipOf } from '../shared/files/inputs';
-import { htmlPart, mail } from '../shared/indicators/mails';
+import { attachment, htmlPart, mail, multipart, textPart } from '../shared/indicators/mails';
 import { storedFile } from '../support/engine/engine';
 import { engine, sandbox } from '../support/engine/testBed';
 import { pdfOf, zipOf } from '../support/fixtures/documents';
@@ -56,6 +56,16 @@ test('an address and its port in a file are one indicator', async () => {
 	expect(await lookUp({ source: 'file' }, { 'alert.json': alert })).toMatchObject({
 		related: [{ indicator: '192.0.2.1:80', reason: 'other_port' }],
 	});
+});
+
+test.each(['text', 'item'])('Source %s opens the attachments of a pasted mail', async (source) => {
+	const attachments = [attachment('a.pdf', pdf), attachment('b.rar', 'Rar!\x1A\x07\0')];
+	const text = String(mail(multipart([textPart('Hi'), ...attachments])));
+	expect(
+		await engine.json(LOOK_UP, { source, text }, { items: [{ json: { raw: text } }] }),
+	).toMatchObject([
+		{ ...listedIn('a.pdf'), unchecked: [{ name: 'b.rar', reason: 'unsupported' }] },
+	]);
 });
 
 test("version 1's Mail File reads a .msg, without its name or its hash", async () => {

@@ -4,7 +4,7 @@ import { INPUT_FIELD } from '../../shared/fields/fileFields';
 import { Budget } from '../../shared/lookUp/budget';
 import { merged, type Candidates } from '../../shared/lookUp/candidates';
 import { checkAll } from '../../shared/lookUp/checkAll';
-import { inJson } from '../../shared/lookUp/content';
+import { inJson, inText } from '../../shared/lookUp/content';
 import { deliver } from '../../shared/lookUp/deliver';
 import { EXTRACT, extractResults } from '../../shared/lookUp/extract';
 import { hashesOfFiles, inMailFile } from '../../shared/lookUp/files';
@@ -67,6 +67,7 @@ async function read(
 	settings: ReadSettings,
 	context: Context,
 ): Promise<Candidates> {
+	if (input.source === 'text') return await inText(input.text, settings);
 	if (input.source === 'item') return await inJson(context.item.data.json, settings);
 	if (input.source !== 'mail') return await readSource(input, settings, context);
 	const candidates = await inMailFile(binaryPropertyName, context);

@@ -12,7 +12,11 @@ import { TEXT } from './sourceFields';
 const LIMIT = MAX_RESULTS + 1;
 
 /** Empty text has no indicators, but no value at all is a mistake. */
-export async function inText(text: unknown, settings: ItemSettings): Promise<Candidates> {
+export async function inText(
+	given: unknown,
+	settings: ItemSettings & { skipInvalid?: boolean },
+): Promise<Candidates> {
+	const text = settings.skipInvalid ? (given ?? '') : given;
 	if (text === undefined || text === null)
 		throw badInput(TEXT.label, TEXT.name, 'has no value', describeValue(text));
 	if (typeof text === 'string') checkTextSize([text], TEXT);

@@ -1,9 +1,9 @@
 import type { ItemSettings } from '../indicators/extract/item';
 import { binaryFieldsOf, namedBinaryFields } from '../runtime/itemFiles';
 import type { Context } from '../runtime/operation';
-import { merged, type Candidates } from './candidates';
+import type { Candidates } from './candidates';
 import { inJson, inText } from './content';
-import { inFiles } from './files';
+import { inFiles, withFiles } from './files';
 import { inFields, inValue } from './values';
 
 export interface SourceInput {
@@ -21,14 +21,15 @@ type Read = (input: SourceInput, settings: ReadSettings, context: Context) => Pr
 const READERS: Record<string, Read> = {
 	value: ({ value }, settings) => inValue(value, settings),
 	field: ({ fieldName = '' }, settings, context) => inFields(fieldName, settings, context),
-	text: ({ text }, settings) => inText(settings.skipInvalid ? (text ?? '') : text, settings),
-	async item(_, settings, context) {
-		const [texts, fields] = [
-			await inJson(context.item.data.json, settings),
+	text: ({ text }, settings, context) =>
+		withFiles((all) => inText(text, all), [], settings, context),
+	item: (_, settings, context) =>
+		withFiles(
+			(all) => inJson(context.item.data.json, all),
 			binaryFieldsOf(context.item),
-		];
-		return fields.length > 0 ? merged(texts, await inFiles(fields, settings, context)) : texts;
-	},
+			settings,
+			context,
+		),
 	file: ({ binaryPropertyName = [] }, settings, context) =>
 		inFiles(namedBinaryFields(binaryPropertyName, context.item), settings, context),
 };

@@ -9,10 +9,9 @@ import { fieldsOf, hasFields, type ItemField } from './itemFields';
 import { keyRulesOut } from './lookalikes';
 import { Occurrences, type Extraction } from './occurrences';
 import { ItemPairFinder } from './pairs/inItem';
-import type { ScanSettings } from './scan';
-import { scanText } from './text';
+import { scanText, type TextSettings } from './text';
 
-export interface ItemSettings extends ScanSettings {
+export interface ItemSettings extends TextSettings {
 	/** Keys at any depth, or dot paths, in any case. Nothing under them is read. */
 	skipFields?: readonly string[];
 }
@@ -60,7 +59,7 @@ function* withinSizeLimit(fields: Iterable<ItemField>): Generator<ItemField> {
 export async function extractFromItem(
 	item: unknown,
 	limit: number,
-	{ pairs, skipFields = [] }: ItemSettings = {},
+	{ pairs, onAttachment, skipFields = [] }: ItemSettings = {},
 ): Promise<Extraction> {
 	// The first walk refuses an item that is too large, before any of its text is read.
 	const finder = new ItemPairFinder();
@@ -84,7 +83,7 @@ export async function extractFromItem(
 		};
 		const url = wholeUrl(value, label);
 		if (url) collect(url);
-		else await scanText(value, collect, { pairs });
+		else await scanText(value, collect, { pairs, onAttachment });
 	}
 	return occurrences.toExtraction();
 }
