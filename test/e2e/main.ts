@@ -8,6 +8,7 @@ import { AUTH_KEY, CATALOG_TOKEN } from '../support/sandbox/records';
 import { Sandbox } from '../support/sandbox/server';
 import { actions } from './actions';
 import { aiTool } from './aiTool';
+import { blocklist } from './blocklist';
 import { editorCalls } from './editorCalls';
 import { files } from './files';
 import { playbooks } from './playbooks';
@@ -26,7 +27,7 @@ describe(`in real n8n${stage.queue ? ', in queue mode' : ''}`, () => {
 	afterEach(() => stage.sandbox.failNext());
 	after(() => Promise.all([stage.n8n.stop(), stage.sandbox.stop()]));
 
-	for (const register of [editorCalls, playbooks, actions, files, aiTool, triggers])
+	for (const register of [editorCalls, playbooks, actions, files, aiTool, blocklist, triggers])
 		register(stage);
 
 	if (stage.queue) {
