@@ -43,12 +43,21 @@ export function aiTool(stage: Stage) {
 			const { output } = (await (await api.post(`/webhook/${path}`, { question })).json()) as {
 				output: string;
 			};
-			return JSON.parse(output) as Array<{ verdict: string }>;
+			return JSON.parse(output) as Array<{ verdict: string; caveat: string; sources: string[] }>;
 		};
 	}
 
 	// Version 2 of the agent calls a tool itself; version 3 has the engine run it.
 	for (const version of [2.2, 3]) {
+		test(`the abuse.ch node gives agent version ${version} the caveat and the sources`, async () => {
+			const tool = ours('Verdict', 'abuseChTool.indicator.lookUp', { value: FROM_MODEL });
+			const answer = await (await agentWith(tool, version))('hxxps://shared[.]example/u/Drop.exe');
+			const [{ verdict, sources, caveat }] = answer;
+			assert.deepEqual([verdict, sources], ['listed', ['threatfox', 'urlhaus']]);
+			assert.match(caveat, /"not_listed" does not mean safe/);
+			assert.ok(JSON.stringify(answer).length < 8000);
+		});
+
 		test(`Look Up works as a tool of agent version ${version}, a miss included`, async () => {
 			const lookUp = await agentWith(
 				ours('LookUp', 'threatFoxTool.indicator.lookUp', { value: FROM_MODEL }),

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 
 import { N8n } from '../../support/host/n8n';
 import { Sandbox } from '../../support/sandbox/server';
+import { alert } from './alert';
 import { extract, mail } from './content';
 import { fullExport, poll, week } from './feeds';
 import { distinct, rows } from './lookups';
@@ -14,7 +15,7 @@ import { myRules } from './myRules';
 import { LATENCY_MS, Rig } from './rig';
 import { files } from './scan';
 
-const JOBS = { rows, distinct, week, fullExport, poll, myRules, extract, mail, files };
+const JOBS = { rows, alert, distinct, week, fullExport, poll, myRules, extract, mail, files };
 
 async function main() {
 	const asked = process.argv.slice(2);

@@ -8,6 +8,8 @@ import { SAMPLE, SAMPLE_SHA256, TIN_MOTH } from '../../support/sandbox/records';
 import { Sandbox } from '../../support/sandbox/server';
 import { defang } from '../../../nodes/shared/indicators/parse/refang';
 
+const LOOK_UP = 'abuseCh.indicator.lookUp';
+
 const ALERT = `Host 10.0.0.5 called hxxps://c2[.]example/login and 192.0.2[.]1, then fetched setup.exe from
 files.example. Also seen: 192.0.2.7, unknown.example and ${SAMPLE_SHA256}.`;
 
@@ -63,12 +65,16 @@ async function scanFile(engine: Engine) {
 }
 
 async function lookUp(engine: Engine, parameters: object) {
-	const results = await engine.json('threatFox.indicator.lookUp', parameters, {
-		onError: 'continueRegularOutput',
-	});
-	for (const { verdict, defanged, malware, error, details } of results) {
+	const results = await engine.json(
+		LOOK_UP,
+		{ ...parameters, summarize: false },
+		{
+			onError: 'continueRegularOutput',
+		},
+	);
+	for (const { verdict, reason, defanged, malware, error, details } of results) {
 		if (error) row('error', `${error}:`, (details as IDataObject).description);
-		else row(verdict, defanged, malware);
+		else row(verdict, defanged, malware, reason && `(${reason})`);
 	}
 	if (results.some(({ error }) => error)) process.exitCode = 1;
 }
@@ -85,12 +91,7 @@ const REPORTED_MAIL = mail(
 
 /** What the examples answer a webhook with. */
 async function summarize(engine: Engine, source: string, item: INodeExecutionData) {
-	const options = { includeUrlhaus: true, includeMalwareBazaar: true };
-	const [{ text }] = await engine.json(
-		'threatFox.indicator.lookUp',
-		{ source, summarize: true, options },
-		{ items: [item] },
-	);
+	const [{ text }] = await engine.json(LOOK_UP, { source }, { items: [item] });
 	console.log(String(text).replace(/^/gm, '  '));
 }
 
@@ -111,12 +112,14 @@ async function main() {
 		}
 		await followFeed(engine, sandbox);
 		if (sandbox) await scanFile(engine);
-		heading(`${sandbox ? 5 : 4}. A pasted alert is enriched\n${ALERT.replace(/^/gm, '  > ')}`);
+		heading(
+			`${sandbox ? 5 : 4}. The abuse.ch node checks each indicator of a pasted alert\n${ALERT.replace(/^/gm, '  > ')}`,
+		);
 		await lookUp(engine, { source: 'text', text: ALERT });
-		heading('   With One Result per Item, it gets one answer');
+		heading('   By default, the alert gets one answer with a message');
 		await summarize(engine, 'item', { json: { message: ALERT } });
 		heading(`${sandbox ? 6 : 5}. So does a reported mail, with a rewritten link and an attachment`);
-		await summarize(engine, 'mail', {
+		await summarize(engine, 'file', {
 			json: {},
 			binary: { data: await storedFile(REPORTED_MAIL, 'reported.eml') },
 		});
