@@ -1,7 +1,7 @@
 import { excerpt } from '../../shared/base/failure';
 import { shownWhen, someText, switchField, textField } from '../../shared/fields/field';
 import { INPUT_FIELD } from '../../shared/fields/fileFields';
-import { Budget } from '../../shared/lookUp/budget';
+import { Budget, NO_BUDGET } from '../../shared/lookUp/budget';
 import { merged, type Candidates } from '../../shared/lookUp/candidates';
 import { checkAll } from '../../shared/lookUp/checkAll';
 import { inJson, inText } from '../../shared/lookUp/content';
@@ -78,6 +78,15 @@ async function read(
 	return candidates;
 }
 
+function warnPastBudget({ entries, isExtracted }: Candidates, { client }: Context): void {
+	if (!isExtracted) return;
+	const budget = new Budget(DEFAULT_MAX_LOOKUPS);
+	if (entries.every((entry) => !('indicator' in entry) || budget.allows(entry.indicator))) return;
+	client.warn(
+		`An item caused over ${DEFAULT_MAX_LOOKUPS} lookups, which can get a key blocked. The abuse.ch node has a limit for that.`,
+	);
+}
+
 export const lookUp = defineOperation({
 	value: 'lookUp',
 	name: 'Look Up',
@@ -117,17 +126,8 @@ export const lookUp = defineOperation({
 		let candidates = await read(input, options, context);
 		if (options.hashFiles) candidates = merged(candidates, await hashesOfFiles(context));
 
-		const budget = new Budget(Infinity);
-		const checked = await checkAll({ ...candidates, unchecked: [] }, settings, budget, context);
-		if (
-			candidates.isExtracted &&
-			options.searchIn === 'service' &&
-			budget.spent > DEFAULT_MAX_LOOKUPS
-		) {
-			context.client.warn(
-				`An item caused over ${DEFAULT_MAX_LOOKUPS} lookups, which can get a key blocked. The abuse.ch node has a limit for that.`,
-			);
-		}
+		if (options.searchIn === 'service') warnPastBudget(candidates, context);
+		const checked = await checkAll({ ...candidates, unchecked: [] }, settings, NO_BUDGET, context);
 		// These keys of a result were released as ThreatFox's alone, and `last_seen` without a fallback.
 		for (const report of checked) {
 			if (!('result' in report) || !report.result.found) continue;

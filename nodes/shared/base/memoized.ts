@@ -1,6 +1,6 @@
 /**
- * Computes each key's value once. Where keys have no end it takes `maxKeys`, and starts afresh
- * when it has that many.
+ * Computes each key's value once. A function that lives as long as n8n does takes `maxKeys`, and
+ * starts afresh when it has that many.
  */
 export function memoized<K, V>(compute: (key: K) => V, maxKeys = Infinity): (key: K) => V {
 	const known = new Map<K, V>();

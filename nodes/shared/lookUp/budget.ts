@@ -7,10 +7,6 @@ export class Budget {
 
 	constructor(private readonly maxLookups: number) {}
 
-	get spent(): number {
-		return this.lookups.size;
-	}
-
 	/** All indicators on one host share a lookup. */
 	allows({ host, value }: Indicator): boolean {
 		return this.take(this.lookups, host ?? value);
@@ -22,6 +18,9 @@ export class Budget {
 	}
 
 	private take(taken: Set<string>, key: string): boolean {
+		if (this.maxLookups === Infinity) return true;
 		return (taken.size < this.maxLookups ? taken.add(key) : taken).has(key);
 	}
 }
+
+export const NO_BUDGET = new Budget(Infinity);

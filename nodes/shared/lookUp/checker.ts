@@ -1,6 +1,7 @@
 import type { Client } from '../api/client';
 import { sha256 } from '../base/digest';
 import { asFailure, Failure, rethrowWith } from '../base/failure';
+import { memoized } from '../base/memoized';
 import type { Occurrence } from '../indicators/extract/occurrences';
 import { unwrapLink } from '../indicators/extract/rewrittenLinks';
 import type { Allowlist } from '../indicators/match/allowlist';
@@ -13,9 +14,9 @@ import { threatFoxEvidence } from '../services/threatFox/evidence';
 import { FullExport } from '../services/threatFox/fullExport';
 import { assess, combine, unasked, type Assessment } from '../verdict/assessment';
 import type { EvidenceSource, Finder, LocalList, SearchIn } from '../verdict/evidence';
-import { Judge, type Rules } from '../verdict/judge';
+import { Judge, type Finding, type Rules } from '../verdict/judge';
 import { report, type Report } from '../verdict/report';
-import { Budget } from './budget';
+import { NO_BUDGET, type Budget } from './budget';
 
 export interface CheckSettings extends Rules {
 	/** The keys of the evidence sources. */
@@ -32,25 +33,28 @@ interface Service {
 	find: Finder;
 }
 
+/** Without the false-positive list, a hit still stands, and `failure` says why it is missing. */
+interface Judging {
+	judgeOf: (source: EvidenceSource) => Judge;
+	falsePositives?: FalsePositiveIndex;
+	failure?: Failure;
+}
+
 /** Asks the services about indicators. One serves all items of a run that have the same settings. */
 export class Checker {
+	private readonly sources: EvidenceSource[];
 	private readonly services: Service[];
-	private judging?: Promise<{
-		judges: Judge[];
-		falsePositives?: FalsePositiveIndex;
-		failure?: Failure;
-	}>;
+	private judging?: Promise<Judging>;
 
 	constructor(
 		private readonly client: Client,
 		private readonly settings: CheckSettings,
 	) {
-		this.services = EVIDENCE_SOURCES.filter(({ key }) => settings.services.includes(key)).map(
-			(source) => {
-				const own = client.through(client.session.branch(source));
-				return { source, client: own, find: source.open(own, settings.searchIn) };
-			},
-		);
+		this.sources = EVIDENCE_SOURCES.filter(({ key }) => settings.services.includes(key));
+		this.services = this.sources.map((source) => {
+			const own = client.through(client.session.branch(source));
+			return { source, client: own, find: source.open(own, settings.searchIn) };
+		});
 	}
 
 	/** The downloaded lists that are searched. Without one of them there is no answer. */
@@ -69,7 +73,7 @@ export class Checker {
 	}
 
 	/** Rejects when a service failed and no other lists the indicator. */
-	async check({ indicator, foundIn }: Occurrence, budget = new Budget(Infinity)): Promise<Report> {
+	async check({ indicator, foundIn }: Occurrence, budget = NO_BUDGET): Promise<Report> {
 		const { layers, target } = unwrapLink(indicator);
 		// The outer link too, since anyone can write one that only looks rewritten.
 		const assessment = await (target
@@ -80,45 +84,46 @@ export class Checker {
 			rethrowWith({ indicator: indicator.value })(failures[0].failure);
 		// A phishing page often names its victim's real site in its query, as a last layer.
 		const leadsTo = verdict === 'listed' && subject !== indicator ? subject : target;
-		const sources = this.services.map(({ source }) => source);
-		return report(indicator, assessment, sources, { foundIn, target: leadsTo });
+		return report(indicator, assessment, this.sources, { foundIn, target: leadsTo });
 	}
 
 	private async assess(indicator: Indicator, budget: Budget): Promise<Assessment> {
 		if (this.isPrivate(indicator)) return unasked(indicator, 'private');
-		const canCheck = ({ source }: Service): boolean =>
-			source.canCheck(indicator, this.settings.searchIn);
-		if (!this.services.some(canCheck)) return unasked(indicator, 'incomplete', 'unsupported');
+		const asked = this.services.filter(({ source }) =>
+			source.canCheck(indicator, this.settings.searchIn),
+		);
+		if (asked.length === 0) return unasked(indicator, 'incomplete', 'unsupported');
 		if (!budget.allows(indicator)) return unasked(indicator, 'incomplete', 'over_budget');
 
-		const { judges, falsePositives, failure } = await this.startJudging();
-		const failures: Assessment['failures'] = failure ? [{ failure }] : [];
-		const findings = this.services.flatMap((service, at) =>
-			canCheck(service)
-				? service
-						.find(indicator, () => budget.allowsWholeUrl(indicator))
-						.then((evidence) => judges[at].weigh(indicator, evidence))
-						.catch(
-							(error) => void failures.push({ source: service.source, failure: asFailure(error) }),
-						)
-				: [],
+		const { judgeOf, falsePositives, failure } = await this.startJudging();
+		const maySendWholeUrl = (): boolean => budget.allowsWholeUrl(indicator);
+		const answers = await Promise.allSettled(
+			asked.map(({ find }) => find(indicator, maySendWholeUrl)),
 		);
-		const answered = (await Promise.all(findings)).filter((finding) => finding !== undefined);
-		return assess(indicator, answered, failures, falsePositives);
+		const findings: Finding[] = [];
+		const failures: Assessment['failures'] = failure ? [{ failure }] : [];
+		for (const [at, answer] of answers.entries()) {
+			const { source } = asked[at];
+			const finding =
+				answer.status === 'fulfilled'
+					? judgeOf(source).weigh(indicator, answer.value)
+					: asFailure(answer.reason);
+			if (finding instanceof Failure) failures.push({ source, failure: finding });
+			else findings.push(finding);
+		}
+		return assess(indicator, findings, failures, falsePositives);
 	}
 
 	/** On the first indicator that may be sent. */
-	private startJudging(): NonNullable<Checker['judging']> {
-		return (this.judging ??= this.falsePositives()
-			.catch(asFailure)
-			.then((fetched) => {
-				const [failure, falsePositives] =
-					fetched instanceof Failure ? [fetched] : [undefined, fetched];
-				const judges = this.services.map(
-					({ source }) => new Judge(source, this.settings, falsePositives),
-				);
-				return { judges, falsePositives, failure };
-			}));
+	private startJudging(): Promise<Judging> {
+		const judging = (falsePositives?: FalsePositiveIndex, failure?: Failure): Judging => ({
+			judgeOf: memoized((source) => new Judge(source, this.settings, falsePositives)),
+			falsePositives,
+			failure,
+		});
+		return (this.judging ??= this.falsePositives().then(judging, (error) =>
+			judging(undefined, asFailure(error)),
+		));
 	}
 
 	private async falsePositives(): Promise<FalsePositiveIndex | undefined> {

@@ -14,12 +14,15 @@ type Unfinished = [copy: Container, input: Container | undefined];
  * it gets. So everything is copied but what came from the input item, which n8n looks after.
  */
 function copyMembers([copy, input]: Unfinished, unfinished: Unfinished[]): void {
-	for (const key of Array.isArray(copy) ? copy.keys() : Object.keys(copy)) {
+	const copyMember = (key: string | number): void => {
 		const member = copy[key];
-		if (typeof member !== 'object' || member === null || member === input?.[key]) continue;
-		copy[key] = Array.isArray(member) ? member.slice() : { ...member };
-		unfinished.push([copy[key], input?.[key]] as Unfinished);
-	}
+		if (typeof member !== 'object' || member === null || member === input?.[key]) return;
+		const isList = Array.isArray(member);
+		copy[key] = isList ? member.slice() : { ...member };
+		if (!isList || member.length > 0) unfinished.push([copy[key], input?.[key]] as Unfinished);
+	};
+	if (Array.isArray(copy)) for (let index = 0; index < copy.length; index++) copyMember(index);
+	else for (const key in copy) copyMember(key);
 }
 
 function errorItem(node: INode, failure: Failure, item: number): INodeExecutionData {

@@ -60,7 +60,8 @@ export function assess(
 		const closest = closestOf(findings.flatMap((finding) => finding.closest ?? []));
 		return closest ? { verdict: 'related', reason: closest.reason } : { verdict: 'not_listed' };
 	};
-	return { subject, ...decide(), omitted, findings, failures, removal };
+	const { verdict, reason } = decide();
+	return { subject, verdict, reason, omitted, findings, failures, removal };
 }
 
 export function worstOf(verdicts: Verdict[]): Verdict | undefined {
@@ -71,7 +72,7 @@ export function worstOf(verdicts: Verdict[]): Verdict | undefined {
 export function combine(layers: Assessment[]): Assessment {
 	const worst = worstOf(layers.map(({ verdict }) => verdict));
 	const [decisive] = layers.filter(({ verdict }) => verdict === worst);
-	const all = [...decisive.findings, ...layers.flatMap(({ findings }) => findings)];
+	const all = [decisive, ...layers].flatMap(({ findings }) => findings);
 	const findings = [...new Set(all.map(({ source }) => source))].map((source): Finding => {
 		const own = all.filter((finding) => finding.source === source);
 		const listed = distinctHits(own.flatMap((finding) => finding.listed));

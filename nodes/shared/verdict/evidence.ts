@@ -50,9 +50,6 @@ export interface Evidence<R = unknown, Details = unknown> {
 	details?: Details;
 }
 
-/** For how many hosts a source keeps its `near` records. A log can name millions. */
-export const HOSTS_REMEMBERED = 10_000;
-
 export const NO_EVIDENCE: Evidence<never, never> = { exact: [], near: [] };
 
 /** The records behind a verdict, for a source to show. */
@@ -91,6 +88,20 @@ export interface EvidenceSource<R = unknown, Details = unknown> {
 	download?(client: Client, searchIn: SearchIn): Promise<LocalList>;
 	/** Its keys in a result. */
 	show(shown: Shown<R, Details>, indicator: Indicator): IDataObject;
+}
+
+/** A log can name millions of hosts. */
+const HOSTS_REMEMBERED = 10_000;
+
+/** Gives all indicators on a host the same `near` array, so that it is weighed once. */
+export function sharedByHost<R>(): (host: string, find: () => Array<Hit<R>>) => Array<Hit<R>> {
+	const known = new Map<string, Array<Hit<R>>>();
+	return (host, find) => {
+		const near = known.get(host) ?? find();
+		if (known.size === HOSTS_REMEMBERED) known.clear();
+		if (near.length > 0) known.set(host, near);
+		return near;
+	};
 }
 
 export function sampleHit<

@@ -101,13 +101,14 @@ export class Judge {
 			.find(Boolean),
 	);
 
-	weigh(indicator: Indicator, evidence: Evidence): Finding {
+	weigh(indicator: Indicator, evidence: Evidence): Finding | Failure {
 		const { source, subjectOf, removalOf } = this;
 		const { type, host, port } = indicator;
 		const { unreadable = [], caveat, details, isPartial } = evidence;
+		if (evidence.exact.length + evidence.near.length + unreadable.length === 0)
+			return { source, listed: [], related: [], isReported: false, caveat, details, isPartial };
 		// A popular host has records of its users' deeds, so only one of this very value counts there.
-		const isOnPopularHost =
-			evidence.exact.length + evidence.near.length > 0 && this.isPopular(host);
+		const isOnPopularHost = this.isPopular(host);
 		const near = host && !isOnPopularHost ? this.around(host, evidence.near) : NOTHING_NEAR;
 		const own = evidence.exact.filter(
 			(hit) =>
@@ -120,7 +121,7 @@ export class Judge {
 		const weaker = insufficient.map(({ hit }) => hit);
 		const listed = distinctHits(standing, weaker);
 		if (listed.length === 0 && unreadable.length > 0) {
-			throw new Failure(
+			return new Failure(
 				'unreadable',
 				`${source.name} sent a record that cannot be read`,
 				`It may list this indicator, so there is no verdict. The record: ${unreadable[0]}`,

@@ -52,21 +52,26 @@ type Sightings = Record<'first_seen' | 'last_seen', string | null> & {
 	is_compromised: boolean;
 };
 
+const NO_SIGHTINGS: Sightings = {
+	malware: [],
+	threat_types: [],
+	confidence_level: null,
+	first_seen: null,
+	last_seen: null,
+	is_compromised: false,
+};
+
 /** What several records say together. */
 export function sightingsOf(hits: Hit[]): Sightings {
+	if (hits.length === 0) return NO_SIGHTINGS;
+	const sorted = <T>(read: (hit: Hit) => T | null): T[] => distinct(hits.map(read)).sort();
 	const levels = distinct(hits.map((hit) => hit.confidence));
 	return {
 		malware: distinct(hits.map((hit) => hit.malware)),
 		threat_types: distinct(hits.map((hit) => hit.threatType)),
 		confidence_level: levels.length > 0 ? Math.max(...levels) : null,
-		first_seen:
-			distinct(hits.map((hit) => hit.firstSeen))
-				.sort()
-				.at(0) ?? null,
-		last_seen:
-			distinct(hits.map((hit) => hit.lastSeen ?? hit.firstSeen))
-				.sort()
-				.at(-1) ?? null,
+		first_seen: sorted((hit) => hit.firstSeen).at(0) ?? null,
+		last_seen: sorted((hit) => hit.lastSeen ?? hit.firstSeen).at(-1) ?? null,
 		is_compromised: hits.some((hit) => hit.isCompromised),
 	};
 }
@@ -96,11 +101,9 @@ export function report(
 	{ foundIn, target }: { foundIn: string[]; target?: Indicator },
 ): Report {
 	const { subject, verdict, reason = null, omitted, findings, removal } = assessment;
-	const listed = findings.flatMap((finding) => finding.listed);
-	const keysWhere = (test: (finding: Finding) => boolean): string[] =>
-		sources
-			.filter((source) => findings.some((own) => own.source === source && test(own)))
-			.map(({ key }) => key);
+	const listing = findings.filter((finding) => finding.listed.length > 0);
+	const listed = listing.flatMap((finding) => finding.listed);
+	const seen = sightingsOf(listed);
 	const failures = assessment.failures.map(({ failure }) =>
 		failure.amend({ indicator: indicator.value }),
 	);
@@ -112,11 +115,16 @@ export function report(
 		verdict,
 		reason,
 		found: verdict === 'listed',
-		listed_by: keysWhere((finding) => finding.listed.length > 0),
-		sources: keysWhere(() => true),
+		listed_by: listing.map(({ source }) => source.key),
+		sources: findings.map(({ source }) => source.key),
 		found_in: foundIn,
 		target: target?.value ?? null,
-		...sightingsOf(listed),
+		malware: seen.malware,
+		threat_types: seen.threat_types,
+		confidence_level: seen.confidence_level,
+		first_seen: seen.first_seen,
+		last_seen: seen.last_seen,
+		is_compromised: seen.is_compromised,
 		tags: distinct(listed.flatMap((hit) => hit.tags)),
 		false_positive: removal ?? null,
 		errors: failures.map(toErrorJson),
@@ -124,12 +132,11 @@ export function report(
 	for (const source of sources) Object.assign(result, keysOf(source, indicator, assessment));
 	const caveat = findings.find((finding) => finding.caveat)?.caveat;
 	if (caveat) result.caveat = caveat;
-	const closest = findings.flatMap((finding) =>
-		finding.closest?.reason === reason ? finding.closest.hit : [],
-	);
+	const closest = (): Hit[] =>
+		findings.flatMap(({ closest }) => (closest?.reason === reason ? closest.hit : []));
 	return {
 		result,
-		hits: verdict === 'related' ? closest : listed,
+		hits: verdict === 'related' ? closest() : listed,
 		subject: subject.value,
 		findings,
 		failures,
@@ -142,7 +149,7 @@ export function uncheckedReport(unchecked: Unchecked): Report {
 	const { name, reason } = unchecked;
 	const result: LookUpResult = {
 		...{ indicator: null, defanged: null, type: null, verdict: 'incomplete', reason, found: false },
-		...{ listed_by: [], sources: [], found_in: [name], target: null, ...sightingsOf([]) },
+		...{ listed_by: [], sources: [], found_in: [name], target: null, ...NO_SIGHTINGS },
 		...{ tags: [], false_positive: null, errors: [] },
 	};
 	return { result, hits: [], subject: name, findings: [], failures: [], unchecked };

@@ -6,7 +6,7 @@ import { classify } from '../../indicators/parse/classify';
 import { registrableDomain } from '../../indicators/parse/publicSuffix';
 import { SharedCache } from '../../transport/sharedCache';
 import {
-	HOSTS_REMEMBERED,
+	sharedByHost,
 	type Evidence,
 	type EvidenceSource,
 	type Hit,
@@ -72,20 +72,23 @@ export const threatFoxEvidence: EvidenceSource<Ioc> = {
 		const download = memoized((list: SearchIn) => downloaded(client, list));
 		// A loose search for a host finds it on every port and path, and its subdomains, at once.
 		const loosely = memoized((term: string) => search(term, false));
-		const around = memoized(async (host: string) => {
-			// The parent's answer holds the host too, but a long one may have been cut short.
-			const [own, parents = own] = asksService
-				? await Promise.all([loosely(siteOf(host)), loosely(registrableDomain(host) ?? host)])
-				: [await download(searchIn)];
-			const near = [...own.index.near(host), ...parents.index.above(host)].map(hitOf);
-			return { ...own, near, unreadable: own.unreadable?.concat(parents.unreadable ?? []) };
-		}, HOSTS_REMEMBERED);
+		const nearOf = sharedByHost<Ioc>();
 
 		return async (indicator) => {
 			const { type, host, value } = indicator;
 			if (host) {
-				const { index, near, unreadable, caveat } = await around(host);
-				return { exact: index.covering(indicator).map(hitOf), near, unreadable, caveat };
+				// The parent's answer holds the host too, but a long one may have been cut short.
+				const [{ index, unreadable, caveat }, parents] = asksService
+					? await Promise.all([loosely(siteOf(host)), loosely(registrableDomain(host) ?? host)])
+					: [await download(searchIn)];
+				const near = nearOf(host, () =>
+					index
+						.near(host)
+						.concat((parents?.index ?? index).above(host))
+						.map(hitOf),
+				);
+				const exact = index.covering(indicator).map(hitOf);
+				return { exact, near, unreadable: unreadable?.concat(parents?.unreadable ?? []), caveat };
 			}
 			const [{ index, unreadable = [], caveat }, tied] = await Promise.all([
 				asksService ? search(value, true) : download(searchIn),

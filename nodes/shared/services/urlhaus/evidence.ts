@@ -6,7 +6,7 @@ import { simplify } from '../../base/records';
 import { IocIndex, twinsOf } from '../../indicators/match/iocIndex';
 import { classify, type Indicator } from '../../indicators/parse/classify';
 import {
-	HOSTS_REMEMBERED,
+	sharedByHost,
 	sampleHit,
 	type Evidence,
 	type EvidenceSource,
@@ -84,16 +84,15 @@ export const urlhausEvidence: EvidenceSource<Url | Payload, UrlCount> = {
 
 	open(client, searchIn) {
 		const hitOf = memoized(toHit);
-		const onHost = memoized(async (host: string) => {
-			const asked = searchIn === 'service' ? await urlsBy(client, 'host', host) : undefined;
-			const index = await indexOf(asked ?? (await onlineUrls(client)));
-			return { index, near: index.onHost(host).map(hitOf), asked };
-		}, HOSTS_REMEMBERED);
+		const nearOf = sharedByHost<Url>();
+		let online: Promise<IocIndex<RawUrl>> | undefined;
 
 		return async (indicator, maySendWholeUrl) => {
 			const { type, host, value } = indicator;
 			if (!host) return await payloadEvidence(client, value);
-			const { index, near, asked } = await onHost(host);
+			const asked = searchIn === 'service' ? await urlsBy(client, 'host', host) : undefined;
+			const index = await (asked ? indexOf(asked) : (online ??= onlineUrls(client).then(indexOf)));
+			const near = nearOf(host, () => index.onHost(host).map(hitOf));
 			let exact =
 				type === 'url'
 					? index.itself(indicator).map(hitOf)
