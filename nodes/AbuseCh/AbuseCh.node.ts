@@ -6,9 +6,11 @@ import type { Resource } from '../shared/runtime/operation';
 import { get as getBlocklist } from './blocklist/get';
 import { extract } from './indicator/extract';
 import { lookUp } from './indicator/lookUp';
+import { hunt } from './log/hunt';
 
 export const resources: Resource[] = [
 	{ value: 'indicator', name: 'Indicator', operations: [lookUp, extract] },
+	{ value: 'log', name: 'Log', operations: [hunt] },
 	{ value: 'blocklist', name: 'Blocklist', operations: [getBlocklist] },
 ];
 

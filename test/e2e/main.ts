@@ -11,6 +11,7 @@ import { aiTool } from './aiTool';
 import { blocklist } from './blocklist';
 import { editorCalls } from './editorCalls';
 import { files } from './files';
+import { hunt } from './hunt';
 import { playbooks } from './playbooks';
 import type { Stage } from './stage';
 import { triggers } from './triggers';
@@ -27,7 +28,16 @@ describe(`in real n8n${stage.queue ? ', in queue mode' : ''}`, () => {
 	afterEach(() => stage.sandbox.failNext());
 	after(() => Promise.all([stage.n8n.stop(), stage.sandbox.stop()]));
 
-	for (const register of [editorCalls, playbooks, actions, files, aiTool, blocklist, triggers])
+	for (const register of [
+		editorCalls,
+		playbooks,
+		actions,
+		files,
+		hunt,
+		aiTool,
+		blocklist,
+		triggers,
+	])
 		register(stage);
 
 	if (stage.queue) {

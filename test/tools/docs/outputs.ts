@@ -40,6 +40,7 @@ export const OTHER_OUTPUTS: Record<string, string> = {
 	'indicator.extract': '`indicator`, `defanged`, `type`; of an item or a file also `found_in`',
 	'blocklist.get':
 		'`text`, `count`, `dropped`, `sources`; for Defender and Sentinel `body` in place of `text`, for each request; a bundle; or rows of `value`, `type`, `malware`, `confidence_level`, `first_seen`, `last_seen`, `expires_at`, `listed_by`, `link`',
+	'log.hunt': 'a [summary with the hits](logs.md#the-result), or each hit',
 	'ioc.submit': '`accepted`, `ignored`, `duplicated`, `reward`; for a dry run `dry_run`, `request`',
 	'file.download': DOWNLOAD,
 	'file.downloadUnpacked': DOWNLOAD,

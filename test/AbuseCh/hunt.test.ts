@@ -1,0 +1,262 @@
+import { randomBytes } from 'node:crypto';
+import { gzipSync } from 'node:zlib';
+
+import type { IDataObject } from 'n8n-workflow';
+
+import { hunt as operation } from '../../nodes/AbuseCh/log/hunt';
+import { LineFilter } from '../../nodes/shared/files/hunt/lineFilter';
+import { LogSearch } from '../../nodes/shared/files/hunt/logSearch';
+import { forAgent } from '../../nodes/shared/runtime/agentOutput';
+import { storedFile } from '../support/engine/engine';
+import { advanceClock, CONTINUE, engine, pluck, sandbox } from '../support/engine/testBed';
+import { docxOf, pdfOf, xlsxOf, zipOf, type Files } from '../support/fixtures/documents';
+import { HOUR } from '../support/sandbox/records';
+import { says } from '../support/sandbox/replies';
+import { zipOf as encryptedZipOf } from '../support/sandbox/zip';
+import { wrapped } from '../shared/indicators/mails';
+
+const HUNT = 'abuseCh.log.hunt';
+const URL = 'https://files.example/u/a.exe';
+const C2 = '192.0.2.1:443';
+
+async function itemsWith(files: Files) {
+	const stored = Object.entries(files).map(
+		async ([name, content], at) => [`file${at}`, await storedFile(content, name)] as const,
+	);
+	return [{ json: {}, binary: Object.fromEntries(await Promise.all(stored)) }];
+}
+
+const run = async (files: Files, parameters = {}) =>
+	engine.json(HUNT, parameters, { items: await itemsWith(files) });
+const hunt = async (files: Files, parameters = {}) => (await run(files, parameters))[0];
+const places = ({ hits }: IDataObject) =>
+	(hits as IDataObject[]).map((hit) => `${hit.file}:${hit.line_number} ${hit.indicator}`);
+
+test('gives each hit with its line, in a summary or as items, and sends no value', async () => {
+	const line = '09:01 GET hxxps://C2[.]example/<b>?a=1 c2.example';
+	const files = { 'a.log': `09:00 GET https://ok.example/\n${line}\n` };
+	const hit = {
+		file: 'a.log',
+		line_number: 2,
+		line,
+		indicator: 'https://c2.example/',
+		malware: ['win.paperkite'],
+		confidence_level: 100,
+		link: expect.stringMatching(/^https:\/\/threatfox\.abuse\.ch\/ioc\/\d+/),
+	};
+	expect(await hunt(files)).toEqual({
+		...{ verdict: 'listed', found: true, complete: true, unchecked: [] },
+		...{ lines_read: 2, hit_count: 1, hits: [hit] },
+		...{ sources: ['threatfox', 'urlhaus'], caveat: null },
+		text: expect.stringMatching(/1 hit in 2 lines[^]*line 2 of a/),
+		markdown: expect.stringContaining('c2[.]example'),
+		html: expect.stringContaining('&lt;b&gt;?a=1 c2[.]example'),
+	});
+	expect(await run(files, { summarize: false })).toEqual([hit]);
+	expect(JSON.stringify(pluck(sandbox.requests, 'body'))).not.toContain('.example');
+});
+
+test.each<[string, string[], string[]]>([
+	[
+		'a URL before the next cell',
+		[`1;${URL};200`, `${URL},GET`, `2|${URL}|-`],
+		[`1 ${URL}`, `2 ${URL}`, `3 ${URL}`],
+	],
+	['a cell after a URL', ['1;https://ok.example/a;200;c2.example'], ['1 c2.example']],
+	['a URL that goes on', [`1 GET ${URL},b 200`, `1,"${URL},b",200`, `${URL}.sig`], []],
+	[
+		'a title, sep= and a short row',
+		['sep=,', 'URL report, May', 'time,url,size', `1,${URL}`, `2,"${URL}",3`],
+		[`4 ${URL}`, `5 ${URL}`],
+	],
+	[
+		'repeated and blank names',
+		['ip,port,ip,port,,', '192.0.2.1,443,10.0.0.1,22,c2.example,'],
+		['2 192.0.2.1', '2 c2.example'],
+	],
+	[
+		'ports under a header',
+		['"Dest IP"~"Dest Port"~note', '192.0.2.1~22~"a~b"', '192.0.2.1~443~'],
+		[`3 ${C2}`],
+	],
+	['a row that does not fit its header', ['dst,note,dpt', '192.0.2.1,a,22,443'], ['2 192.0.2.1']],
+	[
+		'a second header',
+		['dst,dpt,spt', '192.0.2.1,22,443', 'dst,spt,dpt', '192.0.2.1,22,443'],
+		[`4 ${C2}`],
+	],
+	[
+		'prose that is no header',
+		['Request failed, retrying', '1 GET https://ok.example/a,c2.example'],
+		['2 c2.example'],
+	],
+	[
+		'Zeek',
+		[
+			'#fields\tts\tid.resp_h\tid.resp_p',
+			'#types\ttime\taddr\tport',
+			'1.5\t192.0.2.1\t22',
+			'2.5\t192.0.2.1\t443',
+		],
+		[`4 ${C2}`],
+	],
+	[
+		'W3C',
+		[
+			'#Fields: time cs-host cs-uri-stem cs(User-Agent)',
+			'09:00 files.example /u/a.exe "a b"',
+			'09:00 files.example /u/b.exe -',
+		],
+		['2 http://files.example/u/a.exe'],
+	],
+	[
+		'JSON and key=value',
+		[
+			'{"dest_ip":"192.0.2.1","url":"http://ok.example/a,b","dest_port":22}',
+			'dst=192.0.2.1 dpt=443',
+		],
+		[`2 ${C2}`],
+	],
+	[
+		'JSON in a quoted cell',
+		['id,url,data', '1,,"{""dst"":""192.0.2.1"",""dpt"":22}"', '2,,"a', 'c2.example"'],
+		['4 c2.example'],
+	],
+	[
+		'a rewritten link and a hash',
+		[`${wrapped(URL, 2)} ${'AB'.repeat(32)}`],
+		[`1 ${URL}`, `1 ${'ab'.repeat(32)}`],
+	],
+	[
+		"URLhaus's online URLs",
+		['http://198.51.100.77:8080/bin.sh'],
+		['1 http://198.51.100.77:8080/bin.sh'],
+	],
+])('reads %s', async (_, lines, expected) => {
+	expect(places(await hunt({ a: lines.join('\n') }))).toEqual(expected.map((hit) => `a:${hit}`));
+});
+
+test.each([
+	[{}, ['a:2 c2.example', 'a:3 192.0.2.15']],
+	[
+		{ options: { matchSubdomains: true, minConfidence: 75 } },
+		['a:1 x.c2.example', 'a:2 c2.example'],
+	],
+	[{ searchIn: 'recentFeed', options: { allowlist: 'c2.example' } }, ['a:3 192.0.2.15']],
+])('judges as Look Up does with %j', async (parameters, expected) => {
+	const summary = await hunt({ a: 'x.c2.example\nc2.example\n192.0.2.15' }, parameters);
+	expect(places(summary)).toEqual(expected);
+});
+
+test('finds an IOC that was listed since the last hunt', async () => {
+	const files = { a: 'new.example' };
+	expect(await hunt(files)).toMatchObject({ verdict: 'not_listed', found: false, complete: true });
+	sandbox.threatFox.add('new.example');
+	advanceClock(HOUR);
+	expect(places(await hunt(files))).toEqual(['a:1 new.example']);
+});
+
+test('reads UTF-16, gzip, zip and xlsx, nested in any order', async () => {
+	const log = 'a\r\n\rc2.example';
+	const rows = [['dst', 'dpt', 'note'], [], ['192.0.2.1', '22'], ['192.0.2.1', '443']];
+	const summary = await hunt({
+		le: Buffer.from(`\uFEFF${log}`, 'utf16le'),
+		'be.gz': gzipSync(Buffer.from(`\uFEFF${log}`, 'utf16le').swap16()),
+		'z.gz': gzipSync(
+			zipOf({
+				'a.gz': gzipSync(log),
+				empty: '',
+				'b.xlsx': xlsxOf({ rows }),
+				'__MACOSX/._a.gz': '\0\x05',
+			}),
+		),
+	});
+	expect(places(summary)).toEqual([
+		...['le', 'be.gz', 'z.gz > a.gz'].map((file) => `${file}:3 c2.example`),
+		`z.gz > b.xlsx > Log:4 ${C2}`,
+	]);
+	expect(summary).toMatchObject({ complete: true, lines_read: 13 });
+});
+
+test('names what it could not read, and the rest still counts', async () => {
+	const nested = Array.from({ length: 11 }).reduce<Buffer>(
+		(inner) => gzipSync(inner),
+		Buffer.from('a'),
+	);
+	const unreadable = {
+		'a.evtx': Buffer.from('ElfFile\0\0\0\0\0'),
+		'a.pdf': pdfOf({ link: URL }),
+		'a.docx': docxOf({ text: URL }),
+		'locked.zip': await encryptedZipOf([['a.log', 'c2.example']], 'secret'),
+		'cut.zip': zipOf({ a: 'c2.example' }).subarray(0, 40),
+		'deep.gz': nested,
+		'link.log': wrapped(URL.replace('a.exe', 'b'), 12),
+	};
+	const unchecked = [
+		...['a.evtx', 'a.pdf', 'a.docx'].map((name) => ({ name, reason: 'unsupported' })),
+		{ name: 'locked.zip > a.log', reason: 'encrypted' },
+		{ name: 'cut.zip', reason: 'damaged' },
+		{ name: 'deep.gz', reason: 'too_large' },
+		{ name: 'link.log > line 1', reason: 'too_large' },
+	];
+	expect(await hunt(unreadable)).toMatchObject({
+		verdict: 'incomplete',
+		complete: false,
+		unchecked,
+	});
+
+	// The last line may be the start of `192.0.2.19`.
+	const cut = gzipSync('c2.example\n192.0.2.1').subarray(0, -8);
+	const files = { 'a.zip': zipOf({ noise: randomBytes(999), 'cut.gz': cut, last: URL }) };
+	expect(await run(files, { summarize: false })).toMatchObject([
+		{ file: 'a.zip > cut.gz', line_number: 1 },
+		{ file: 'a.zip > last', line_number: 1 },
+		{ verdict: 'incomplete', file: 'a.zip > noise', reason: 'unsupported' },
+		{ verdict: 'incomplete', file: 'a.zip > cut.gz', reason: 'damaged' },
+	]);
+});
+
+test('stops at the limit of text, inside an archive too', async () => {
+	const filter = await LineFilter.for([new Set(['c2.example'])]);
+	const search = new LogSearch(filter, undefined, 30);
+	const found = [];
+	for (const [name, content] of Object.entries({
+		a: gzipSync('c2.example\n'.repeat(9)),
+		b: Buffer.from('x'),
+	})) {
+		const stream = (async function* () {
+			yield content;
+		})();
+		for await (const { number } of search.candidatesIn(name, stream)) found.push(number);
+	}
+	expect(found).toEqual([1, 2]);
+	expect(search.unchecked).toEqual(['a', 'b'].map((name) => ({ name, reason: 'too_large' })));
+});
+
+test('counts every hit, shows the first 1,000, and cuts a long line around its hit', async () => {
+	const long = `${'a '.repeat(40_000)}c2.example ${'b '.repeat(40_000)}c2.example`;
+	const summary = await hunt({ a: `${long}\n${'c2.example\n'.repeat(1500)}` });
+	expect(summary).toMatchObject({ hit_count: 1501, hits: { length: 1000 } });
+	expect(pluck(summary.hits, 'line')?.[0]).toMatch(/^…(a ){250}c2\.example[b ]{490}…$/);
+	expect(summary.text).toContain('1,498 more');
+});
+
+// n8n hands a tool no file, so this takes a summary through the step that a tool's answer takes.
+test('gives an AI agent the caveat, in a short answer', async () => {
+	const json = await hunt({ a: `${'a '.repeat(400)}c2.example\n`.repeat(500) });
+	const answer = JSON.stringify(forAgent([{ json }], operation.caveat!));
+	expect(answer).toMatch(/does not mean/);
+	expect(answer).toContain('"hit_count":500');
+	expect(answer.length).toBeLessThan(8000);
+});
+
+test('fails for an item without that file, and without a list to hunt with', async () => {
+	const items = [{ json: {} }, ...(await itemsWith({ a: 'c2.example' }))];
+	expect(await engine.json(HUNT, {}, { items, ...CONTINUE })).toMatchObject([
+		{ error: expect.stringContaining('Input Data Field Name') },
+		{ verdict: 'listed' },
+	]);
+	sandbox.alwaysAnswer(says('unknown_auth_key'), 'get_iocs');
+	const { error } = await engine.run(HUNT, { searchIn: 'recentFeed' }, { items: items.slice(1) });
+	expect(error?.message).toMatch(/key/i);
+});
