@@ -10,12 +10,13 @@ import { Sandbox } from '../../support/sandbox/server';
 import { alert } from './alert';
 import { extract, mail } from './content';
 import { fullExport, poll, week } from './feeds';
+import { hunt } from './hunt';
 import { distinct, rows } from './lookups';
 import { myRules } from './myRules';
 import { LATENCY_MS, Rig } from './rig';
 import { files } from './scan';
 
-const JOBS = { rows, alert, distinct, week, fullExport, poll, myRules, extract, mail, files };
+const JOBS = { rows, alert, distinct, week, fullExport, poll, myRules, extract, mail, hunt, files };
 
 async function main() {
 	const asked = process.argv.slice(2);

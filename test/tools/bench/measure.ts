@@ -20,9 +20,12 @@ let settleMs = MAX_SETTLE_MS;
 // In a thread of its own, so that a busy sandbox is not taken for a frozen n8n.
 const PROBE = `
 const { parentPort, workerData: { url, pid } } = require('node:worker_threads');
-const { existsSync, readFileSync } = require('node:fs');
-const status = '/proc/' + pid + '/status';
-const memory = () => (existsSync(status) ? /VmRSS:\\s*(\\d+)/.exec(readFileSync(status, 'utf8'))[1] / 1024 : NaN);
+const { readFileSync } = require('node:fs');
+// A process may end between two reads.
+const proc = (id, file) => { try { return readFileSync('/proc/' + id + '/' + file, 'utf8'); } catch { return ''; } };
+const resident = (id) => /VmRSS:\\s*(\\d+)/.exec(proc(id, 'status'))?.[1] / 1024;
+const readers = () => proc(pid, 'task/' + pid + '/children').split(' ').filter((id) => proc(id, 'cmdline').includes('files/process/child'));
+const memory = () => readers().reduce((sum, id) => sum + (resident(id) || 0), resident(pid));
 const startMb = memory();
 let peakMb = startMb, freezeMs = 0, running = true;
 setInterval(() => (peakMb = Math.max(peakMb, memory())), 20);
@@ -50,7 +53,7 @@ export async function timed(sandbox: Sandbox, work: () => Promise<unknown>): Pro
 	};
 }
 
-/** Also watches n8n's health check and its resident memory (on Linux). */
+/** Also watches n8n's health check and, on Linux, its resident memory with that of its reading processes. */
 export async function watched(
 	n8n: N8n,
 	sandbox: Sandbox,
