@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { eventually } from '../support/host/processes';
 import { builtIn, chain, ours, webhook } from '../support/host/workflows';
 import { hashOf, SAMPLE, SAMPLE_SHA256 } from '../support/sandbox/records';
-import { bytes, stall } from '../support/sandbox/replies';
+import { bytes, html, stall } from '../support/sandbox/replies';
 import { formOf, itemsAt, type Stage } from './stage';
 
 export function actions(stage: Stage) {
@@ -24,6 +24,19 @@ export function actions(stage: Stage) {
 		});
 		sandbox.latencyMs = 0;
 		assert.deepEqual([sandbox.requests.length - before, sandbox.peakOpen], [8, 2]);
+	});
+
+	test('Retry On Fail repeats no write whose outcome is unknown', async () => {
+		const { api, sandbox } = stage;
+		const create = {
+			...ours('Create', 'yaraify.identifier.create'),
+			retryOnFail: true,
+			waitBetweenTries: 10,
+		};
+		await api.activate(chain('Retried', webhook('retried'), create));
+		sandbox.alwaysAnswer(html(504), 'generate_identifier');
+		assert.equal((await api.post('/webhook/retried', {})).status, 500);
+		assert.equal(sandbox.queries.filter((query) => query === 'generate_identifier').length, 1);
 	});
 
 	test('a hint reaches the editor', async () => {

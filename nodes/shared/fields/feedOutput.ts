@@ -21,7 +21,6 @@ import {
 
 /** A kind of record that comes in long lists, which users filter and block by. */
 export interface FeedType<T extends IDataObject> {
-	serviceName: string;
 	publisher: Publisher;
 	view: View<T>;
 	normalize(raw: IDataObject): T;

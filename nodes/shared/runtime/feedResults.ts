@@ -49,7 +49,7 @@ export async function feedResults<T extends IDataObject>(
 	checkResultCount(records.length, allowed);
 	// A Limit that was reached cut the list itself, as the user asked.
 	const truncated = list.truncated && records.length < limit;
-	if (truncated) warnOfCap(type.serviceName, list, client);
+	if (truncated) warnOfCap(type.publisher.name, list, client);
 	const items = await presentFeed(type, { ...list, records, truncated }, choice);
 	return items.map((json) => ({ json }));
 }

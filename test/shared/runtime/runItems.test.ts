@@ -138,7 +138,8 @@ describe('a failure', () => {
 			name: 'NodeApiError',
 			context: { itemIndex: 2 },
 		});
-		expect(sandbox.requests).toHaveLength(3);
+		// The next request has taken the slot by the time it is known that no service has a hit.
+		expect(sandbox.requests).toHaveLength(4);
 	});
 
 	test('is asked again under Retry On Fail', async () => {

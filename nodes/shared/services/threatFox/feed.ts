@@ -4,7 +4,6 @@ import { IOC_VIEW, normalizeIoc, type Ioc } from './ioc';
 import { THREAT_FOX } from './service';
 
 export const IOC_FEED: FeedType<Ioc> = {
-	serviceName: THREAT_FOX.name,
 	// Importers already hold ids that were made without a prefix.
 	publisher: { key: 'threatfox', name: THREAT_FOX.name, idPrefix: '' },
 	view: IOC_VIEW,

@@ -42,7 +42,6 @@ function toIoc(url: Url): FeedIoc {
 
 /** It gives no domains: over a third of the online URLs sit on a few shared hosts. */
 export const URL_FEED: FeedType<Url> = {
-	serviceName: URLHAUS.name,
 	publisher: { key: 'urlhaus', name: URLHAUS.name, idPrefix: 'urlhaus ' },
 	view: URL_VIEW,
 	normalize: normalizeUrl,
