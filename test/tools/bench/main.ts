@@ -7,6 +7,7 @@ import { join } from 'node:path';
 
 import { N8n } from '../../support/host/n8n';
 import { Sandbox } from '../../support/sandbox/server';
+import { blocklist } from './blocklist';
 import { alert } from './alert';
 import { extract, mail } from './content';
 import { fullExport, poll, week } from './feeds';
@@ -16,7 +17,20 @@ import { myRules } from './myRules';
 import { LATENCY_MS, Rig } from './rig';
 import { files } from './scan';
 
-const JOBS = { rows, alert, distinct, week, fullExport, poll, myRules, extract, mail, hunt, files };
+const JOBS = {
+	rows,
+	alert,
+	distinct,
+	week,
+	fullExport,
+	blocklist,
+	poll,
+	myRules,
+	extract,
+	mail,
+	hunt,
+	files,
+};
 
 async function main() {
 	const asked = process.argv.slice(2);

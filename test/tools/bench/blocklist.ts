@@ -1,0 +1,135 @@
+import assert from 'node:assert/strict';
+
+import { builtIn, ours } from '../../support/host/workflows';
+import { manyIocs } from '../../support/sandbox/bulk';
+import { HOUR, stamp } from '../../support/sandbox/records';
+import { bytes, json, ok } from '../../support/sandbox/replies';
+import { ThreatFoxService } from '../../support/sandbox/threatFox';
+import { UrlhausService } from '../../support/sandbox/urlhaus';
+import { compare, target, type Sample } from './measure';
+import { ROUNDS, type Rig } from './rig';
+
+const [IOCS, URLS] = [115_000, 14_000];
+const ALL = IOCS + URLS;
+/** A fifth of the IOCs each are addresses with a port, URLs and hashes. The rest are domains. */
+const FIFTH = IOCS / 5;
+/** The IOCs share 50 addresses, and half of the URLs stand on 250 others. */
+const [IOC_ADDRESSES, URL_ADDRESSES] = [50, 250];
+const WITHOUT_PORTS = ALL - FIFTH + IOC_ADDRESSES;
+
+/** How many entries each text format must give. */
+const TEXTS = {
+	ips: IOC_ADDRESSES + URL_ADDRESSES,
+	domains: 2 * FIFTH,
+	urls: FIFTH + URLS,
+	urlsWithoutScheme: FIFTH + URLS,
+	hashes: FIFTH,
+	hosts: 2 * FIFTH,
+	rpz: 2 * FIFTH,
+	panosUrls: FIFTH + URLS,
+	adblock: 2 * FIFTH,
+	wazuh: 3 * FIFTH + IOC_ADDRESSES,
+	suricata: ALL - FIFTH,
+};
+
+interface Job {
+	parameters: { format: string; maxEntries?: number };
+	/** A key that its items have, and how many items there are. */
+	items: [key: string, count: number];
+	/** For a single item: the path of its size, and that size. */
+	size?: [path: string, size: number];
+}
+
+/** Each of ThreatFox's indicators has a relationship. The rest are 300 families, 2 identities and the marking. */
+const bundleSize = (indicators: number) => 2 * indicators - URLS + 303;
+
+/** Without its port, an address indicates six families and not one. */
+const MORE_RELATIONSHIPS = 5 * IOC_ADDRESSES;
+
+const JOBS: Job[] = [
+	...Object.entries(TEXTS).map(([format, count]): Job => ({
+		parameters: { format },
+		items: ['count', 1],
+		size: ['count', count],
+	})),
+	{ parameters: { format: 'stix' }, items: ['type', 1], size: ['objects.length', bundleSize(ALL)] },
+	{
+		parameters: { format: 'opencti' },
+		items: ['type', 1],
+		size: ['objects.length', bundleSize(WITHOUT_PORTS) + MORE_RELATIONSHIPS],
+	},
+	{ parameters: { format: 'defender', maxEntries: 15_000 }, items: ['count', 30] },
+	{ parameters: { format: 'sentinel' }, items: ['count', Math.ceil(WITHOUT_PORTS / 100)] },
+	{ parameters: { format: 'rows' }, items: ['value', ALL] },
+];
+
+function manyUrls() {
+	const service = Object.assign(new UrlhausService(), { urls: [] });
+	for (let at = 0; at < URLS; at++) {
+		const host = at % 2 ? `files-${at}.example` : `203.0.113.${(at / 2) % URL_ADDRESSES}:${at + 1}`;
+		const date_added = stamp(Date.now() - ((at * 7919) % URLS) * (HOUR / 500));
+		service.add(`http://${host}/bins/${at.toString(36)}.sh`, { date_added });
+	}
+	return service.onlineExport();
+}
+
+/** Fails unless the one item has its size. It is not timed, since the expression has a cost of its own. */
+async function checkSize(rig: Rig, { parameters, size }: Job) {
+	if (!size) return;
+	const verdict = builtIn('Verdict', 'set', 3.4, {
+		mode: 'raw',
+		jsonOutput: `={ "right": {{ $json.${size[0]} === ${size[1]} ? '"yes"' : 'null' }} }`,
+	});
+	const run = await rig.workflow(
+		'right',
+		ours('List', 'abuseCh.blocklist.get', parameters),
+		verdict,
+	);
+	await assert.doesNotReject(run({}, 1), `${parameters.format} must have a ${size.join(' of ')}`);
+}
+
+/** The worst case: every IOC is recent enough to be listed. */
+export async function blocklist(rig: Rig) {
+	const { sandbox, n8n } = rig;
+	const service = Object.assign(new ThreatFoxService(), { iocs: manyIocs(IOCS, 85) });
+	const replies = {
+		'full.json.zip': bytes(await service.fullExport()),
+		get_iocs: ok(service.iocs.slice(-2000)),
+		'online.json': json(manyUrls()),
+	};
+	sandbox.fault = ({ query }) => replies[query as keyof typeof replies];
+	// n8n keeps a copy for each address, and other jobs have left theirs.
+	await n8n.api.useCredential({
+		...sandbox.credential,
+		iocBaseUrl: `${sandbox.url}/threatfox/sandbox-900`,
+		urlhausBaseUrl: `${sandbox.url}/urlhaus/sandbox-900`,
+	});
+
+	// Another Minimum Entries makes it another list, which has to be built.
+	let minEntries = 1;
+	const contenders: Record<string, () => Promise<Sample>> = {};
+	for (const job of JOBS) {
+		await checkSize(rig, job);
+		const [key, count] = job.items;
+		const parameters = { ...job.parameters, minEntries: '={{ $json.body.minEntries }}' };
+		const run = await rig.workflow(key, ours('List', 'abuseCh.blocklist.get', parameters));
+		contenders[parameters.format] = () => run({ minEntries: ++minEntries }, count);
+		contenders[`${parameters.format}, again`] = () => run({ minEntries }, count);
+	}
+	const result = await compare('A blocklist over 115,000 IOCs and 14,000 URLs', ROUNDS, contenders);
+	await n8n.api.useCredential(sandbox.credential);
+
+	for (const {
+		parameters: { format },
+	} of JOBS) {
+		const [first, again] = [result[format], result[`${format}, again`]];
+		target(`${format}, in s`, first.seconds, 'under', 1.5);
+		target(
+			`${format}, freeze in s`,
+			Math.max(first.freezeSeconds!, again.freezeSeconds!),
+			'under',
+			0.3,
+		);
+		target(`${format}, again in s`, again.seconds, 'under', 0.1);
+	}
+}
