@@ -13,7 +13,7 @@ import type { Test } from '../fields/filters';
 import { listResults, type LimitChoice, type OutputChoice, type Result } from '../fields/output';
 import { formatCount } from '../base/limits';
 import { rowCount, type RecordList, type Normalized, type View } from '../base/records';
-import { checkResultCount, type Context } from './operation';
+import type { Context } from './operation';
 
 function warnOfCap(serviceName: string, list: RecordList<unknown>, client: Client): void {
 	const size = formatCount(rowCount(list));
@@ -40,13 +40,10 @@ export async function feedResults<T extends IDataObject>(
 	list: RecordList<IDataObject>,
 	test: Test<T>,
 	choice: FeedChoice & LimitChoice,
-	{ client, maxResults }: Context,
+	{ client }: Context,
 ): Promise<Result[]> {
 	const { limit = Infinity } = choice;
-	const allowed = isWholeList(choice) ? Infinity : maxResults;
-	if (!test) checkResultCount(Math.min(limit, list.records.length), allowed);
-	const records = await selectRecords(type, list.records, test, Math.min(limit, allowed + 1));
-	checkResultCount(records.length, allowed);
+	const records = await selectRecords(type, list.records, test, limit);
 	// A Limit that was reached cut the list itself, as the user asked.
 	const truncated = list.truncated && records.length < limit;
 	if (truncated) warnOfCap(type.publisher.name, list, client);

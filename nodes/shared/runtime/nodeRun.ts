@@ -2,19 +2,11 @@ import type { IExecuteFunctions, IExecuteSingleFunctions } from 'n8n-workflow';
 
 import { Client } from '../api/client';
 import { asFailure, type Failure } from '../base/failure';
-import { MAX_RESULTS } from '../base/limits';
 import { ParameterReader } from '../fields/parameters';
 import { Session, type RequestOptions } from '../transport/session';
-import { forAgent } from './agentOutput';
 import { asEditorHtml } from './errors';
-import {
-	checkResultCount,
-	type Context,
-	type Input,
-	type InputItem,
-	type Operation,
-	type Outcome,
-} from './operation';
+import { toolAnswer } from './toolAnswer';
+import type { Context, Input, InputItem, Operation, Outcome } from './operation';
 
 export type RunHost = IExecuteFunctions | IExecuteSingleFunctions;
 
@@ -80,13 +72,8 @@ export class NodeRun {
 		try {
 			const client = await this.connect(input);
 			client.session.signal.throwIfCancelled();
-			const context = this.contextFor(item, client);
-			const outcomes = await this.operation.run(input, context);
-			if (!this.isTool) return outcomes;
-			checkResultCount(outcomes.length, context.maxResults);
-			// No items would reach an agent as an empty string, which it takes for a fault.
-			const answer = outcomes.length > 0 ? outcomes : [{ json: { found: false } }];
-			return this.operation.caveat ? forAgent(answer, this.operation.caveat) : answer;
+			const outcomes = await this.operation.run(input, this.contextFor(item, client));
+			return this.isTool ? toolAnswer(outcomes, this.operation.caveat) : outcomes;
 		} catch (error) {
 			return [this.fail(error, item.index)];
 		}
@@ -151,7 +138,6 @@ export class NodeRun {
 			version: this.version,
 			cancelSignal: this.host.getExecutionCancelSignal(),
 			continuesOnFail,
-			maxResults: this.isTool ? MAX_RESULTS : Infinity,
 			attempt,
 			once: (key, write) => this.once(`${item.index} ${key}`, write),
 			hint,

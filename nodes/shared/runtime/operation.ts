@@ -1,11 +1,10 @@
 import type { BinaryHelperFunctions, IBinaryData, INodeExecutionData } from 'n8n-workflow';
 
 import type { Client } from '../api/client';
-import { Failure } from '../base/failure';
+import type { Failure } from '../base/failure';
 import { numberField, optionsField, type Fields, type Values } from '../fields/field';
 import type { Result } from '../fields/output';
 import type { ParameterHost } from '../fields/parameters';
-import { formatCount } from '../base/limits';
 import { MAX_OPEN_REQUESTS } from '../transport/gate';
 import { DEFAULT_CONCURRENCY } from '../transport/session';
 
@@ -33,8 +32,6 @@ export interface Context {
 	/** Set when the execution is cancelled. */
 	cancelSignal: AbortSignal | undefined;
 	continuesOnFail: boolean;
-	/** How many results one item may give. Only n8n's router, and so an AI tool, has a limit. */
-	maxResults: number;
 	/** For one of several results of an item: with continue-on-fail, its failure costs only itself. */
 	attempt: <T>(work: () => T | Promise<T>) => Promise<T | Failure>;
 	/** For a write: one that was, or may have been, carried out is not sent again when Retry On Fail reruns the node. */
@@ -93,10 +90,4 @@ export function defineOperation<F extends Fields, O extends Fields = Record<neve
 }: Definition<Values<F> & { options: Values<O> }> & { fields: F; options?: O }): Operation {
 	const fields = { ...definition.fields, options: optionsField({ ...options, maxConcurrency }) };
 	return { ...definition, fields };
-}
-
-export function checkResultCount(count: number, maxResults: number): void {
-	if (count <= maxResults) return;
-	const message = `One input item gives more than the limit of ${formatCount(maxResults)} results`;
-	throw new Failure('input', message, 'Narrow the request, or set a Limit.');
 }
