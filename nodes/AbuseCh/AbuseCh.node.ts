@@ -5,13 +5,16 @@ import { customOperationsOf } from '../shared/runtime/entryPoints';
 import type { Resource } from '../shared/runtime/operation';
 import { get as getBlocklist } from './blocklist/get';
 import { extract } from './indicator/extract';
+import { investigate } from './indicator/investigate';
 import { lookUp } from './indicator/lookUp';
 import { hunt } from './log/hunt';
+import { get as getStatistics } from './statistics/get';
 
 export const resources: Resource[] = [
-	{ value: 'indicator', name: 'Indicator', operations: [lookUp, extract] },
+	{ value: 'indicator', name: 'Indicator', operations: [lookUp, extract, investigate] },
 	{ value: 'log', name: 'Log', operations: [hunt] },
 	{ value: 'blocklist', name: 'Blocklist', operations: [getBlocklist] },
+	{ value: 'statistics', name: 'Statistics', operations: [getStatistics] },
 ];
 
 export class AbuseCh implements INodeType {

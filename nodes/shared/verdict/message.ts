@@ -8,8 +8,8 @@ const MAX_LENGTH = 2000;
 /** How long a piece of outside text may be, tried in turn before lines are dropped. */
 const WIDTHS = [120, 70];
 
-/** Our own words, a text from outside, or a link to a page of abuse.ch. */
-export type Line = Array<string | { quote: string } | { link: string }>;
+/** Our own words, a text from outside, or a link to a page of abuse.ch with our label for it. */
+export type Line = Array<string | { quote: string } | { link: string; label?: string }>;
 
 export interface Message<T> {
 	headline: string;
@@ -28,7 +28,7 @@ interface Style {
 	strong(text: string): string;
 	/** Gets text that is defanged and on one line. */
 	quote(text: string): string;
-	link(url: string): string;
+	link(url: string, label?: string): string;
 	join(opening: string, lines: string[], notes: string[]): string;
 }
 
@@ -70,15 +70,16 @@ const STYLES: Record<keyof Messages, Style> = {
 	markdown: {
 		maxLength: MAX_LENGTH,
 		strong: (text) => `**${text}**`,
-		quote: (text) => `\`${inert(text)}\``,
-		link: String,
+		// Two backticks with nothing between them would open a span and not close it.
+		quote: (text) => text && `\`${inert(text)}\``,
+		link: (url, label) => (label ? `[${label}](${url})` : url),
 		join: asLines('\n\n'),
 	},
 	html: {
 		maxLength: Infinity,
 		strong: (text) => `<strong>${text}</strong>`,
 		quote: (text) => `<code>${escapeHtml(text)}</code>`,
-		link: (url) => `<a href="${escapeHtml(url)}">${escapeHtml(url)}</a>`,
+		link: (url, label = url) => `<a href="${escapeHtml(url)}">${escapeHtml(label)}</a>`,
 		join: (opening, lines, notes) =>
 			`<p>${opening}</p>` +
 			(lines.length > 0 ? `<ul>${lines.map((line) => `<li>${line}</li>`).join('')}</ul>` : '') +
@@ -94,10 +95,14 @@ export function harmless(text: string, width: number): string {
 	return defangText(cut);
 }
 
-function written(line: Line, style: Style, width: number): string {
+/** A line in one form, with each piece of outside text cut to `width`. */
+export function written(line: Line, form: keyof Messages, width: number): string {
+	const style = STYLES[form];
 	const pieces = line.map((piece) => {
 		if (typeof piece === 'string') return piece;
-		return 'link' in piece ? style.link(piece.link) : style.quote(harmless(piece.quote, width));
+		return 'link' in piece
+			? style.link(piece.link, piece.label)
+			: style.quote(harmless(piece.quote, width));
 	});
 	return pieces.join('');
 }
@@ -106,8 +111,9 @@ function written(line: Line, style: Style, width: number): string {
 function render<T>(
 	{ headline, lead, entries, notes }: Message<T>,
 	lines: Line[],
-	style: Style,
+	form: keyof Messages,
 ): string {
+	const style = STYLES[form];
 	const opening = `${style.strong(headline)} ${lead}`.trim();
 	for (let attempt = 0; ; attempt++) {
 		const step = Math.min(attempt, WIDTHS.length - 1);
@@ -117,7 +123,7 @@ function render<T>(
 			attempt - step > lines.length
 				? WIDTHS[step] >> (attempt - step - lines.length)
 				: WIDTHS[step];
-		const write = (line: Line): string => written(line, style, width);
+		const write = (line: Line): string => written(line, form, width);
 		const more = entries.length > count ? [`And ${formatCount(entries.length - count)} more.`] : [];
 		const text = style.join(opening, lines.slice(0, count).map(write), [
 			...more,
@@ -131,8 +137,8 @@ function render<T>(
 export function toMessages<T>(message: Message<T>): Messages {
 	const lines = message.entries.slice(0, MAX_LINES).map(message.lineFor);
 	return {
-		text: render(message, lines, STYLES.text),
-		markdown: render(message, lines, STYLES.markdown),
-		html: render(message, lines, STYLES.html),
+		text: render(message, lines, 'text'),
+		markdown: render(message, lines, 'markdown'),
+		html: render(message, lines, 'html'),
 	};
 }

@@ -41,6 +41,8 @@ export const OTHER_OUTPUTS: Record<string, string> = {
 	'blocklist.get':
 		'`text`, `count`, `dropped`, `sources`; for Defender and Sentinel `body` in place of `text`, for each request; a bundle; or rows of `value`, `type`, `malware`, `confidence_level`, `first_seen`, `last_seen`, `expires_at`, `listed_by`, `link`',
 	'log.hunt': 'a [summary with the hits](logs.md#the-result), or each hit',
+	'indicator.investigate': 'a [verdict, records and a report](reports.md#investigate)',
+	'statistics.get': '[counts and a digest](reports.md#statistics)',
 	'ioc.submit': '`accepted`, `ignored`, `duplicated`, `reward`; for a dry run `dry_run`, `request`',
 	'file.download': DOWNLOAD,
 	'file.downloadUnpacked': DOWNLOAD,

@@ -4,7 +4,8 @@ import type { Matches } from './matches';
 const NAMES_SHOWN = 10;
 
 /** A Malpedia token unmasks rules that are not public. The summary is made to be passed on. */
-const isPublic = ({ tlp }: { tlp: string | null }): boolean => /^$|white|clear/i.test(tlp ?? '');
+export const isPublic = ({ tlp }: { tlp: string | null }): boolean =>
+	/^$|white|clear/i.test(tlp ?? '');
 
 function named(kind: string, names: string[]): string[] {
 	if (names.length === 0) return [];

@@ -1,0 +1,242 @@
+import type { Client } from '../../../shared/api/client';
+import { asFailure, Failure } from '../../../shared/base/failure';
+import { sha256Of } from '../../../shared/base/sample';
+import { mapConcurrently } from '../../../shared/base/turns';
+import { isPopular } from '../../../shared/formats/safeguards';
+import { isRewritten, unwrapLink } from '../../../shared/indicators/extract/rewrittenLinks';
+import type { FalsePositiveIndex } from '../../../shared/indicators/match/falsePositives';
+import { keyOf } from '../../../shared/indicators/match/iocIndex';
+import { hostOf } from '../../../shared/indicators/match/iocValue';
+import { isPopularHost } from '../../../shared/indicators/match/popularHosts';
+import { classify, type Indicator } from '../../../shared/indicators/parse/classify';
+import { Budget } from '../../../shared/lookUp/budget';
+import { Checker, type CheckSettings } from '../../../shared/lookUp/checker';
+import { falsePositiveCheck } from '../../../shared/services/hunting/queries';
+import { malwareBazaarEvidence } from '../../../shared/services/malwareBazaar/evidence';
+import { EVIDENCE_SOURCES } from '../../../shared/services/registry';
+import { threatFoxEvidence } from '../../../shared/services/threatFox/evidence';
+import { urlhausEvidence } from '../../../shared/services/urlhaus/evidence';
+import type { Payload, Url } from '../../../shared/services/urlhaus/records';
+import { yaraifyEvidence } from '../../../shared/services/yaraify/evidence';
+import type { UncheckedReason } from '../../../shared/verdict/assessment';
+import type { EvidenceSource, Hit } from '../../../shared/verdict/evidence';
+import type { Report } from '../../../shared/verdict/report';
+import { Dossier, type FileRecord, type Records, type Via } from './dossier';
+import { isOverBudget, LimitedSession } from './limitedSession';
+import { filesContacting, filesServedBy, urlsServing } from './steps';
+
+/** What a verdict on one host takes: two searches of ThreatFox and one of URLhaus. */
+const REQUESTS_PER_HOST = 3;
+/** URLhaus gives no more for one host or file. */
+const MAX_URLS_GIVEN = 100;
+
+export type Settings = Omit<CheckSettings, 'services' | 'searchIn' | 'sparesPopularHosts'> & {
+	maxRequests: number;
+};
+
+export type Gap = UncheckedReason | 'failed';
+export type Exclusion = 'popular' | 'private' | 'false_positive';
+
+export interface Outcome {
+	verdict: Report;
+	/** The value that was investigated: the one given, or where that rewritten link leads. */
+	subject: Indicator;
+	records: Records;
+	/** The steps that failed or were not taken. */
+	unchecked: Array<{ name: string; reason: Gap }>;
+	failures: Failure[];
+	/** Why records were left out, by their value. */
+	excluded: Map<string, Exclusion>;
+}
+
+interface Step {
+	/** Its record's place among those of its service. */
+	rank: number;
+	via: Via;
+	files: () => Promise<FileRecord[]>;
+}
+
+function hitsOf<R, Details>(
+	{ findings }: Report,
+	source: EvidenceSource<R, Details>,
+): Array<Hit<R>> {
+	const { listed = [], related = [] } = findings.find((own) => own.source === source) ?? {};
+	return [...listed, ...related] as Array<Hit<R>>;
+}
+
+const listedIn = ({ findings }: Report): unknown[] =>
+	findings.flatMap(({ listed }) => listed.map(({ record }) => record));
+
+function viaHost(subject: Indicator, found: string): Via {
+	const { value, host } = subject;
+	const indicator = classify(found.trim());
+	if (indicator && keyOf(indicator) === keyOf(subject)) return { value, relation: 'itself' };
+	return { value, relation: hostOf(found) === host ? 'same_host' : 'related_domain' };
+}
+
+/** Takes Look Up's verdict on one indicator, and goes one step from the records behind it. */
+export class Investigation {
+	private readonly client: Client;
+	private readonly checker: Checker;
+	private readonly layers: Budget;
+	private readonly dossier = new Dossier();
+	private readonly unchecked = new Map<string, Gap>();
+	private readonly failures = new Map<string, Failure>();
+	private readonly excluded = new Map<string, Exclusion>();
+	private falsePositives?: FalsePositiveIndex;
+
+	constructor(
+		client: Client,
+		private readonly settings: Settings,
+	) {
+		const { maxRequests } = settings;
+		this.client = client.through(new LimitedSession(client.session, { left: maxRequests }));
+		// A link can carry any number of hosts. One request is the false-positive list's.
+		this.layers = new Budget(Math.floor((maxRequests - 1) / REQUESTS_PER_HOST));
+		this.checker = new Checker(this.client, {
+			...settings,
+			services: EVIDENCE_SOURCES.map(({ key }) => key),
+			searchIn: 'service',
+			sparesPopularHosts: true,
+		});
+	}
+
+	async of(indicator: Indicator): Promise<Outcome> {
+		const verdict = await this.check(indicator);
+		const { layers, target = indicator } = unwrapLink(indicator);
+		const decisive = layers.find(({ value }) => value === verdict.subject) ?? indicator;
+		// What else a gateway has on record says nothing about one link through it.
+		const subject = isRewritten(decisive) && !verdict.result.found ? target : decisive;
+		// The verdict has fetched the list by now, and has reported it if that failed.
+		if (this.settings.checkFalsePositives && verdict.findings.length > 0)
+			this.falsePositives = await falsePositiveCheck(this.client).catch(() => undefined);
+		const own = subject === indicator ? verdict : await this.check(subject);
+		await (subject.host ? this.fromHost(subject, own) : this.fromFile(subject.value, own));
+		return {
+			verdict,
+			subject,
+			records: this.dossier.records,
+			unchecked: [...this.unchecked].map(([name, reason]) => ({ name, reason })),
+			failures: [...this.failures.values()],
+			excluded: this.excluded,
+		};
+	}
+
+	/** Rejects when a service failed and no other lists the indicator. */
+	private async check(indicator: Indicator, layers = this.layers): Promise<Report> {
+		const report = await this.checker.check({ indicator, foundIn: [] }, layers);
+		for (const failure of report.failures) this.noteFailure(indicator.value, failure);
+		if (report.unchecked) this.unchecked.set(indicator.value, report.unchecked.reason);
+		return report;
+	}
+
+	private async fromFile(hash: string, report: Report): Promise<void> {
+		await this.gatherFile(hash, report);
+		// Not every service takes every kind of hash, but all take SHA256.
+		const sha256 = this.dossier.records.samples.at(0)?.sha256_hash;
+		if (!sha256 || sha256 === hash) return;
+		const indicator: Indicator = { type: 'sha256', value: sha256 };
+		const second = await this.check(indicator, new Budget(1)).catch(asFailure);
+		if (!(second instanceof Failure)) await this.gatherFile(sha256, second);
+		else if (report.result.found || isOverBudget(second)) this.noteFailure(sha256, second);
+		else throw second;
+	}
+
+	private async gatherFile(hash: string, report: Report): Promise<void> {
+		const { dossier } = this;
+		const via = (relation: Via['relation']): Via => ({ value: hash, relation });
+		for (const { record } of hitsOf(report, malwareBazaarEvidence))
+			dossier.addSample(record, via('itself'));
+		for (const { record } of hitsOf(report, urlhausEvidence)) {
+			dossier.addPayload(record as Payload, via('itself'));
+			// The verdict has had this answer, so nothing is sent.
+			for (const url of await urlsServing(this.clientFor(urlhausEvidence), hash))
+				if (this.admits(url.url) && !this.isRemoved(url.url, url.date_added))
+					dossier.addUrl(url, via('serves'));
+			this.noteCut(hash, report);
+		}
+		for (const { record: scan, link } of hitsOf(report, yaraifyEvidence)) {
+			const sha256 = sha256Of(scan.sha256_hash);
+			if (sha256 && link) dossier.addFile({ ...scan, sha256_hash: sha256, link }, via('itself'));
+			dossier.addScan(scan, hash);
+		}
+		for (const { record: ioc } of hitsOf(report, threatFoxEvidence)) {
+			const isHash = ioc.ioc_type?.endsWith('_hash');
+			if (this.admits(ioc.ioc)) dossier.addIoc(ioc, via(isHash ? 'itself' : 'contacted_by'));
+		}
+	}
+
+	private async fromHost(subject: Indicator, report: Report): Promise<void> {
+		const { dossier } = this;
+		const steps: Step[] = [];
+		const admitted = <R>(hits: Array<Hit<R>>): Array<Hit<R> & { via: Via }> =>
+			hits
+				.filter(({ values }) => this.admits(values[0]))
+				.map((hit) => ({ ...hit, via: viaHost(subject, hit.values[0]) }));
+		const urls = hitsOf(report, urlhausEvidence) as Array<Hit<Url>>;
+		for (const [rank, { record: url, via }] of admitted(urls).entries()) {
+			dossier.addUrl(url, via);
+			const files = (): Promise<FileRecord[]> =>
+				filesServedBy(this.clientFor(urlhausEvidence), url);
+			steps.push({ rank, files, via: { value: url.url, relation: 'served_by' } });
+		}
+		const iocs = hitsOf(report, threatFoxEvidence);
+		for (const [rank, { record: ioc, via }] of admitted(iocs).entries()) {
+			dossier.addIoc(ioc, via);
+			// Another name under the same domain is a step away already, unless it lists the value.
+			if (via.relation === 'related_domain' && !listedIn(report).includes(ioc)) continue;
+			const files = (): Promise<FileRecord[]> =>
+				filesContacting(this.clientFor(threatFoxEvidence), ioc);
+			steps.push({ rank, files, via: { value: ioc.ioc, relation: 'contacts' } });
+		}
+		const host = subject.host ?? '';
+		if (!isPopularHost(host)) this.noteCut(host, report);
+		// Where the requests do not last, each service has had its listed and its newest records followed.
+		await this.follow(steps.toSorted((a, b) => a.rank - b.rank));
+	}
+
+	private async follow(steps: Step[]): Promise<void> {
+		const answers = await mapConcurrently(steps, ({ files }) => files().catch(asFailure));
+		for (const [at, files] of answers.entries()) {
+			const { via } = steps[at];
+			if (files instanceof Failure) this.noteFailure(via.value, files);
+			else
+				for (const file of files)
+					if (this.admits(file.sha256_hash) && !this.isRemoved(file.sha256_hash, file.first_seen))
+						this.dossier.addFile(file, via);
+		}
+	}
+
+	private clientFor(source: EvidenceSource): Client {
+		return this.client.through(this.client.session.branch(source));
+	}
+
+	private admits(value: string): boolean {
+		// Of a malformed value, only the host is known.
+		const indicator = classify(value.trim()) ?? { type: 'url', value, host: hostOf(value) };
+		if (this.checker.isPrivate(indicator)) this.excluded.set(value, 'private');
+		else if (isPopular(indicator)) this.excluded.set(value, 'popular');
+		return !this.excluded.has(value);
+	}
+
+	/** For what a step has found, which no verdict has weighed. */
+	private isRemoved(value: string, firstSeen: string | null): boolean {
+		const isRemoved = EVIDENCE_SOURCES.some(({ name }) =>
+			this.falsePositives?.cancelling(name, value, firstSeen),
+		);
+		if (isRemoved) this.excluded.set(value, 'false_positive');
+		return isRemoved;
+	}
+
+	private noteFailure(name: string, failure: Failure): void {
+		if (this.unchecked.get(name) !== 'failed')
+			this.unchecked.set(name, isOverBudget(failure) ? 'over_budget' : 'failed');
+		if (!isOverBudget(failure)) this.failures.set(failure.message, failure);
+	}
+
+	private noteCut(name: string, { findings }: Report): void {
+		const count = findings.find(({ source }) => source === urlhausEvidence)?.details;
+		if (Number(count) > MAX_URLS_GIVEN && !this.unchecked.has(name))
+			this.unchecked.set(name, 'too_large');
+	}
+}

@@ -1,0 +1,125 @@
+import { formatCount } from '../../../shared/base/limits';
+import { isPopularHost } from '../../../shared/indicators/match/popularHosts';
+import { EVIDENCE_SOURCES } from '../../../shared/services/registry';
+import type { Verdict } from '../../../shared/verdict/assessment';
+import type { Line } from '../../../shared/verdict/message';
+import { distinct, sightingsOf } from '../../../shared/verdict/report';
+import type { Document, Tone } from '../../document';
+import type { Exclusion, Gap, Outcome } from './investigation';
+import { recordTables } from './tables';
+import { timelineRows } from './timeline';
+
+/** How many values a sentence names. */
+const MAX_NAMED = 3;
+
+const HEADLINES: Record<Verdict, [string, Tone]> = {
+	listed: ['Listed', 'alarm'],
+	related: ['Not listed, but related to something that is', 'warning'],
+	incomplete: ['Not fully checked, so a person should look at it', 'warning'],
+	false_positive: ['Removed by abuse.ch as a false positive', 'neutral'],
+	not_listed: ['Not listed, which does not rule out a threat', 'neutral'],
+	private: ['Not checked: it is private or on the allowlist', 'neutral'],
+};
+
+const GAPS: Partial<Record<Gap, string>> = {
+	failed: 'a request failed for',
+	over_budget: 'Max Requests did not last for',
+	too_large: 'URLhaus gives only 100 of the URLs of',
+};
+
+const EXCLUSIONS: Record<Exclusion, string> = {
+	popular: 'on a popular host',
+	private: 'private or on the allowlist',
+	false_positive: 'removed as a false positive',
+};
+
+function named(values: string[]): Line {
+	const more = values.length - MAX_NAMED;
+	return [
+		...values.slice(0, MAX_NAMED).flatMap((quote, at) => [at > 0 ? ', ' : '', { quote }]),
+		more > 0 ? ` and ${formatCount(more)} more` : '',
+	];
+}
+
+function sourceNames(keys: string[]): string {
+	const sources = EVIDENCE_SOURCES.filter(({ key }) => keys.includes(key));
+	return sources.map(({ name }) => name).join(', ');
+}
+
+/** What the records behind the verdict say. */
+function findings({ verdict: { hits }, records }: Outcome): Line[] {
+	const { confidence_level: confidence, last_seen: lastSeen, is_compromised } = sightingsOf(hits);
+	// The services spell one family in different ways.
+	const families = new Map(
+		distinct([
+			...hits.map(({ malware, label }) => malware && label),
+			...records.samples.map(({ signature }) => signature),
+		]).map((name) => [name.toLowerCase().replace(/\W/g, ''), name]),
+	);
+	const facts = [
+		confidence !== null && `Confidence ${confidence}.`,
+		hits.some(({ isOnline }) => isOnline)
+			? 'Online now.'
+			: lastSeen && `Last seen ${lastSeen.slice(0, 10)}.`,
+		is_compromised && 'The host is a legitimate one that was broken into.',
+	].filter(Boolean);
+	const malware = families.size > 0 ? ['Malware: ', ...named([...families.values()]), '. '] : [];
+	return malware.length + facts.length > 0 ? [[...malware, facts.join(' ')]] : [];
+}
+
+function gaps({ unchecked, failures }: Outcome): Line[] {
+	return distinct(unchecked.map(({ reason }) => reason)).map((reason) => [
+		`Incomplete: ${GAPS[reason] ?? 'no service can check'} `,
+		...named(unchecked.filter((gap) => gap.reason === reason).map(({ name }) => name)),
+		...(reason === 'failed' ? [': ', ...named(failures.map(({ message }) => message))] : []),
+		'.',
+	]);
+}
+
+function exclusions({ excluded }: Outcome): Line[] {
+	const reasons = [...excluded.values()];
+	const counts = distinct(reasons).map(
+		(reason) => `${reasons.filter((own) => own === reason).length} ${EXCLUSIONS[reason]}`,
+	);
+	return counts.length > 0 ? [[`Records left out: ${counts.join('; ')}.`]] : [];
+}
+
+export function reportOn(outcome: Outcome): Document {
+	const { subject, records } = outcome;
+	const { indicator, verdict, reason, listed_by, sources } = outcome.verdict.result;
+	const [words, tone] = HEADLINES[verdict];
+	const by = verdict === 'listed' ? ` by ${sourceNames(listed_by)}` : '';
+	const target: Line = [
+		'The link leads to ',
+		{ quote: subject.value },
+		', which was investigated.',
+	];
+	const popular = ['The host is a popular one, so nothing else on it was followed.'];
+	return {
+		title: ['Investigation of ', { quote: indicator ?? subject.value }],
+		headline: `${words}${by}${reason ? ` (${reason.replaceAll('_', ' ')})` : ''}.`,
+		tone,
+		lead: [
+			...(subject.value === indicator ? [] : [target]),
+			...findings(outcome),
+			...(subject.host && isPopularHost(subject.host) ? [popular] : []),
+			...gaps(outcome),
+		],
+		tables: [
+			{
+				title: 'Timeline',
+				columns: [{ heading: 'Day (UTC)' }, { heading: 'Event' }, { heading: '', breaks: true }],
+				rows: timelineRows(records),
+			},
+			...recordTables(records),
+		],
+		footer: [
+			...exclusions(outcome),
+			[
+				sources.length > 0 ? `Asked: ${sourceNames(sources)}. ` : '',
+				`Made on ${new Date(Date.now()).toISOString().slice(0, 16).replace('T', ' at ')} UTC. `,
+				'Only the headline is a verdict on the value.',
+			],
+		],
+	};
+}

@@ -1,0 +1,112 @@
+import { formatCount } from '../../shared/base/limits';
+import { toMessages, type Line, type Messages } from '../../shared/verdict/message';
+import { asHtml, type Table } from '../document';
+import type { Counts, Statistics } from './count';
+
+const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
+/** ThreatFox's names hold signs that a chat tool reads as markup. */
+const TYPE_NAMES = new Map([
+	['ip:port', 'IP and port'],
+	['domain', 'Domain'],
+	['url', 'URL'],
+	['md5_hash', 'MD5'],
+	['sha1_hash', 'SHA1'],
+	['sha256_hash', 'SHA256'],
+	['sha3_384_hash', 'SHA3-384'],
+	['envelope_from', 'Envelope sender'],
+	['body_from', 'Body sender'],
+]);
+
+const typeName = (type: string): Line[number] => TYPE_NAMES.get(type) ?? { quote: type };
+
+function change({ count, previous }: Counts): string {
+	if (count === previous) return 'no change';
+	if (previous === 0) return 'up from 0';
+	const percent = Math.round((100 * Math.abs(count - previous)) / previous);
+	return `${count > previous ? 'up' : 'down'} ${percent > 0 ? formatCount(percent) : 'under 1'}%`;
+}
+
+/** A bar for each row, against the largest, and then its count and any further cells. */
+function chart<Row extends { count: number }>(
+	title: string,
+	heading: string,
+	rows: Row[],
+	labelOf: (row: Row) => Line[number],
+	more: Record<string, (row: Row) => string> = {},
+): Table {
+	const most = Math.max(1, ...rows.map(({ count }) => count));
+	const numbers = ['IOCs', ...Object.keys(more)].map((name) => ({ heading: name, isNumber: true }));
+	return {
+		title,
+		columns: [{ heading }, { heading: '' }, ...numbers],
+		rows: rows.map((row) => [
+			[labelOf(row)],
+			{ bar: row.count / most },
+			[formatCount(row.count)],
+			...Object.values(more).map((cellOf) => [cellOf(row)]),
+		]),
+	};
+}
+
+/** With a `caveat`, IOCs may be missing, so it states no trend. */
+export function digestOf(
+	statistics: Statistics,
+	{ isFiltered, caveat }: { isFiltered: boolean; caveat?: string },
+): Messages {
+	const { from, to, total, previous_total, by_type, per_day, top_families } = statistics;
+	const days = per_day.length;
+	const period = days === 1 ? `on ${to}` : `from ${from} to ${to}`;
+	const trend = (counts: Counts): string => (caveat ? '' : `, ${change(counts)}`);
+	const headline = `${total > 0 ? formatCount(total) : 'No'} new IOC${total === 1 ? '' : 's'} in ThreatFox ${period}.`;
+	const lead = `The ${days === 1 ? 'day' : `${days} days`} before had ${formatCount(previous_total)}.`;
+	const overall = { count: total, previous: previous_total };
+	const comparison = caveat || previous_total === 0 ? lead : `${lead} That is ${change(overall)}.`;
+	const warnings = caveat ? [[`${caveat}, so these counts may be off.`]] : [];
+	const method = [
+		`Counted by first sighting in whole days (UTC), without false positives${isFiltered ? ', and only what passes the filters' : ''}. This shows what was reported, not how common it is.`,
+	];
+	const types = by_type
+		.filter(({ count }) => count > 0)
+		.slice(0, TYPE_NAMES.size)
+		.flatMap(({ type, count }, at) => [
+			at > 0 ? ', ' : '',
+			typeName(type),
+			` ${formatCount(count)}`,
+		]);
+
+	const { text, markdown } = toMessages({
+		headline,
+		lead: total > 0 ? `${comparison} Top families:` : comparison,
+		entries: top_families,
+		lineFor: (family) => [
+			{ quote: family.malware_printable },
+			`: ${formatCount(family.count)} (before ${formatCount(family.previous)}${family.previous > 0 ? trend(family) : ''})`,
+		],
+		notes: [...(total > 0 ? [['By type: ', ...types, '.']] : []), ...warnings, method],
+	});
+	const compared = {
+		Before: ({ previous }: Counts) => formatCount(previous),
+		...(!caveat && { Change: change }),
+	};
+	const dayName = ({ date }: { date: string }): string =>
+		`${WEEKDAYS[new Date(date).getUTCDay()]} ${date}`;
+	const html = asHtml({
+		title: ['ThreatFox digest'],
+		headline,
+		tone: caveat ? 'warning' : 'neutral',
+		lead: [[comparison], ...warnings],
+		tables: [
+			chart(
+				'Top families',
+				'Family',
+				top_families,
+				(row) => ({ quote: row.malware_printable }),
+				compared,
+			),
+			chart('By type', 'Type', by_type, ({ type }) => typeName(type), compared),
+			chart('By day', 'Day', total > 0 && days > 1 ? per_day : [], dayName),
+		],
+		footer: [method],
+	});
+	return { text, markdown, html };
+}
