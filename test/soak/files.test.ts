@@ -6,6 +6,7 @@ import { gzipSync } from 'node:zlib';
 
 import * as limits from '../../nodes/shared/files/limits';
 import { runJob } from '../../nodes/shared/files/process/runJob';
+import { n8n } from '../../package.json';
 import { Children } from '../shared/files/children';
 import { opened, uuencoded } from '../shared/files/inputs';
 import { attachment, htmlPart, mail, multipart } from '../shared/indicators/mails';
@@ -199,6 +200,20 @@ test("the process does not load n8n's libraries", async () => {
 	const names = Object.keys((await opened({ a: 'fault:libraries' })).unchecked);
 	expect(names).toContain('a > libmime');
 	expect(names).not.toContain('a > n8n-workflow');
+});
+
+test("n8n's start loads no library for files", async () => {
+	const nodes = n8n.nodes.map((path) => path.replace(/^dist(.*)\.js$/, '.$1.ts'));
+	const script = `${JSON.stringify(nodes)}.forEach((path) => require(path)); Object.keys(require.cache).join()`;
+	const loaded = await text(
+		spawn(process.execPath, ['--require', 'tsx/cjs', '--print', script]).stdout,
+	);
+	expect(loaded.includes('extractFromFiles')).toBe(true);
+	expect(
+		loaded.match(
+			/node_modules\/(@zip|@zone-eu|@kenjiuno|libmime|iconv-lite|htmlparser2|entities)/g,
+		),
+	).toBeNull();
 });
 
 describe('the process does not outlive its parent', () => {
