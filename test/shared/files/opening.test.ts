@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { extractFromFiles } from '../../../nodes/shared/files/extractFromFiles';
 import * as limits from '../../../nodes/shared/files/limits';
 import { fc } from '../../support/seeded';
+import { webLink } from '../indicators/arbitraries';
 import { attachedMail, attachment, mail, multipart, part, textPart } from '../indicators/mails';
 import { Children } from './children';
 import { inputFile, opened, sha256, uuencoded } from './inputs';
@@ -109,6 +110,28 @@ describe('a file', () => {
 			unchecked: { a: 'damaged' },
 		}));
 
+	test('that is a calendar gives its link wherever the lines are folded', () =>
+		fc.assert(
+			fc.asyncProperty(webLink, fc.integer({ min: 1, max: 75 }), async (link, width) => {
+				const line = `DESCRIPTION:Join\\n${link.replace(/[,;]/g, '\\$&')}\\nsoon`;
+				const folded = line.match(new RegExp(`.{1,${width}}`, 'g'))!.join('\r\n ');
+				const { found } = await opened({ a: `BEGIN:VCALENDAR\r\n${folded}\r\n` });
+				expect(found).toEqual({ [link]: ['a'] });
+			}),
+			{ numRuns: 50 },
+		));
+
+	test('that is a gzip is never taken for whole when its end is missing', () => {
+		const packed = gzipSync(holding({ a: BAD }));
+		return fc.assert(
+			fc.asyncProperty(fc.integer({ min: 3, max: packed.length - 1 }), async (length) => {
+				const { unchecked } = await opened({ a: packed.subarray(0, length) });
+				expect(unchecked).toHaveProperty('a', 'damaged');
+			}),
+			{ numRuns: 50 },
+		);
+	});
+
 	test('that is uuencoded has the hash of its exact bytes', () =>
 		fc.assert(
 			fc.asyncProperty(
@@ -211,6 +234,15 @@ describe('the reading process', () => {
 		const environment = Object.keys((await opened({ a: 'fault:environment' })).unchecked).join();
 		expect(environment).toContain('max-old-space-size');
 		expect(environment).not.toMatch(/PATH|HOME|JEST/);
+	});
+
+	test('an execution with many items takes turns with the others', async () => {
+		const [busy, other] = [new AbortController().signal, new AbortController().signal];
+		let done = 0;
+		const many = Array.from({ length: 10 }, () => opened({ a: BAD }, busy).then(() => done++));
+		await opened({ a: BAD }, other);
+		expect(done).toBeLessThan(8);
+		await Promise.all(many);
 	});
 
 	test('a cancelled item gives up its process or its place in the queue', async () => {

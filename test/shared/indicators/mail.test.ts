@@ -126,6 +126,11 @@ describe.each<[string, Buffer, Record<string, string[]>]>([
 		mail(htmlPart('<base href="https://bad.example/"><a href="/a">x</a>', 'base64')),
 		{ [BAD]: ['html'], 'https://bad.example/': ['html'] },
 	],
+	...[...').*'].map((sign): [string, Buffer, Record<string, string[]>] => [
+		`a quoted link that ends in ${sign}`,
+		mail(htmlPart(`<a href="${BAD}${sign}">x</a>`, 'base64')),
+		{ [BAD + sign]: ['html'] },
+	]),
 	[
 		'a link with a space in brackets',
 		mail(textPart(`Pay <${BAD} b> or <${BAD}2 (old)>`, 'base64')),

@@ -6,10 +6,12 @@ const MAX_PROCESSES = 2;
 
 interface Claim {
 	isLong: boolean;
+	/** It also tells one execution from another. */
+	signal?: AbortSignal;
 	grant(): void;
 }
 
-/** The reading processes of the whole n8n, lent in order of arrival. */
+/** The reading processes of the whole n8n, lent to the executions in turn. */
 export class Pool {
 	private readonly waiting = new Set<Claim>();
 	private readonly granted = new Set<Claim>();
@@ -42,7 +44,7 @@ export class Pool {
 				signal?.removeEventListener('abort', leave);
 				resolve(claim);
 			};
-			const claim = { isLong, grant };
+			const claim = { isLong, signal, grant };
 			signal?.addEventListener('abort', leave, { once: true });
 			this.waiting.add(claim);
 			this.grantNext();
@@ -50,13 +52,18 @@ export class Pool {
 	}
 
 	private grantNext(): void {
-		for (const claim of this.waiting) {
-			if (this.granted.size === MAX_PROCESSES) return;
-			if (claim.isLong && [...this.granted].some(({ isLong }) => isLong)) continue;
+		if (this.granted.size === MAX_PROCESSES) return;
+		const hasLong = [...this.granted].some(({ isLong }) => isLong);
+		const next = [...this.waiting].find(({ isLong }) => !(isLong && hasLong));
+		if (!next) return;
+		// Its execution's other claims go to the back, so that one with many files holds up no other.
+		for (const claim of [...this.waiting].filter(({ signal }) => signal === next.signal)) {
 			this.waiting.delete(claim);
-			this.granted.add(claim);
-			claim.grant();
+			if (claim !== next) this.waiting.add(claim);
 		}
+		this.granted.add(next);
+		next.grant();
+		this.grantNext();
 	}
 
 	/** The one used last, so that a second one gets to end. */
