@@ -1,18 +1,14 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { Client } from '../shared/api/client';
-import {
-	presentFeed,
-	selectRecords,
-	type FeedChoice,
-	type FeedType,
-} from '../shared/fields/feedOutput';
+import { selectRecords, type FeedChoice } from '../shared/fields/feedOutput';
 import type { Test } from '../shared/fields/filters';
+import { feedItems, type ServiceFeed } from '../shared/runtime/feedResults';
 import type { Watch } from './event';
 
 /** The filters and outputs of an event that follows a feed. An export is never emitted empty. */
 export function filteredFeed<R extends IDataObject, T extends IDataObject>(
-	type: FeedType<T>,
+	type: ServiceFeed<T>,
 	testFor: (client: Client) => Test<T> | Promise<Test<T>>,
 	choice: FeedChoice,
 ): Pick<Watch<R>, 'standardFormat' | 'sample' | 'toItems'> {
@@ -24,7 +20,9 @@ export function filteredFeed<R extends IDataObject, T extends IDataObject>(
 		},
 		async toItems(list, client) {
 			const records = await selectRecords(type, list.records, await testFor(client));
-			return records.length === 0 ? [] : await presentFeed(type, { ...list, records }, choice);
+			return records.length === 0
+				? []
+				: await feedItems(type, { ...list, records }, choice, client);
 		},
 	};
 }

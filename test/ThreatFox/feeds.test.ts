@@ -1,6 +1,6 @@
 import { engine, itemsOf, locator, pluck, sandbox, warnings } from '../support/engine/testBed';
 import { DAY, SAMPLE_SHA256, stamp, TIN_MOTH } from '../support/sandbox/records';
-import { html, json, says } from '../support/sandbox/replies';
+import { html, json, ok, says } from '../support/sandbox/replies';
 
 const recent = (parameters: object) => engine.json('threatFox.ioc.getRecent', parameters);
 
@@ -150,6 +150,52 @@ describe('exports', () => {
 		});
 		expect(JSON.stringify(items).includes(sign)).toBe(true);
 		expect(warnings()).toEqual([expect.stringContaining('maximum of 1,000')]);
+	});
+});
+
+describe("MISP's galaxy tag", () => {
+	const NAMES = {
+		'elf.mirai': 'Mirai',
+		'win.mirai': 'MIRAI',
+		'jar.mirai': 'Mirai',
+		'elf.twin': 'Twin',
+		'elf.twin_v2': 'Twin',
+	};
+	const families = Object.entries(NAMES).map(([malware, malware_printable]) => ({
+		malware,
+		malware_printable,
+	}));
+	const addIocs = () =>
+		families.forEach((family, at) =>
+			sandbox.threatFox.add(`${at}.example`, { ...family, tags: ['new'] }),
+		);
+	const clustersIn = (items: unknown) =>
+		JSON.stringify(items)
+			.match(/(?<=malpedia=\\")[^\\]+/g)
+			?.sort();
+	const misp = { output: 'misp', filters: { tags: 'new' } };
+
+	test('names the platform where several share the name, in lists and in the trigger', async () => {
+		sandbox.alwaysAnswer(
+			ok(Object.fromEntries(families.map(({ malware, ...rest }) => [malware, rest]))),
+			'malware_list',
+		);
+		const trigger = engine.trigger(misp);
+		await trigger.poll();
+		addIocs();
+		await recent({ output: 'stix' });
+		expect(sandbox.queries).not.toContain('malware_list');
+		const clusters = ['MIRAI (Windows)', 'Mirai', 'Mirai (ELF)', 'Twin', 'Twin'];
+		expect(clustersIn(await recent(misp))).toEqual(clusters);
+		expect(clustersIn(await trigger.poll())).toEqual(clusters);
+		expect(sandbox.queries.filter((query) => query === 'malware_list')).toHaveLength(1);
+	});
+
+	test('has the bare name, with a warning, when the families cannot be had', async () => {
+		addIocs();
+		sandbox.alwaysAnswer(html(), 'malware_list');
+		expect(clustersIn(await recent(misp))).toEqual(Object.values(NAMES).sort());
+		expect(warnings()).toEqual([expect.stringContaining('may lack their platform')]);
 	});
 });
 

@@ -126,6 +126,7 @@ export async function presentFeed<T extends IDataObject>(
 	type: FeedType<T>,
 	{ records, unreadable, truncated = false }: RecordList<Normalized<T>>,
 	choice: FeedChoice,
+	sharedNames?: ReadonlySet<string>,
 ): Promise<IDataObject[]> {
 	if (!isWholeList(choice)) {
 		return await mapInTurns(records, (record) => {
@@ -137,7 +138,7 @@ export async function presentFeed<T extends IDataObject>(
 	const feed = { publisher: type.publisher, records: iocs, unreadable };
 	const { output, listFormat = 'ips', minEntries = 1 } = choice;
 	const exported = [BLOCKLIST, ...type.exports].find(({ value }) => value === output);
-	if (exported) return [await exportFeed(feed, exported.value, truncated)];
+	if (exported) return [await exportFeed(feed, exported.value, truncated, sharedNames)];
 	const list = await exportFeed(feed, listFormat, truncated);
 	const advice = 'Check Filters and List Format, or lower Minimum Entries.';
 	checkMinEntries(list.count as number, minEntries, advice);

@@ -42,6 +42,11 @@ export function familyOf({ malware, malware_printable }: FeedIoc): string | unde
 	return !malware || /^unknown(_|$)/.test(malware) ? undefined : (malware_printable ?? malware);
 }
 
+/** Of a Malpedia label: `elf.mirai` gives `elf`. */
+export function platformOf(label: string): string {
+	return label.split('.', 1)[0];
+}
+
 export function labelsOf(
 	{ tags, threat_type, is_compromised }: FeedIoc,
 	more: string[] = [],

@@ -15,6 +15,7 @@ export async function exportFeed(
 	feed: Feed,
 	name: FormatName,
 	truncated: boolean,
+	sharedNames?: ReadonlySet<string>,
 ): Promise<IDataObject> {
 	const [format, settings] = [FORMATS[name], { maxAgeDays: 0 }];
 	const isForBlocking = !EXCHANGE_FORMATS.includes(name);
@@ -41,6 +42,13 @@ export async function exportFeed(
 	const cut = `- The list is truncated: ${feed.publisher.name} returned its maximum, and there may be more IOCs.`;
 	const report = [...(truncated ? [cut] : []), ...reportOnSkipped(skipped)].join('\n');
 	const notes = { skipped, truncated };
-	const [item] = await format.write({ ...settings, feeds: [feed], groups, notes, report });
+	const [item] = await format.write({
+		...settings,
+		feeds: [feed],
+		groups,
+		sharedNames,
+		notes,
+		report,
+	});
 	return item;
 }

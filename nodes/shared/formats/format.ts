@@ -17,6 +17,8 @@ export interface Settings {
 export interface List extends Settings {
 	feeds: Feed[];
 	groups: Group[];
+	/** For MISP: the names, in lower case, that families on more than one platform have. */
+	sharedNames?: ReadonlySet<string>;
 	/** Keys that say what the list lacks, for formats whose items can carry keys of ours. */
 	notes: IDataObject;
 	/** The same as Markdown, for those that cannot. Empty when it lacks nothing. */

@@ -3,7 +3,7 @@ import type { IDataObject } from 'n8n-workflow';
 import type { IndicatorType } from '../indicators/parse/classify';
 import { mapInTurns } from '../base/turns';
 import type { Group } from './entry';
-import { familyOf, labelsOf, type FeedIoc } from './feed';
+import { familyOf, labelsOf, platformOf, type FeedIoc } from './feed';
 import { ALL_TYPES, type Format, type List } from './format';
 import { stableUuid } from './stableUuid';
 
@@ -31,15 +31,25 @@ const AS_THE_EVENT = '5';
 const THREAT_LEVEL_UNDEFINED = '4';
 const ANALYSIS_COMPLETE = '2';
 
-/**
- * MISP's Malpedia galaxy (https://github.com/MISP/misp-galaxy) adds the platform to a name that
- * families on several platforms share. These are the clusters of that kind that we know, by label.
- */
-const CLUSTERS = new Map([['elf.mirai', 'Mirai (ELF)']]);
+/** What MISP's Malpedia galaxy (https://github.com/MISP/misp-galaxy) calls the platforms. */
+const PLATFORMS = new Map(
+	Object.entries({
+		...{ win: 'Windows', elf: 'ELF', osx: 'OS X', apk: 'Android', ios: 'iOS', symbian: 'Symbian' },
+		...{ js: 'Javascript', ps1: 'Powershell', py: 'Python', vbs: 'VBScript' },
+	}),
+);
 
-function tagsOf(ioc: FeedIoc): string[] {
-	const family = CLUSTERS.get(ioc.malware ?? '') ?? familyOf(ioc)?.replaceAll('"', '');
-	return [...(family ? [`misp-galaxy:malpedia="${family}"`] : []), ...labelsOf(ioc)];
+/** The galaxy adds the platform to a name that several platforms share, as in `Mirai (ELF)`. */
+function clusterOf(ioc: FeedIoc, sharedNames: List['sharedNames']): string | undefined {
+	const family = familyOf(ioc);
+	const platform = PLATFORMS.get(platformOf(ioc.malware ?? ''));
+	const isShared = family && platform && sharedNames?.has(family.toLowerCase());
+	return isShared ? `${family} (${platform})` : family;
+}
+
+function tagsOf(ioc: FeedIoc, { sharedNames }: List): string[] {
+	const cluster = clusterOf(ioc, sharedNames)?.replaceAll('"', '');
+	return [...(cluster ? [`misp-galaxy:malpedia="${cluster}"`] : []), ...labelsOf(ioc)];
 }
 
 function commentOn({ link, confidence_level, reference }: FeedIoc): string {
@@ -52,7 +62,7 @@ function firstSeenTimes(iocs: FeedIoc[]): string[] {
 }
 
 /** MISP refuses a value twice in one event, so IOCs that share one become one attribute. */
-function attributeOf({ entries }: Group, eventUuid: string): IDataObject {
+function attributeOf({ entries }: Group, eventUuid: string, list: List): IDataObject {
 	const [{ indicator, value }] = entries;
 	const iocs = entries.map(({ record }) => record);
 	const firstSeen = firstSeenTimes(iocs).at(0);
@@ -66,16 +76,17 @@ function attributeOf({ entries }: Group, eventUuid: string): IDataObject {
 		distribution: AS_THE_EVENT,
 		comment: [...iocs.slice(0, IOCS_IN_COMMENT).map(commentOn), ...more].join('; '),
 		...(firstSeen && { first_seen: firstSeen }),
-		Tag: [...new Set(iocs.flatMap(tagsOf))].map((name) => ({ name })),
+		Tag: [...new Set(iocs.flatMap((ioc) => tagsOf(ioc, list)))].map((name) => ({ name })),
 	};
 }
 
-async function eventOf({ feeds, groups, report: content }: List): Promise<IDataObject> {
+async function eventOf(list: List): Promise<IDataObject> {
+	const { feeds, groups, report: content } = list;
 	const records = feeds.flatMap((feed) => feed.records);
 	const date = (firstSeenTimes(records).at(-1) ?? new Date().toISOString()).slice(0, 10);
 	const ids = records.map((ioc) => ioc.id).sort();
 	const uuid = stableUuid(`event ${date} ${ids.join()}`);
-	const attributes = await mapInTurns(groups, (group) => attributeOf(group, uuid));
+	const attributes = await mapInTurns(groups, (group) => attributeOf(group, uuid, list));
 	const report = {
 		uuid: stableUuid(`report ${uuid}`),
 		name: 'Left out of this export',

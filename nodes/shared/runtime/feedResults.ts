@@ -34,9 +34,26 @@ export function cappedResults<T extends IDataObject>(
 	return results.map(({ json }) => ({ json: { ...json, truncated: true } }));
 }
 
+export interface ServiceFeed<T extends IDataObject> extends FeedType<T> {
+	/** The names that families on several platforms share. Only a MISP event needs them. */
+	sharedFamilyNames?(client: Client): Promise<ReadonlySet<string>>;
+}
+
+/** The chosen output, with what it needs from the service besides the records. */
+export async function feedItems<T extends IDataObject>(
+	type: ServiceFeed<T>,
+	list: RecordList<Normalized<T>>,
+	choice: FeedChoice,
+	client: Client,
+): Promise<IDataObject[]> {
+	const needsNames = choice.output === 'misp' && list.records.length > 0;
+	const sharedNames = needsNames ? await type.sharedFamilyNames?.(client) : undefined;
+	return await presentFeed(type, list, choice, sharedNames);
+}
+
 /** Filters, then Limit, then the chosen output. */
 export async function feedResults<T extends IDataObject>(
-	type: FeedType<T>,
+	type: ServiceFeed<T>,
 	list: RecordList<IDataObject>,
 	test: Test<T>,
 	choice: FeedChoice & LimitChoice,
@@ -47,6 +64,6 @@ export async function feedResults<T extends IDataObject>(
 	// A Limit that was reached cut the list itself, as the user asked.
 	const truncated = list.truncated && records.length < limit;
 	if (truncated) warnOfCap(type.publisher.name, list, client);
-	const items = await presentFeed(type, { ...list, records, truncated }, choice);
+	const items = await feedItems(type, { ...list, records, truncated }, choice, client);
 	return items.map((json) => ({ json }));
 }

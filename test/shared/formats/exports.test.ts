@@ -82,14 +82,6 @@ test('validity and modified follow the last sighting', async () => {
 	]);
 });
 
-test.each([
-	['elf.mirai', 'Mirai', 'Mirai (ELF)'],
-	['elf.bashlite', 'Bashlite', 'Bashlite'],
-])("MISP's cluster for %s", async (malware, malware_printable, cluster) => {
-	const [{ Tag }] = (await misp([ioc('a.example', { malware, malware_printable })])).Attribute;
-	expect(Tag).toContainEqual({ name: `misp-galaxy:malpedia="${cluster}"` });
-});
-
 const TEXT = String.raw`(?:[^\x00-\x1f";\\]|\\[";\\])*`;
 test.each([
 	['ips', /^[\d.]+$/],

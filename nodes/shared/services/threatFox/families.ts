@@ -2,6 +2,7 @@ import { notEmpty } from '../../api/answers';
 import type { Client } from '../../api/client';
 import { asFailure, bulletList, excerpt, type Failure } from '../../base/failure';
 import { badInput } from '../../fields/field';
+import { platformOf } from '../../formats/feed';
 import { rowCount } from '../../base/records';
 import { HOUR_MS } from '../../base/time';
 import type { RequestLimits } from '../../transport/session';
@@ -19,14 +20,48 @@ export function namesOf(family: Omit<Family, 'malware'> & { malware: string | nu
 	);
 }
 
-const knownNames = new SharedCache<Set<string>>(HOUR_MS);
+/** In lower case. */
+interface KnownNames {
+	all: Set<string>;
+	/** The names that families on more than one platform have. */
+	shared: Set<string>;
+}
 
-export function familyNames(client: Client): Promise<Set<string>> {
-	return client.cached(knownNames, THREAT_FOX, async (shared) => {
-		const families = await allFamilies(shared);
+const cache = new SharedCache<KnownNames>(HOUR_MS);
+
+function sharedAmong(families: Family[]): Set<string> {
+	const platformByName = new Map<string, string>();
+	const shared = new Set<string>();
+	for (const { malware, malware_printable } of families) {
+		const [name, platform] = [(malware_printable ?? malware).toLowerCase(), platformOf(malware)];
+		if ((platformByName.get(name) ?? platform) !== platform) shared.add(name);
+		platformByName.set(name, platform);
+	}
+	return shared;
+}
+
+function knownNames(client: Client): Promise<KnownNames> {
+	return client.cached(cache, THREAT_FOX, async (background) => {
+		const families = (await allFamilies(background)).map(({ fields }) => fields);
 		notEmpty({ records: families, unreadable: [] }, "ThreatFox's list of families");
-		return new Set(families.flatMap(({ fields }) => namesOf(fields)));
+		return { all: new Set(families.flatMap(namesOf)), shared: sharedAmong(families) };
 	});
+}
+
+export async function familyNames(client: Client): Promise<Set<string>> {
+	return (await knownNames(client)).all;
+}
+
+/** They only refine a tag, so an export goes on without them. */
+export async function sharedFamilyNames(client: Client): Promise<Set<string>> {
+	try {
+		return (await knownNames(client)).shared;
+	} catch (error) {
+		const failure = asFailure(error);
+		if (failure.kind === 'stopped') throw failure;
+		client.warn(`Some of MISP's galaxy tags may lack their platform: ${failure.message}`);
+		return new Set();
+	}
 }
 
 export async function labelFor(client: Client, typed: string): Promise<string> {

@@ -1,9 +1,10 @@
-import type { FeedType } from '../../fields/feedOutput';
 import { formatChoices } from '../../formats/table';
+import type { ServiceFeed } from '../../runtime/feedResults';
+import { sharedFamilyNames } from './families';
 import { IOC_VIEW, normalizeIoc, type Ioc } from './ioc';
 import { THREAT_FOX } from './service';
 
-export const IOC_FEED: FeedType<Ioc> = {
+export const IOC_FEED: ServiceFeed<Ioc> = {
 	// Importers already hold ids that were made without a prefix.
 	publisher: { key: 'threatfox', name: THREAT_FOX.name, idPrefix: '' },
 	view: IOC_VIEW,
@@ -11,4 +12,5 @@ export const IOC_FEED: FeedType<Ioc> = {
 	toIoc: (ioc) => ioc,
 	listFormats: ['ips', 'domains', 'urls', 'urlsWithoutScheme', 'hashes', 'hosts', 'rpz'],
 	exports: formatChoices(['misp', 'stix']),
+	sharedFamilyNames,
 };
