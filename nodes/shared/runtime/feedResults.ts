@@ -2,13 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import type { Client } from '../api/client';
 import type { Service } from '../api/service';
-import {
-	isWholeList,
-	presentFeed,
-	selectRecords,
-	type FeedChoice,
-	type FeedType,
-} from '../fields/feedOutput';
+import { presentFeed, selectRecords, type FeedChoice, type FeedType } from '../fields/feedOutput';
 import type { Test } from '../fields/filters';
 import { listResults, type LimitChoice, type OutputChoice, type Result } from '../fields/output';
 import { formatCount } from '../base/limits';
