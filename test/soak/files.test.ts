@@ -115,10 +115,7 @@ test('an archive full of deadly files is given up', async () => {
 test.each<[string, () => Buffer]>([
 	['a gzip of 300 MB', () => Buffer.concat(Array(300).fill(gzipSync(Buffer.alloc(MB, ' '))))],
 	['a zip of 20 GB', () => rawZip(20, deflatedZeros(1024), 1024 * MB + 1)],
-	[
-		'a zip of 10,001 files',
-		() => zipOf(Object.fromEntries(Array.from({ length: 10_001 }, (_, at) => [at, `${at}`]))),
-	],
+	['a text with 10,001 files', () => Buffer.from(uuencoded('b', 'x').repeat(10_001))],
 ])('%s is too large, and the next file is read', async (_, bomb) => {
 	const { found, unchecked } = await opened({ a: bomb(), next: BAD });
 	expect([...new Set(Object.values(unchecked))]).toEqual(['too_large']);
@@ -143,8 +140,9 @@ test('30 executions at once share two processes, whatever some of them do to the
 			return expect([json, error?.message]).toEqual([[], expect.stringContaining('cancelled')]);
 		}
 		const link = `https://c2.example/${at}`;
+		const { zip, eml, docx } = filesWith(link);
 		const crashes = at % 10 === 7;
-		const { json } = await execute({ ...(crashes && { bad: 'fault:exit' }), ...filesWith(link) });
+		const { json } = await execute({ ...(crashes && { bad: 'fault:exit' }), zip, eml, docx });
 		expect(json).toMatchObject([
 			{
 				listed: [{ indicator: link }],
