@@ -12,6 +12,8 @@ export interface Column {
 	/** Holds long values without spaces, which must wrap anywhere. */
 	breaks?: boolean;
 	isNumber?: boolean;
+	/** Its share of the table's width, where several tables must line up. */
+	percent?: number;
 }
 
 /** A bar's length, from 0 to 1. Only HTML draws it. */
@@ -71,6 +73,7 @@ export function asMarkdown({ title, headline, lead, tables, footer }: Document):
 
 const FONT = 'font-family:Segoe UI,Helvetica,Arial,sans-serif;font-size:14px;color:#1f2328';
 const MUTED = 'color:#59636e;font-size:12px';
+const NO_WRAP = 'white-space:nowrap';
 const BAR = '#3b74b9';
 const TONES: Record<Tone, { edge: string; fill: string }> = {
 	alarm: { edge: '#c62828', fill: '#fdecea' },
@@ -98,19 +101,22 @@ const paragraph = (html: string, style = ''): string =>
 function tableInHtml(table: Table): string {
 	const { title, columns } = table;
 	const { rows, rest } = shown(table);
-	const styleOf = ({ breaks, isNumber }: Column): string =>
-		`${FONT};font-size:13px;padding:4px 12px 4px 0;border-bottom:1px solid #e1e4e8;text-align:${isNumber ? 'right' : 'left'}${breaks ? ';word-break:break-all' : ''}`;
-	const head = columns.map(
-		(column) => `<th style="${styleOf(column)};${MUTED}">${column.heading}</th>`,
-	);
-	const cellOf = (cell: Cell, at: number): string =>
-		'bar' in cell
-			? `<td width="45%" style="${styleOf(columns[at])}">${bar(cell.bar)}</td>`
-			: `<td valign="top" style="${styleOf(columns[at])}">${inHtml(cell)}</td>`;
+	const styleOf = ({ isNumber }: Column, more: string): string =>
+		`padding:4px 12px 4px 0;border-bottom:1px solid #e1e4e8;text-align:${isNumber ? 'right' : 'left'};${more}`;
+	const head = columns.map((column) => {
+		const width = column.percent ? ` width="${column.percent}%"` : '';
+		return `<th${width} style="${styleOf(column, `${MUTED};${NO_WRAP}`)}">${column.heading}</th>`;
+	});
+	const cellOf = (cell: Cell, at: number): string => {
+		if ('bar' in cell) return `<td style="${styleOf(columns[at], '')}">${bar(cell.bar)}</td>`;
+		const isOurs = cell.every((piece) => typeof piece === 'string');
+		const wrapping = isOurs ? NO_WRAP : columns[at].breaks ? 'word-break:break-all' : '';
+		return `<td valign="top" style="${styleOf(columns[at], wrapping)}">${inHtml(cell)}</td>`;
+	};
 	const lines = [head, ...rows.map((cells) => cells.map(cellOf))];
 	return (
 		`<h3 style="margin:22px 0 4px;font-size:15px">${title}</h3>` +
-		grid(lines.map((cells) => `<tr>${cells.join('')}</tr>`).join('')) +
+		grid(lines.map((cells) => `<tr>${cells.join('')}</tr>`).join(''), `${FONT};font-size:13px`) +
 		rest.map((text) => paragraph(text, MUTED)).join('')
 	);
 }

@@ -92,13 +92,16 @@ describe('Investigate', () => {
 			Odd: 'text',
 			Absent: null,
 		};
-		const { vendors } = await investigate(sandbox.bazaar.add('x', { vendor_intel }).sha256_hash);
+		const { vendors, markdown } = await investigate(
+			sandbox.bazaar.add('x', { vendor_intel }).sha256_hash,
+		);
 		expect(vendors).toMatchObject([
 			{ vendor: 'ANY.RUN', verdict: 'Malicious activity', reference: 'https://run.example/1' },
 			{ vendor: 'Scored', verdict: null, malware: 'paperkite', score: '10' },
 			{ vendor: 'Named', verdict: 'MALICIOUS', malware: 'Win32.Kite', score: '83.87' },
 			{ vendor: 'Listed', malware: 'kite_a, kite_b' },
 		]);
+		expect(markdown).toContain('| `Named` | `MALICIOUS` | `Win32[.]Kite` | 83.87 |');
 	});
 
 	test('never names a non-public rule, even where another service does', async () => {
@@ -120,6 +123,12 @@ describe('Investigate', () => {
 		const { urls, markdown } = await investigate(link);
 		expect(pluck(urls, 'url')).toEqual([DROP]);
 		expect(markdown).toContain('The link leads to `hxxps[:]//shared[.]example/other`');
+	});
+
+	test('does not follow another site that a listed link names', async () => {
+		const link = 'https://gate.example/?next=https://shared.example/other';
+		sandbox.urlhaus.add(link);
+		expect(await investigate(link)).toMatchObject({ urls: [{ url: link }], samples: [] });
 	});
 
 	test('follows on a popular host only that very URL', async () => {
@@ -175,7 +184,7 @@ describe('Investigate', () => {
 		expect(sandbox.queries).toContain('ioc');
 		expect([complete, pluck(urls, 'url')?.length]).toEqual([false, 30]);
 		expect(pluck(unchecked, 'reason')).toEqual(Array(24).fill('over_budget'));
-		expect(markdown).toMatch(/Max Requests did not last for .* and 21 more\./);
+		expect(markdown).toMatch(/Max Requests was reached before following .* and 21 more\./);
 		expect(markdown).toContain('And 5 more in the output');
 	});
 
@@ -190,14 +199,15 @@ describe('Investigate', () => {
 		expect(sandbox.queries.length).toBeLessThanOrEqual(10);
 	});
 
-	test('one item’s limit costs another nothing', async () => {
+	test('one item’s limit costs another nothing, and equal items share their requests', async () => {
 		addUrls('c2.example', 12);
 		const found = await engine.json(
 			INVESTIGATE,
 			{ value: 'c2.example', options: { maxRequests: EACH } },
-			{ items: itemsOf([10, 25]) },
+			{ items: itemsOf([10, 25, 25]) },
 		);
-		expect(pluck(found, 'complete')).toEqual([false, true]);
+		expect(pluck(found, 'complete')).toEqual([false, true, true]);
+		expect(sandbox.queries.filter((query) => query === 'host')).toHaveLength(2);
 	});
 
 	test('says when URLhaus has more URLs than it gives', async () => {
@@ -283,7 +293,7 @@ describe('Statistics', () => {
 			],
 		});
 		expect(String(text).split('\n').slice(0, 4)).toEqual([
-			`3 new IOCs in ThreatFox from ${dayOf(2)} to ${dayOf(1)}. The 2 days before had 2. That is up 50%. Top families:`,
+			`3 new IOCs in ThreatFox from ${dayOf(2)} to ${dayOf(1)}. That is up 50% from 2 in the 2 days before. Top families:`,
 			'- PaperKite: 2 (before 2, no change)',
 			'- TinMoth: 1 (before 0)',
 			'By type: Domain 2, IP and port 1.',
@@ -352,7 +362,7 @@ test('no outside text gives a report live markup or a clickable indicator', asyn
 		dossier.addSample(sample, via);
 		const result = { indicator: a, verdict: 'listed', listed_by: [], sources: [] };
 		const report = reportOn({
-			verdict: { result, hits: [{ malware: a, label: b }] },
+			verdict: { result, hits: [{ malware: a, label: b, isOnline: true }] },
 			subject: { value: b },
 			records: dossier.records,
 			unchecked: [{ name: a, reason: 'failed' }],

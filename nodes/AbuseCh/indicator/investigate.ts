@@ -53,7 +53,10 @@ export const investigate = defineOperation({
 	options: { ...verdictOptions, maxRequests },
 	async run({ value, options }, { client }) {
 		const indicator = await oneIndicator(value);
-		const outcome = await new Investigation(client, options).of(indicator);
+		const outcome = await client.session.share(
+			`investigation ${JSON.stringify([indicator, options])}`,
+			() => new Investigation(client, options).of(indicator),
+		);
 		const { verdict, records, unchecked, failures } = outcome;
 		const report = reportOn(outcome);
 		const json = {

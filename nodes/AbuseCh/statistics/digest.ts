@@ -3,6 +3,8 @@ import { toMessages, type Line, type Messages } from '../../shared/verdict/messa
 import { asHtml, type Table } from '../document';
 import type { Counts, Statistics } from './count';
 
+const LABEL_PERCENT = 22;
+const NUMBER_PERCENT = 10;
 const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 /** ThreatFox's names hold signs that a chat tool reads as markup. */
 const TYPE_NAMES = new Map([
@@ -35,10 +37,14 @@ function chart<Row extends { count: number }>(
 	more: Record<string, (row: Row) => string> = {},
 ): Table {
 	const most = Math.max(1, ...rows.map(({ count }) => count));
-	const numbers = ['IOCs', ...Object.keys(more)].map((name) => ({ heading: name, isNumber: true }));
+	const numbers = ['IOCs', ...Object.keys(more)].map((name) => ({
+		heading: name,
+		isNumber: true,
+		percent: NUMBER_PERCENT,
+	}));
 	return {
 		title,
-		columns: [{ heading }, { heading: '' }, ...numbers],
+		columns: [{ heading, percent: LABEL_PERCENT }, { heading: '' }, ...numbers],
 		rows: rows.map((row) => [
 			[labelOf(row)],
 			{ bar: row.count / most },
@@ -58,9 +64,11 @@ export function digestOf(
 	const period = days === 1 ? `on ${to}` : `from ${from} to ${to}`;
 	const trend = (counts: Counts): string => (caveat ? '' : `, ${change(counts)}`);
 	const headline = `${total > 0 ? formatCount(total) : 'No'} new IOC${total === 1 ? '' : 's'} in ThreatFox ${period}.`;
-	const lead = `The ${days === 1 ? 'day' : `${days} days`} before had ${formatCount(previous_total)}.`;
-	const overall = { count: total, previous: previous_total };
-	const comparison = caveat || previous_total === 0 ? lead : `${lead} That is ${change(overall)}.`;
+	const before = `${formatCount(previous_total)} ${days === 1 ? 'on the day' : `in the ${days} days`} before`;
+	const comparison =
+		caveat || previous_total === 0 || previous_total === total
+			? `It had ${before}.`
+			: `That is ${change({ count: total, previous: previous_total })} from ${before}.`;
 	const warnings = caveat ? [[`${caveat}, so these counts may be off.`]] : [];
 	const method = [
 		`Counted by first sighting in whole days (UTC), without false positives${isFiltered ? ', and only what passes the filters' : ''}. This shows what was reported, not how common it is.`,

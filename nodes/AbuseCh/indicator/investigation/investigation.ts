@@ -2,13 +2,12 @@ import type { Client } from '../../../shared/api/client';
 import { asFailure, Failure } from '../../../shared/base/failure';
 import { sha256Of } from '../../../shared/base/sample';
 import { mapConcurrently } from '../../../shared/base/turns';
-import { isPopular } from '../../../shared/formats/safeguards';
 import { isRewritten, unwrapLink } from '../../../shared/indicators/extract/rewrittenLinks';
-import type { FalsePositiveIndex } from '../../../shared/indicators/match/falsePositives';
 import { keyOf } from '../../../shared/indicators/match/iocIndex';
 import { hostOf } from '../../../shared/indicators/match/iocValue';
 import { isPopularHost } from '../../../shared/indicators/match/popularHosts';
 import { classify, type Indicator } from '../../../shared/indicators/parse/classify';
+import { registrableDomain } from '../../../shared/indicators/parse/publicSuffix';
 import { Budget } from '../../../shared/lookUp/budget';
 import { Checker, type CheckSettings } from '../../../shared/lookUp/checker';
 import { falsePositiveCheck } from '../../../shared/services/hunting/queries';
@@ -23,6 +22,7 @@ import type { EvidenceSource, Hit } from '../../../shared/verdict/evidence';
 import type { Report } from '../../../shared/verdict/report';
 import { Dossier, type FileRecord, type Records, type Via } from './dossier';
 import { isOverBudget, LimitedSession } from './limitedSession';
+import { Screen, type Exclusion } from './screen';
 import { filesContacting, filesServedBy, urlsServing } from './steps';
 
 /** What a verdict on one host takes: two searches of ThreatFox and one of URLhaus. */
@@ -35,7 +35,6 @@ export type Settings = Omit<CheckSettings, 'services' | 'searchIn' | 'sparesPopu
 };
 
 export type Gap = UncheckedReason | 'failed';
-export type Exclusion = 'popular' | 'private' | 'false_positive';
 
 export interface Outcome {
 	verdict: Report;
@@ -45,7 +44,6 @@ export interface Outcome {
 	/** The steps that failed or were not taken. */
 	unchecked: Array<{ name: string; reason: Gap }>;
 	failures: Failure[];
-	/** Why records were left out, by their value. */
 	excluded: Map<string, Exclusion>;
 }
 
@@ -67,6 +65,12 @@ function hitsOf<R, Details>(
 const listedIn = ({ findings }: Report): unknown[] =>
 	findings.flatMap(({ listed }) => listed.map(({ record }) => record));
 
+/** The verdict on a link also holds the records of the other sites that it names. */
+function isOnSite(found: string, host: string): boolean {
+	const other = hostOf(found) ?? host;
+	return (registrableDomain(other) ?? other) === (registrableDomain(host) ?? host);
+}
+
 function viaHost(subject: Indicator, found: string): Via {
 	const { value, host } = subject;
 	const indicator = classify(found.trim());
@@ -82,8 +86,7 @@ export class Investigation {
 	private readonly dossier = new Dossier();
 	private readonly unchecked = new Map<string, Gap>();
 	private readonly failures = new Map<string, Failure>();
-	private readonly excluded = new Map<string, Exclusion>();
-	private falsePositives?: FalsePositiveIndex;
+	private readonly screen = new Screen((indicator) => this.checker.isPrivate(indicator));
 
 	constructor(
 		client: Client,
@@ -109,7 +112,7 @@ export class Investigation {
 		const subject = isRewritten(decisive) && !verdict.result.found ? target : decisive;
 		// The verdict has fetched the list by now, and has reported it if that failed.
 		if (this.settings.checkFalsePositives && verdict.findings.length > 0)
-			this.falsePositives = await falsePositiveCheck(this.client).catch(() => undefined);
+			this.screen.falsePositives = await falsePositiveCheck(this.client).catch(() => undefined);
 		const own = subject === indicator ? verdict : await this.check(subject);
 		await (subject.host ? this.fromHost(subject, own) : this.fromFile(subject.value, own));
 		return {
@@ -118,7 +121,7 @@ export class Investigation {
 			records: this.dossier.records,
 			unchecked: [...this.unchecked].map(([name, reason]) => ({ name, reason })),
 			failures: [...this.failures.values()],
-			excluded: this.excluded,
+			excluded: this.screen.excluded,
 		};
 	}
 
@@ -151,7 +154,7 @@ export class Investigation {
 			dossier.addPayload(record as Payload, via('itself'));
 			// The verdict has had this answer, so nothing is sent.
 			for (const url of await urlsServing(this.clientFor(urlhausEvidence), hash))
-				if (this.admits(url.url) && !this.isRemoved(url.url, url.date_added))
+				if (this.screen.admitsUnweighed(url.url, url.date_added))
 					dossier.addUrl(url, via('serves'));
 			this.noteCut(hash, report);
 		}
@@ -162,16 +165,17 @@ export class Investigation {
 		}
 		for (const { record: ioc } of hitsOf(report, threatFoxEvidence)) {
 			const isHash = ioc.ioc_type?.endsWith('_hash');
-			if (this.admits(ioc.ioc)) dossier.addIoc(ioc, via(isHash ? 'itself' : 'contacted_by'));
+			if (this.screen.admits(ioc.ioc)) dossier.addIoc(ioc, via(isHash ? 'itself' : 'contacted_by'));
 		}
 	}
 
 	private async fromHost(subject: Indicator, report: Report): Promise<void> {
 		const { dossier } = this;
+		const { host = '' } = subject;
 		const steps: Step[] = [];
 		const admitted = <R>(hits: Array<Hit<R>>): Array<Hit<R> & { via: Via }> =>
 			hits
-				.filter(({ values }) => this.admits(values[0]))
+				.filter(({ values: [value] }) => isOnSite(value, host) && this.screen.admits(value))
 				.map((hit) => ({ ...hit, via: viaHost(subject, hit.values[0]) }));
 		const urls = hitsOf(report, urlhausEvidence) as Array<Hit<Url>>;
 		for (const [rank, { record: url, via }] of admitted(urls).entries()) {
@@ -189,7 +193,6 @@ export class Investigation {
 				filesContacting(this.clientFor(threatFoxEvidence), ioc);
 			steps.push({ rank, files, via: { value: ioc.ioc, relation: 'contacts' } });
 		}
-		const host = subject.host ?? '';
 		if (!isPopularHost(host)) this.noteCut(host, report);
 		// Where the requests do not last, each service has had its listed and its newest records followed.
 		await this.follow(steps.toSorted((a, b) => a.rank - b.rank));
@@ -202,30 +205,13 @@ export class Investigation {
 			if (files instanceof Failure) this.noteFailure(via.value, files);
 			else
 				for (const file of files)
-					if (this.admits(file.sha256_hash) && !this.isRemoved(file.sha256_hash, file.first_seen))
+					if (this.screen.admitsUnweighed(file.sha256_hash, file.first_seen))
 						this.dossier.addFile(file, via);
 		}
 	}
 
 	private clientFor(source: EvidenceSource): Client {
 		return this.client.through(this.client.session.branch(source));
-	}
-
-	private admits(value: string): boolean {
-		// Of a malformed value, only the host is known.
-		const indicator = classify(value.trim()) ?? { type: 'url', value, host: hostOf(value) };
-		if (this.checker.isPrivate(indicator)) this.excluded.set(value, 'private');
-		else if (isPopular(indicator)) this.excluded.set(value, 'popular');
-		return !this.excluded.has(value);
-	}
-
-	/** For what a step has found, which no verdict has weighed. */
-	private isRemoved(value: string, firstSeen: string | null): boolean {
-		const isRemoved = EVIDENCE_SOURCES.some(({ name }) =>
-			this.falsePositives?.cancelling(name, value, firstSeen),
-		);
-		if (isRemoved) this.excluded.set(value, 'false_positive');
-		return isRemoved;
 	}
 
 	private noteFailure(name: string, failure: Failure): void {

@@ -3,9 +3,11 @@ import { isPopularHost } from '../../../shared/indicators/match/popularHosts';
 import { EVIDENCE_SOURCES } from '../../../shared/services/registry';
 import type { Verdict } from '../../../shared/verdict/assessment';
 import type { Line } from '../../../shared/verdict/message';
-import { distinct, sightingsOf } from '../../../shared/verdict/report';
+import { distinct, sightingsOf, type Report } from '../../../shared/verdict/report';
 import type { Document, Tone } from '../../document';
-import type { Exclusion, Gap, Outcome } from './investigation';
+import type { Records } from './dossier';
+import type { Gap, Outcome } from './investigation';
+import type { Exclusion } from './screen';
 import { recordTables } from './tables';
 import { timelineRows } from './timeline';
 
@@ -23,7 +25,7 @@ const HEADLINES: Record<Verdict, [string, Tone]> = {
 
 const GAPS: Partial<Record<Gap, string>> = {
 	failed: 'a request failed for',
-	over_budget: 'Max Requests did not last for',
+	over_budget: 'Max Requests was reached before following',
 	too_large: 'URLhaus gives only 100 of the URLs of',
 };
 
@@ -46,25 +48,43 @@ function sourceNames(keys: string[]): string {
 	return sources.map(({ name }) => name).join(', ');
 }
 
-/** What the records behind the verdict say. */
-function findings({ verdict: { hits }, records }: Outcome): Line[] {
-	const { confidence_level: confidence, last_seen: lastSeen, is_compromised } = sightingsOf(hits);
-	// The services spell one family in different ways.
-	const families = new Map(
-		distinct([
-			...hits.map(({ malware, label }) => malware && label),
-			...records.samples.map(({ signature }) => signature),
-		]).map((name) => [name.toLowerCase().replace(/\W/g, ''), name]),
+/** The services spell one family in different ways. */
+function families(names: Array<string | null>): Line {
+	const byLetters = new Map(
+		distinct(names).map((name) => [name.toLowerCase().replace(/\W/g, ''), name]),
 	);
+	return byLetters.size > 0 ? [' Malware: ', ...named([...byLetters.values()]), '.'] : [];
+}
+
+/** What the records behind the verdict say. */
+function findings({ hits, result }: Report): Line[] {
+	const { confidence_level: confidence, last_seen: lastSeen, is_compromised } = sightingsOf(hits);
 	const facts = [
-		confidence !== null && `Confidence ${confidence}.`,
 		hits.some(({ isOnline }) => isOnline)
-			? 'Online now.'
-			: lastSeen && `Last seen ${lastSeen.slice(0, 10)}.`,
-		is_compromised && 'The host is a legitimate one that was broken into.',
+			? 'online now'
+			: lastSeen && `last seen ${lastSeen.slice(0, 10)}`,
+		confidence !== null && `confidence ${confidence}`,
+		is_compromised && 'a legitimate host that was broken into',
 	].filter(Boolean);
-	const malware = families.size > 0 ? ['Malware: ', ...named([...families.values()]), '. '] : [];
-	return malware.length + facts.length > 0 ? [[...malware, facts.join(' ')]] : [];
+	if (facts.length === 0) return [];
+	const opening = `${result.found ? 'The listing' : 'The closest record'}: ${facts.join(', ')}.`;
+	return [[opening, ...families(hits.map(({ malware, label }) => malware && label))]];
+}
+
+function tally({ iocs, urls, samples }: Records): Line[] {
+	const online = urls.filter(({ url_status }) => url_status === 'online').length;
+	const counted = ({ length }: unknown[], noun: string, detail = ''): string[] =>
+		length > 0 ? [`${formatCount(length)} ${noun}${length > 1 ? 's' : ''}${detail}`] : [];
+	const counts = [
+		...counted(iocs, 'IOC'),
+		...counted(urls, 'URL', ` (${online} online)`),
+		...counted(samples, 'file'),
+	];
+	const names = [
+		...iocs.map((ioc) => ioc.malware_printable),
+		...samples.map((file) => file.signature),
+	];
+	return counts.length > 0 ? [[`Found in all: ${counts.join(', ')}.`, ...families(names)]] : [];
 }
 
 function gaps({ unchecked, failures }: Outcome): Line[] {
@@ -89,11 +109,7 @@ export function reportOn(outcome: Outcome): Document {
 	const { indicator, verdict, reason, listed_by, sources } = outcome.verdict.result;
 	const [words, tone] = HEADLINES[verdict];
 	const by = verdict === 'listed' ? ` by ${sourceNames(listed_by)}` : '';
-	const target: Line = [
-		'The link leads to ',
-		{ quote: subject.value },
-		', which was investigated.',
-	];
+	const target: Line = ['The link leads to ', { quote: subject.value }, '.'];
 	const popular = ['The host is a popular one, so nothing else on it was followed.'];
 	return {
 		title: ['Investigation of ', { quote: indicator ?? subject.value }],
@@ -101,14 +117,19 @@ export function reportOn(outcome: Outcome): Document {
 		tone,
 		lead: [
 			...(subject.value === indicator ? [] : [target]),
-			...findings(outcome),
+			...findings(outcome.verdict),
+			...tally(records),
 			...(subject.host && isPopularHost(subject.host) ? [popular] : []),
 			...gaps(outcome),
 		],
 		tables: [
 			{
 				title: 'Timeline',
-				columns: [{ heading: 'Day (UTC)' }, { heading: 'Event' }, { heading: '', breaks: true }],
+				columns: [
+					{ heading: 'Day (UTC)' },
+					{ heading: 'Event' },
+					{ heading: 'Record', breaks: true },
+				],
 				rows: timelineRows(records),
 			},
 			...recordTables(records),

@@ -1,5 +1,5 @@
 import type { Line } from '../../../shared/verdict/message';
-import type { Cell, Column, Table } from '../../document';
+import type { Column, Table } from '../../document';
 import type { Records, Via } from './dossier';
 
 const RELATIONS: Record<Via['relation'], (value: string) => Line> = {
@@ -13,16 +13,15 @@ const RELATIONS: Record<Via['relation'], (value: string) => Line> = {
 	describes: (quote) => [{ quote }],
 };
 
-/** Several texts from outside in one cell, without those that are missing. */
-function quoted(...texts: Array<string | null | undefined>): Line {
-	return texts
-		.flatMap((quote) => (quote ? { quote } : []))
-		.flatMap((piece, at) => (at > 0 ? [', ', piece] : [piece]));
-}
+const quoted = (quote: string | null): Line => (quote ? [{ quote }] : []);
+
+/** Defanging would turn 83.87 into 83[.]87. */
+const number = (text: string | null): Line =>
+	text && /^\d{1,3}(\.\d{1,2})?$/.test(text) ? [text] : quoted(text);
 
 const day = (time: string | null): Line => [time?.slice(0, 10) ?? ''];
 
-type Columns<Row> = Array<[Column, (row: Row) => Cell]>;
+type Columns<Row> = Array<[Column, (row: Row) => Line]>;
 
 const VIA: Columns<{ via: Via }>[number] = [
 	{ heading: 'Found as', breaks: true },
@@ -65,8 +64,9 @@ const SECTIONS: { [Kind in keyof Records]: [title: string, Columns<Records[Kind]
 		'Files',
 		[
 			[{ heading: 'SHA256', breaks: true }, ({ sha256_hash }) => quoted(sha256_hash)],
-			[{ heading: 'Malware' }, ({ signature }) => (signature ? quoted(signature) : ['Not named'])],
-			[{ heading: 'Name, type', breaks: true }, (file) => quoted(file.file_name, file.file_type)],
+			[{ heading: 'Malware' }, ({ signature }) => quoted(signature)],
+			[{ heading: 'Name', breaks: true }, ({ file_name }) => quoted(file_name)],
+			[{ heading: 'Type' }, ({ file_type }) => quoted(file_type)],
 			[{ heading: 'First seen' }, ({ first_seen }) => day(first_seen)],
 			VIA,
 			PAGE,
@@ -78,7 +78,7 @@ const SECTIONS: { [Kind in keyof Records]: [title: string, Columns<Records[Kind]
 			[{ heading: 'Vendor' }, ({ vendor }) => quoted(vendor)],
 			[{ heading: 'Verdict' }, ({ verdict }) => quoted(verdict)],
 			[{ heading: 'Malware' }, ({ malware }) => quoted(malware)],
-			[{ heading: 'Score, on its own scale' }, ({ score }) => quoted(score)],
+			[{ heading: 'Score, on its own scale' }, ({ score }) => number(score)],
 		],
 	],
 	rules: [
@@ -97,8 +97,11 @@ const SECTIONS: { [Kind in keyof Records]: [title: string, Columns<Records[Kind]
 };
 
 function tableOf<Kind extends keyof Records>(kind: Kind, records: Records): Table {
-	const [title, columns] = SECTIONS[kind];
+	const [title, possible] = SECTIONS[kind];
 	const all: Array<Records[Kind][number]> = records[kind];
+	const columns = possible.filter(([, cellOf]) =>
+		all.some((record) => cellOf(record).some(Boolean)),
+	);
 	return {
 		title: `${title} (${all.length})`,
 		columns: columns.map(([column]) => column),

@@ -1,5 +1,4 @@
 import type { Line } from '../../../shared/verdict/message';
-import type { Cell } from '../../document';
 import type { Records } from './dossier';
 
 /** Of a longer timeline, the start and the end are shown. */
@@ -29,7 +28,7 @@ function eventsOf({ samples, urls, iocs }: Records): Event[] {
 }
 
 /** Oldest first. It gives days only, as some of URLhaus's times are bare dates. */
-export function timelineRows(records: Records): Cell[][] {
+export function timelineRows(records: Records): Line[][] {
 	const byDayAndKind = new Map<string, { day: string; what: string; values: string[] }>();
 	const events = eventsOf(records).flatMap(({ time, ...rest }) => (time ? { time, ...rest } : []));
 	for (const { time, what, value } of events.sort((a, b) => a.time.localeCompare(b.time))) {
