@@ -25,7 +25,7 @@ export interface SummaryContent {
 	asked: string[];
 }
 
-const HEADLINES: Record<SummaryContent['verdict'], string> = {
+export const HEADLINES: Record<SummaryContent['verdict'], string> = {
 	listed: 'Listed by abuse.ch',
 	related: 'Not listed, but related to something that is',
 	incomplete: 'Not fully checked, so a person should look at it',

@@ -4,6 +4,7 @@ import { EVIDENCE_SOURCES } from '../../../shared/services/registry';
 import type { Verdict } from '../../../shared/verdict/assessment';
 import type { Line } from '../../../shared/verdict/message';
 import { distinct, sightingsOf, type Report } from '../../../shared/verdict/report';
+import { HEADLINES } from '../../../shared/verdict/summaryMessage';
 import type { Document, Tone } from '../../document';
 import type { Records } from './dossier';
 import type { Gap, Outcome } from './investigation';
@@ -14,13 +15,10 @@ import { timelineRows } from './timeline';
 /** How many values a sentence names. */
 const MAX_NAMED = 3;
 
-const HEADLINES: Record<Verdict, [string, Tone]> = {
-	listed: ['Listed', 'alarm'],
-	related: ['Not listed, but related to something that is', 'warning'],
-	incomplete: ['Not fully checked, so a person should look at it', 'warning'],
-	false_positive: ['Removed by abuse.ch as a false positive', 'neutral'],
-	not_listed: ['Not listed, which does not rule out a threat', 'neutral'],
-	private: ['Not checked: it is private or on the allowlist', 'neutral'],
+const TONES: Partial<Record<Verdict, Tone>> = {
+	listed: 'alarm',
+	related: 'warning',
+	incomplete: 'warning',
 };
 
 const GAPS: Partial<Record<Gap, string>> = {
@@ -107,14 +105,17 @@ function exclusions({ excluded }: Outcome): Line[] {
 export function reportOn(outcome: Outcome): Document {
 	const { subject, records } = outcome;
 	const { indicator, verdict, reason, listed_by, sources } = outcome.verdict.result;
-	const [words, tone] = HEADLINES[verdict];
-	const by = verdict === 'listed' ? ` by ${sourceNames(listed_by)}` : '';
+	const headlines = {
+		...HEADLINES,
+		listed: `Listed by ${sourceNames(listed_by)}`,
+		private: 'Not checked: it is private or on the allowlist',
+	};
 	const target: Line = ['The link leads to ', { quote: subject.value }, '.'];
 	const popular = ['The host is a popular one, so nothing else on it was followed.'];
 	return {
 		title: ['Investigation of ', { quote: indicator ?? subject.value }],
-		headline: `${words}${by}${reason ? ` (${reason.replaceAll('_', ' ')})` : ''}.`,
-		tone,
+		headline: `${headlines[verdict]}${reason ? ` (${reason.replaceAll('_', ' ')})` : ''}.`,
+		tone: TONES[verdict] ?? 'neutral',
 		lead: [
 			...(subject.value === indicator ? [] : [target]),
 			...findings(outcome.verdict),
