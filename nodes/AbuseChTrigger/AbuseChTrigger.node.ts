@@ -50,8 +50,9 @@ export class AbuseChTrigger implements INodeType {
 		displayName: 'abuse.ch Trigger',
 		name: 'abuseChTrigger',
 		version: 1,
+		// The node panel shows this for the one entry that holds the trigger and the abuse.ch node.
 		description:
-			'Starts the workflow on news from ThreatFox, URLhaus, MalwareBazaar or YARAify, or on a false positive',
+			'Act on what ThreatFox, URLhaus, MalwareBazaar and YARAify list, and start a workflow on their news',
 		icon: { light: 'file:../../icons/shield.svg', dark: 'file:../../icons/shield.dark.svg' },
 		subtitle: subtitleFrom(
 			['event'],

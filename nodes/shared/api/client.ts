@@ -78,7 +78,9 @@ export class Client {
 		load: (client: Client) => Promise<T>,
 	): Promise<T> {
 		return this.session.share(cache, async () =>
-			cache.get(this.accountWith(service), this.session, (session) => load(this.through(session))),
+			cache
+				.get(this.accountWith(service), this.session, (session) => load(this.through(session)))
+				.catch(this.rethrowAbout(service)),
 		);
 	}
 
@@ -168,8 +170,15 @@ export class Client {
 					judge(status, { service, body, json: await decodeBody(service, body, credential), warn }),
 				),
 		});
-		return sent.catch((error: unknown) => {
-			throw credential.redactFailure(asFailure(error));
-		});
+		return sent.catch(this.rethrowAbout(service));
+	}
+
+	/** The transport knows no service by name, and a network error can quote a secret. */
+	private rethrowAbout({ name }: Service): (error: unknown) => never {
+		return (error) => {
+			const failure = this.credential.redactFailure(asFailure(error));
+			failure.message = failure.message.replace(/the service/i, name);
+			throw failure;
+		};
 	}
 }

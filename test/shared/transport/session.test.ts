@@ -131,7 +131,7 @@ describe('retries', () => {
 	test.each([stall, stalledBody])("the user's timeout ends stall %#", async (reply) => {
 		sandbox.alwaysAnswer(reply);
 		expect((await one({ requestOptions: { timeout: 100 } })).error?.message).toBe(
-			'The service did not answer within 0.1 s',
+			'ThreatFox did not answer within 0.1 s',
 		);
 		await until(() => sandbox.open === 0);
 	});
