@@ -13,7 +13,7 @@ import { piecesOf, type Piece } from './pieces';
 /** For all files of one item together, once they are unpacked. */
 export const MAX_LOG_BYTES = 500 * 1024 * 1024;
 /** Filtering this much takes a few milliseconds, after which n8n may have its turn. */
-const BLOCK_BYTES = 64 * 1024;
+const BLOCK_BYTES = 32 * 1024;
 const MAX_UNCHECKED = 1000;
 
 /** A line that the filter let through, with those of its indicators that may be listed. */

@@ -38,6 +38,10 @@ const NO_NODE = 0;
 const [PATTERN_END, PHRASE_END] = [1, 2];
 /** An edge is a node, a word and the node that it leads to. */
 const EDGE_LENGTH = 3;
+const PRESENCE_BITS = 22;
+
+const hashOf = (node: number, word: number): number =>
+	Math.imul(word ^ Math.imul(node, 0x85ebca6b), 0x9e3779b1);
 
 /**
  * Tells whether a text holds any of many patterns, in time that does not grow with their number.
@@ -48,6 +52,8 @@ export class WordTrie {
 	/** An open hash table. A Map of half a million edges is several times as large and as slow. */
 	private edges = new Int32Array(1024 * EDGE_LENGTH);
 	private marks = new Uint8Array(1024);
+	/** A bit for each edge's hash. It fits the processor's cache, and answers most misses. */
+	private readonly present = new Uint8Array(2 ** (PRESENCE_BITS - 3));
 	private lastNode = ROOT;
 
 	add(phrases: string[]): void {
@@ -84,8 +90,7 @@ export class WordTrie {
 	private placeOf(node: number, word: number): number {
 		const { edges } = this;
 		const mask = this.marks.length - 1;
-		const mixed = Math.imul(word ^ Math.imul(node, 0x85ebca6b), 0x9e3779b1);
-		for (let slot = mixed >>> Math.clz32(mask); ; slot = (slot + 1) & mask) {
+		for (let slot = hashOf(node, word) >>> Math.clz32(mask); ; slot = (slot + 1) & mask) {
 			const place = slot * EDGE_LENGTH;
 			if (edges[place] === NO_NODE || (edges[place] === node && edges[place + 1] === word))
 				return place;
@@ -93,6 +98,8 @@ export class WordTrie {
 	}
 
 	private next(node: number, word: number): number {
+		const bit = hashOf(node, word) >>> (32 - PRESENCE_BITS);
+		if ((this.present[bit >> 3] & (1 << (bit & 7))) === 0) return NO_NODE;
 		return this.edges[this.placeOf(node, word) + 2];
 	}
 
@@ -106,6 +113,8 @@ export class WordTrie {
 	private addEdge(node: number, word: number): number {
 		if (++this.lastNode * 2 > this.marks.length) this.grow();
 		this.setEdge(node, word, this.lastNode);
+		const bit = hashOf(node, word) >>> (32 - PRESENCE_BITS);
+		this.present[bit >> 3] |= 1 << (bit & 7);
 		return this.lastNode;
 	}
 
