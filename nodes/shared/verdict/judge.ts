@@ -5,7 +5,7 @@ import type { FalsePositiveIndex, Removal } from '../indicators/match/falsePosit
 import { hostOf } from '../indicators/match/iocValue';
 import { isPopularHost } from '../indicators/match/popularHosts';
 import { isAddress } from '../indicators/parse/address';
-import { classify, type Indicator } from '../indicators/parse/classify';
+import { classify, isPlaceholderHash, type Indicator } from '../indicators/parse/classify';
 import type { Evidence, EvidenceSource, Hit } from './evidence';
 
 /** Why a record makes an indicator only `related`. Of several, the first is given. */
@@ -161,7 +161,7 @@ export class Judge {
 	}
 
 	/** Why an exact record does not list the indicator. */
-	private objectionTo(hit: Hit, { host }: Indicator): Relation | undefined {
+	private objectionTo(hit: Hit, { host, value }: Indicator): Relation | undefined {
 		const { minConfidence, maxAgeDays } = this.rules;
 		const subject = this.subjectOf(hit);
 		const ageMs = hit.isOnline ? 0 : Date.now() - Date.parse(hit.lastSeen ?? hit.firstSeen ?? '');
@@ -169,7 +169,8 @@ export class Judge {
 			popular_host: host !== undefined && isWholeHost(subject) && this.isPopular(subject.host),
 			low_confidence: this.source.ratesConfidence && (hit.confidence ?? 0) < minConfidence,
 			too_old: maxAgeDays > 0 && ageMs > maxAgeDays * DAY_MS,
-			weak_match: hit.isWeak,
+			// Empty files get reported too, and every host has some.
+			weak_match: hit.isWeak || (!host && isPlaceholderHash(value)),
 		};
 		const reason = RELATED_REASONS.find((name) => objections[name]);
 		return reason && { hit, reason };

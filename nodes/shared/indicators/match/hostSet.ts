@@ -51,6 +51,7 @@ for (const entry of [
 	...['0.0.0.0/8', '::', '224.0.0.0/4', 'ff00::/8', '255.255.255.255'],
 	...['.local', '.localhost', '.internal', '.lan', '.home.arpa'],
 	...['.corp', '.home', '.localdomain', '.intranet'],
+	...['10.in-addr.arpa', '168.192.in-addr.arpa', 'd.f.ip6.arpa', '8.e.f.ip6.arpa'],
 ]) {
 	PRIVATE.add(entry);
 }

@@ -5,9 +5,12 @@ import { parentsOf, withoutWww } from '../parse/domain';
 import { registrableDomain } from '../parse/publicSuffix';
 import { hostOf } from './iocValue';
 
+/** Clients disagree on escaping these, as in `a%281%29.exe`, and servers read both alike. */
+const PLAIN_SIGN = /[\w.~()[\]!'*|^,@$-]/;
+
 function withPlainLetters(escape: string): string {
 	const sign = String.fromCharCode(parseInt(escape.slice(1), 16));
-	return /[\w.~-]/.test(sign) ? sign : escape.toUpperCase();
+	return PLAIN_SIGN.test(sign) ? sign : escape.toUpperCase();
 }
 
 /** A canonical URL without its user name, password and fragment, which do not change where it leads. */
