@@ -4,7 +4,7 @@ import { excerpt, Failure } from '../base/failure';
 import { badInput, describeValue } from '../fields/field';
 import { checkIndicatorCount, textsOf, type Parameter } from '../fields/indicatorFields';
 import { extractFromItem } from '../indicators/extract/item';
-import { pairsIn, type Pair } from '../indicators/extract/pairs';
+import { pairsIn } from '../indicators/extract/pairs';
 import { readCell, readList } from '../indicators/parse/cell';
 import type { Indicator } from '../indicators/parse/classify';
 import { isReadable, type Unreadable } from '../indicators/parse/typed';
@@ -95,17 +95,48 @@ function warnIfNoItemHas(name: string, { client, items }: Context): Promise<void
 	});
 }
 
-/** The pairs that a named field is a part of, such as an address with the port beside it. */
-function pairsWith(names: string[], item: IDataObject): Pair[] {
-	const folders = new Set(['', ...names.map((name) => name.slice(0, name.lastIndexOf('.') + 1))]);
-	const entries = [...folders].flatMap((folder) => {
-		const record = folder ? valueAt(item, folder.slice(0, -1)) : item;
-		return Object.entries(isRecord(record) ? record : {}).map(([key, value]): [string, unknown] => [
-			folder + key,
-			value,
-		]);
+const folderOf = (name: string): string => name.slice(0, name.lastIndexOf('.') + 1);
+
+function entriesOf(record: unknown, folder: string): Array<[string, unknown]> {
+	return Object.entries(isRecord(record) ? record : {}).map(([key, value]) => [
+		folder + key,
+		value,
+	]);
+}
+
+/** The fields around a named one: those of each row of `rows.host`, or those beside any of the names. */
+function* recordsAround(
+	name: string,
+	names: string[],
+	item: IDataObject,
+): Generator<Array<[string, unknown]>> {
+	const contentOf = (folder: string): unknown =>
+		folder ? valueAt(item, folder.slice(0, -1)) : item;
+	const rows = contentOf(folderOf(name));
+	if (Array.isArray(rows)) for (const row of rows.flat()) yield entriesOf(row, folderOf(name));
+	else
+		yield [...new Set(['', ...names.map(folderOf)])].flatMap((folder) =>
+			entriesOf(contentOf(folder), folder),
+		);
+}
+
+/** The pairs that a named field is a part of, such as an address with its port, and its other values. */
+async function withPairs(
+	name: string,
+	names: string[],
+	item: IDataObject,
+): Promise<{ paired: Entry[]; rest: unknown[] }> {
+	const paired: Entry[] = [];
+	const rest: unknown[] = [];
+	await forEachInTurns(recordsAround(name, names, item), (record) => {
+		const content = record.find(([key]) => key === name)?.[1];
+		const pairs = pairsIn(record).filter(({ keys }) => keys.includes(name));
+		// Of several values, only some may have gone into the pair.
+		const isWhole = pairs.length > 0 && [content].flat().length === 1;
+		if (isWhole) paired.push(...pairs.map(({ indicator }) => ({ indicator, foundIn: [name] })));
+		else if (content !== undefined) rest.push(content);
 	});
-	return pairsIn(entries).filter(({ keys }) => keys.some((key) => names.includes(key)));
+	return { paired, rest };
 }
 
 export async function inFields(
@@ -116,14 +147,14 @@ export async function inFields(
 	const { skipInvalid = false } = settings;
 	const item = context.item.data.json;
 	const names = fieldNamesIn(item, typed);
-	const pairs = settings.pairs ? pairsWith(names, item) : [];
 	const found: Candidates[] = [];
 	for (const name of names) {
 		const content = valueAt(item, name);
-		const own = pairs.filter(({ keys }) => keys.includes(name));
-		if (own.length > 0) {
-			const entries = own.map(({ indicator }) => ({ indicator, foundIn: [name] }));
-			found.push({ entries, isList: own.length > 1 });
+		const { paired = [], rest = [] } = settings.pairs ? await withPairs(name, names, item) : {};
+		if (paired.length > 0) {
+			const { entries } = await inField(rest, name, skipInvalid);
+			const isList = paired.length > 1 || Array.isArray(content);
+			found.push({ entries: [...paired, ...entries], isList });
 		} else if (content !== undefined) found.push(await inField(content, name, skipInvalid));
 		else if (skipInvalid || names.length > 1) await warnIfNoItemHas(name, context);
 	}

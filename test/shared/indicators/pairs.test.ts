@@ -63,7 +63,7 @@ test.each<[object, ...string[]]>([
 		`${A}:2`,
 		B,
 	],
-	[{ dst: A, dpt: 80, related: A }, `${A}:80`, A],
+	[{ dst: A, dpt: 80, related: A }, `${A}:80`],
 	[{ message: `CEF:0|V|P|1|2|N|5|dst=${A} dpt=80` }, `${A}:80`],
 	[{ message: JSON.stringify({ dst: A, dpt: 80 }) }, `${A}:80`],
 	// A port that is another's, or that is not one port.

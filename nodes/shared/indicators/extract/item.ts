@@ -22,6 +22,10 @@ const MAY_BE_INDICATOR_KEY = /[:@]|\d\W{1,3}\d|^[\da-f]{32}/i;
 const URL_KEY = /(?:url|uri|link|href|referr?er)s?(?:[._](?:full|original))?$/i;
 const SCHEMA_KEY = /(?:\$schema|xmlns(?::\w+)?|@odata\.\w+)$/;
 
+/** Where mail APIs put a whole mail, a body or an attachment, in base64. */
+const FILE_KEY = /(?:^(?:body)?\.raw|\.contentBytes|^body\.data|attachments?\.(?:content|data))$/i;
+const NOT_BASE64 = /[^\w+/=\r\n-]/;
+
 /** What an object or an array counts as. It bounds their number, and so the depth. */
 const BYTES_PER_OBJECT = 20;
 
@@ -38,6 +42,11 @@ function wholeUrl(text: string, label: string): Indicator | undefined {
 		return undefined;
 	const indicator = wholeIndicator(text) ?? urlWithSpacedPath(text);
 	return indicator?.type === 'url' ? indicator : undefined;
+}
+
+/** A run of hexadecimal digits is valid base64 too, but it is a hash or an ID. */
+function isEncodedFile(text: string, label: string): boolean {
+	return FILE_KEY.test(label) && text.length >= 32 && !NOT_BASE64.test(text) && /[g-z]/i.test(text);
 }
 
 /** Every field counts, also one without text, since each takes time to visit. */
@@ -68,7 +77,7 @@ export async function extractFromItem(
 	});
 	const pairsByField = await finder.pairs();
 	const occurrences = new Occurrences(limit);
-	for (const { value, path, key, label, number } of fieldsOf(item, skipFields)) {
+	for (const { value, path, key, label, number, record } of fieldsOf(item, skipFields)) {
 		if (turnIsOver()) await nextTurn();
 		if (occurrences.isFull) break;
 		const inKey = indicatorInKey(key);
@@ -77,8 +86,13 @@ export async function extractFromItem(
 		for (const pair of paired ?? []) occurrences.add(pair, path);
 		if (paired || typeof value !== 'string' || !MAY_HOLD_INDICATOR.test(value)) continue;
 		if (SCHEMA_KEY.test(label)) continue;
+		if (onAttachment && isEncodedFile(value, label)) {
+			onAttachment(path, Buffer.from(value, 'base64'));
+			continue;
+		}
 		const collect = (indicator: Indicator): boolean => {
-			if (!keyRulesOut(label, value, indicator)) occurrences.add(indicator, path);
+			if (!keyRulesOut(label, value, indicator) && !finder.isPaired(indicator, record))
+				occurrences.add(indicator, path);
 			return !occurrences.isFull;
 		};
 		const url = wholeUrl(value, label);

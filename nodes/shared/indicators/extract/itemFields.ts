@@ -1,5 +1,5 @@
 import { COMBINED_FILES_KEY } from '../../base/combinedFiles';
-import { endsInName } from './skippedFields';
+import { isUnderName } from './skippedFields';
 
 export interface ItemField {
 	/** Its place in the walk, which is the same each time. */
@@ -9,7 +9,7 @@ export interface ItemField {
 	path: string;
 	/** Its own key. An entry of an array has none. */
 	key: string;
-	/** The last two keys on its path, which say what the value is: `user.name`. */
+	/** The last two keys on its path, which say what the value is: `user.name`. A neighbour may name it too. */
 	label: string;
 	/** The keys on its path, without the indexes. A long one keeps its end. */
 	keys: string;
@@ -33,12 +33,34 @@ export function hasFields(value: unknown): value is object {
 	return typeof value === 'object' && value !== null && !ArrayBuffer.isView(value);
 }
 
+/** In a command's arguments, an option names the value after it. */
+const OPTION = /^--[\w-]{1,40}$/;
+const ATTRIBUTE_NAME = /^[\w-]{1,40}$/;
+
+const matching = (pattern: RegExp, value: unknown): string | undefined =>
+	typeof value === 'string' && pattern.test(value) ? value : undefined;
+
+/** Headers, tags and variables come as `{name, value}`, where the name is the real key. */
+function nameOf(key: string, object: Record<string, unknown>): string {
+	const isAttribute = (key === 'value' || key === 'Value') && Object.keys(object).length === 2;
+	if (!isAttribute) return key.slice(-MAX_LABEL_KEY_LENGTH);
+	return matching(ATTRIBUTE_NAME, object.name ?? object.Name ?? object.key ?? object.Key) ?? key;
+}
+
 function* childrenOf(parent: ItemField, isRoot: boolean): Generator<ItemField> {
 	const { value, path, label, keys, record, keyInRecord } = parent;
 	if (Array.isArray(value)) {
 		for (const [index, entry] of value.entries()) {
-			const entryPath = pathTo(path, `[${index}]`);
-			yield { number: 0, value: entry, path: entryPath, key: '', label, keys, record, keyInRecord };
+			yield {
+				number: 0,
+				value: entry,
+				path: pathTo(path, `[${index}]`),
+				key: '',
+				label: matching(OPTION, value[index - 1]) ?? label,
+				keys,
+				record,
+				keyInRecord,
+			};
 		}
 		return;
 	}
@@ -54,7 +76,7 @@ function* childrenOf(parent: ItemField, isRoot: boolean): Generator<ItemField> {
 			value: object[key],
 			path: pathTo(path, isRoot ? key : `.${key}`),
 			key,
-			label: `${parentKey}.${key.slice(-MAX_LABEL_KEY_LENGTH)}`,
+			label: `${parentKey}.${nameOf(key, object)}`,
 			keys: `${parentKeys}.${keyEnd}`,
 			record: isRecord ? object : record,
 			keyInRecord: isRecord ? keyEnd : `${keyInRecord}.${keyEnd}`,
@@ -64,7 +86,7 @@ function* childrenOf(parent: ItemField, isRoot: boolean): Generator<ItemField> {
 
 /** Depth first, on a stack of its own, since JSON can be nested deeper than calls can. */
 export function* fieldsOf(item: unknown, skipFields: readonly string[]): Generator<ItemField> {
-	const isSkipped = endsInName(skipFields);
+	const isSkipped = isUnderName(skipFields);
 	let count = 0;
 	const root = { number: 0, value: item, path: '', key: '', label: '', keys: '', keyInRecord: '' };
 	const stack: Array<Iterator<ItemField, unknown>> = [[root].values()];

@@ -14,8 +14,13 @@ const ACCOUNT = anyWord('user usr account login logon owner member author assign
 const FILE_KIND = anyWord('file process proc image attachment module script');
 const FINGERPRINT = anyWord('ja3s? hassh hassh[._-]?server jarm thumbprint fingerprint');
 const DIGEST = anyWord('hash md5 sha1 sha256 digest fingerprint');
+/** Not `alert` or `event`, whose `hash` may well be a file's. `dt` is Okta's device token. */
+const RECORD = anyWord('config settings policy (?<![a-z])dt');
+const PARTY = anyWord('group tenant customer account user owner');
 /** As in `uname_after`, which is still an account. */
 const STATE = `(?:${GAP}${anyWord('before after old new orig effective')})?`;
+
+export const PASSWORD = anyWord('password passwd passphrase pwd secret');
 
 const OTHER_DIGESTS = {
 	'part of a program': r`(?:imp|imports?|authenti|rich(?:${GAP}pe)?(?:${GAP}header)?)${GAP}hash`,
@@ -23,6 +28,9 @@ const OTHER_DIGESTS = {
 	fingerprint: `${FINGERPRINT}(?:${GAP}${DIGEST})?`,
 	'serial number': `serial(?:${GAP}number)?`,
 	'boundary or commit': 'boundary|commit',
+	'digest of a record': `${RECORD}${GAP}hash`,
+	certificate: r`(?:cert|certificate|chain)${GAP}(?:${DIGEST}|fps)|thumbprint${GAP}sha\d+`,
+	'ID without that word': `${PARTY}s?|(?<![a-z])(?:urn|arn|uidl)`,
 };
 
 /** Each pattern matches the end of a key. */
@@ -60,6 +68,9 @@ const PRODUCT = anyWord(`
 /** Squid's `HIER_DIRECT/`, a protocol and a folder. */
 const NO_PRODUCT = r`(?<!(?:[_/][a-z]{1,20}|direct|\b(?:tcp|udp|ip))/)`;
 
+/** Not after a bare colon, since `Reset your password: bad.example` is prose. */
+const AFTER_PASSWORD_KEY = r`(?<=${PASSWORD}(?:=|["'] ?: ?)["']?)`;
+
 /** Each pattern matches in a text where the lookalike starts. */
 export const SURROUNDINGS: Rules = {
 	domain: {
@@ -86,6 +97,7 @@ export const SURROUNDINGS: Rules = {
 		variable: r`(?<=\$)${CODE}|window\.top${NAME_END}`,
 		'member or package': r`(?=(?:this|self|window|document|com|org)\.)${CODE}`,
 		namespace: r`(?:system|java|asp|ado|vb|microsoft)\.(?:net|io)${NAME_END}`,
+		password: AFTER_PASSWORD_KEY,
 		'COM class': r`(?:wscript\.(?:shell|network)|adodb\.stream)${NAME_END}`,
 	},
 	ip: {
@@ -96,6 +108,7 @@ export const SURROUNDINGS: Rules = {
 		'version of an Exchange server': r`(?<=\) id )`,
 		'World Wide Name or EUI-64': r`(?:[\da-f]{2}:){7}[\da-f]{2}\b`,
 	},
+	email: { password: AFTER_PASSWORD_KEY },
 	md5: {
 		fingerprint: r`(?<=\b(?:imphash|ja3s?)(?: hash)?[ \t]{1,9})`,
 		'MIME boundary': r`(?<=(?:^|\n)--)`,

@@ -3,7 +3,7 @@ import { canonicalName } from '../parse/domain';
 import { CODE_ENDING, PROSE_ENDING } from './endings';
 import { endsIn, isInObject, isWrittenAsKey, keyBefore, keyOfCompound } from './keys';
 import { namesHash, namesId } from './keyWords';
-import { CODE, KEYS, NAME, NAME_END, SURROUNDINGS, type Rules } from './lookalikeRules';
+import { CODE, KEYS, NAME, NAME_END, PASSWORD, SURROUNDINGS, type Rules } from './lookalikeRules';
 import { matchesAt } from './matchAt';
 import { holdsSecret, isSecret } from './secrets';
 
@@ -16,6 +16,7 @@ function compiled<T>(rules: Rules, compile: (pattern: string) => T): Map<string,
 }
 
 const KEY_TESTS = compiled(KEYS, endsIn);
+const namesPassword = endsIn(PASSWORD);
 const SURROUNDING_PATTERNS = compiled(SURROUNDINGS, (pattern) => new RegExp(pattern, 'iy'));
 
 /** A quoted value that goes on after the name is a sentence or a command, whatever its key. */
@@ -40,6 +41,7 @@ function isOnlyName(value: string, name: string): boolean {
 export function keyRulesOut(key: string, value: string, indicator: Indicator): boolean {
 	const { type, host } = indicator;
 	if (!host && (holdsSecret(key) || namesId(key))) return true;
+	if (type !== 'url' && namesPassword(key)) return true;
 	if (!KEY_TESTS.get(type)?.(key)) return false;
 	return type !== 'domain' || isOnlyName(value, indicator.value);
 }

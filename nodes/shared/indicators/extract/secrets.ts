@@ -26,6 +26,8 @@ const WITHOUT_KEY = new RegExp(
 	[
 		// After a scheme of authorization, or an option of a command.
 		String.raw`(?<=(?:\bbearer|\bauthorization\\?["']?: ?\\?["']?[\w-]{1,20}| --?[\w-]{0,20}${SECRET_KEYS}) {1,9}["']?)`,
+		// What a sign-in passes in its query.
+		String.raw`(?<=[?&](?:code|state)=)`,
 		// Any cookie, whatever its name.
 		String.raw`(?<=cookies?\\?["']? ?[:=] ?\\?["']?(?:[^\s;"]{1,200}; ?){0,30}[\w.-]{1,60}=)`,
 	].join('|'),

@@ -45,6 +45,11 @@ const NOTATIONS: Substitution[] = [
 	...HOST_NOTATIONS,
 	// A reverse lookup is about the address. As a name, a private one would be sent.
 	[/\b(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.in-addr\.arpa\b/gi, '$4.$3.$2.$1', /\.in-addr/i],
+	// PowerShell's -EncodedCommand, in any of its short forms.
+	[
+		/ [-/]e[a-z]{0,13} {1,9}["']?((?:[\w+/]{7}A){4}[\w+/]*)/gi,
+		(_, base64) => ` ${Buffer.from(base64, 'base64').toString('utf16le')} `,
+	],
 	// The identifiers of mails look like addresses.
 	[
 		/\b(?:message-id|in-reply-to|references|content-id)[:=](?:\s{0,20}<[^\s<>@:]{1,250}@[^\s<>]{1,250}>){1,200}/gi,

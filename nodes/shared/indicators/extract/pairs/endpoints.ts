@@ -24,6 +24,10 @@ export function endpointsIn(entries: Entry[]): Joined[] {
 		const [host, port] = [agreed(hosts, ({ address }) => address), agreed(own, portOf)];
 		if (!host || !port || own.some((entry) => isContested(entry, host))) return [];
 		const indicator: Indicator = { type: 'ip:port', value: withPort(host, port), host, port };
-		return [{ indicator, hosts, others: own }];
+		// A bare repeat, as in ECS's `related.ip`, would count on any port again.
+		const repeats = addresses.filter(
+			(entry) => entry.address === host && !hosts.includes(entry) && portsOf(entry).length === 0,
+		);
+		return [{ indicator, hosts: [...hosts, ...repeats], others: own }];
 	});
 }
