@@ -396,3 +396,92 @@ test.each([
 		]).toEqual([resource, [], offersLookUp]);
 	},
 );
+
+describe('an alert', () => {
+	const C2 = '192.0.2.1';
+	const ofItem = (json: IDataObject) => summaryOf({ source: 'item' }, json);
+
+	test('that repeats an address without its port is not listed for another port', async () => {
+		const alert = { destination: { ip: C2, port: 80 }, related: { ip: [C2] }, message: `to ${C2}` };
+		expect(await ofItem(alert)).toMatchObject({ verdict: 'related', counts: { related: 1 } });
+		expect(await ofItem({ ...alert, others: [{ ip: C2 }] })).toMatchObject({ verdict: 'listed' });
+	});
+
+	test('is not listed for what its rule names', async () => {
+		const rule = { 'kibana.alert.rule.parameters.query': 'not c2.example', rule: { cis: [C2] } };
+		expect(await ofItem({ ...rule, host: 'a.example' })).toMatchObject({
+			verdict: 'not_listed',
+			not_listed: ['a.example'],
+		});
+	});
+
+	test('loses no value of a named field to a pair', async () => {
+		const read = async (fieldName: string, json: IDataObject) =>
+			pluck(
+				await engine.json(
+					LOOK_UP,
+					{ source: 'field', fieldName, summarize: false },
+					{ items: [{ json }] },
+				),
+				'indicator',
+			);
+		expect(await read('dest', { dest: [C2, 'c2.example'], dest_port: 80 })).toEqual([
+			C2,
+			'c2.example',
+		]);
+		const rows = [{ ip: C2, port: 80 }, { ip: '192.0.2.9' }, {}];
+		expect(await read('rows.ip', { rows })).toEqual([`${C2}:80`, '192.0.2.9']);
+	});
+
+	test('with the hash of an empty file is only related, even if a service has it', async () => {
+		expect(await verdicts(sandbox.bazaar.add('').sha256_hash)).toEqual(['related weak_match']);
+	});
+
+	test('matches a URL whose brackets another client has escaped', async () => {
+		sandbox.urlhaus.add('https://bad.example/a%20(1)[2].exe');
+		expect(await verdicts('https://bad.example/a%20%281%29%5B2%5D.exe')).toEqual(['listed']);
+	});
+
+	test('does not send the reverse name of a private network', async () => {
+		expect(await verdicts('1.0.0.0.d.f.ip6.arpa, 0.10.in-addr.arpa')).toEqual([
+			'private',
+			'private',
+		]);
+	});
+});
+
+describe('after a mail node', () => {
+	const encoded = (text: string, encoding: BufferEncoding = 'base64') =>
+		Buffer.from(text).toString(encoding);
+	const page = `<a href="${DROP}">Open</a>`;
+	const mixed = { 'content-type': 'Content-Type: multipart/mixed; boundary="b"' };
+
+	test.each<[string, IDataObject, string[]]>([
+		['Gmail, simplified', { threadId: '1', snippet: 'Dear' }, ['mail body']],
+		['Gmail', { threadId: '1', headers: mixed, text: 'Dear' }, ['mail attachments']],
+		['IMAP', { metadata: mixed, textPlain: 'Dear' }, ['mail attachments']],
+		['IMAP, raw', { raw: `${'Dear '.repeat(15)}=\r\nsir` }, ['mail body']],
+		['Outlook', { bodyPreview: 'Dear', hasAttachments: true }, ['mail body', 'mail attachments']],
+		['Outlook, raw', { bodyPreview: 'Dear', body: { content: 'Dear' }, hasAttachments: false }, []],
+	])('what %s leaves out is unchecked', async (_, json, names) => {
+		const items = [{ json: { ...json, from: 's@sender.example' } }];
+		const { json: summaries, hints } = await engine.run(LOOK_UP, { source: 'item' }, { items });
+		expect(summaries[0].verdict).toBe(names.length > 0 ? 'incomplete' : 'not_listed');
+		expect(pluck(summaries[0].unchecked, 'name')).toEqual(names);
+		expect(hints).toHaveLength(names.length);
+	});
+
+	test.each<[string, IDataObject]>([
+		['raw', { raw: encoded(`Subject: Hi\r\nContent-Type: text/html\r\n\r\n${page}`, 'base64url') }],
+		['parts[0].body.data', { parts: [{ body: { data: encoded(page, 'base64url') } }] }],
+		[
+			'attachments[0].contentBytes',
+			{ hasAttachments: true, attachments: [{ contentBytes: encoded(page) }] },
+		],
+	])('base64 in %s is opened', async (path, json) => {
+		expect(await summaryOf({ source: 'item' }, json)).toMatchObject({
+			complete: true,
+			listed: [{ indicator: DROP, found_in: [expect.stringContaining(path)] }],
+		});
+	});
+});

@@ -1,9 +1,9 @@
 import { EXTRACT, extractResults } from '../../shared/lookUp/extract';
 import { skipFields } from '../../shared/lookUp/options';
 import { CONTENT_SOURCES, contentFields, sourceField } from '../../shared/lookUp/sourceFields';
-import { readSource } from '../../shared/lookUp/sources';
 import { defineOperation } from '../../shared/runtime/operation';
 import { uncheckedReport } from '../../shared/verdict/report';
+import { read } from './read';
 
 export const extract = defineOperation({
 	...EXTRACT,
@@ -11,7 +11,7 @@ export const extract = defineOperation({
 	fields: { source: sourceField(CONTENT_SOURCES), ...contentFields },
 	options: { skipFields },
 	async run(input, context) {
-		const candidates = await readSource(input, { ...input.options, pairs: true }, context);
+		const candidates = await read(input, context);
 		const unopened = (candidates.unchecked ?? []).map((part) => {
 			const { indicator, defanged, type, verdict, reason, found_in } = uncheckedReport(part).result;
 			return { json: { indicator, defanged, type, verdict, reason, found_in } };

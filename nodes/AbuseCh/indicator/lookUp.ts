@@ -18,9 +18,9 @@ import {
 	VALUE_SOURCES,
 	valueFields,
 } from '../../shared/lookUp/sourceFields';
-import { readSource } from '../../shared/lookUp/sources';
 import { defineOperation } from '../../shared/runtime/operation';
 import { VERDICT_CAVEAT } from '../../shared/verdict/summaryMessage';
+import { read } from './read';
 import { servicesField, servicesToAsk } from './services';
 
 const maxLookups = numberField(
@@ -54,8 +54,8 @@ export const lookUp = defineOperation({
 	async run(input, context) {
 		const { summarize, options } = input;
 		const services = servicesToAsk(input.services, options.searchIn);
-		const settings = { ...options, services, summarize, pairs: true, sparesPopularHosts: true };
-		const candidates = await readSource(input, settings, context);
+		const settings = { ...options, services, summarize, sparesPopularHosts: true };
+		const candidates = await read(input, context);
 		// Each value that the user names is looked up, but not every link that one of them carries.
 		const named = candidates.isExtracted ? 0 : candidates.entries.length;
 		const budget = new Budget(
