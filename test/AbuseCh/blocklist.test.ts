@@ -131,12 +131,13 @@ describe('what a list holds', () => {
 			'co.uk',
 			'http://co.uk/*',
 			'10.in-addr.arpa',
+			'2.0.192.in-addr.arpa',
 			'0'.repeat(32),
 			'!z!.example',
 		);
 		expect(await list('defender', { options: { includePopular: true } })).toMatchObject({
 			count: 2,
-			dropped: { private: 1, public_suffix: 2, reverse_zone: 1, placeholder: 1, malformed: 1 },
+			dropped: { private: 2, public_suffix: 2, reverse_zone: 1, placeholder: 1, malformed: 1 },
 		});
 	});
 

@@ -2,9 +2,17 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { defang } from '../../nodes/shared/indicators/parse/refang';
 import { contentOf } from '../support/engine/engine';
-import { EACH, engine, itemsOf, locator, pluck, sandbox } from '../support/engine/testBed';
+import {
+	EACH,
+	engine,
+	itemsOf,
+	jumpWallClock,
+	locator,
+	pluck,
+	sandbox,
+} from '../support/engine/testBed';
 import { SIMILARITY, stamp, uuidOf, type IocRecord } from '../support/sandbox/records';
-import { ok } from '../support/sandbox/replies';
+import { bytes, ok } from '../support/sandbox/replies';
 import { describeRecorded, fileOf, filesIn, iso, SCHEMAS, serve } from './files';
 import { mispErrors, stixErrors } from './schemas';
 
@@ -104,7 +112,7 @@ function expectation(name: string): { records: IDataObject[] } | { result: objec
 		};
 	switch (query) {
 		case 'ioc':
-			return { records: [body] };
+			return { records: [{ ...body, found: true }] };
 		case 'submit_ioc':
 			return {
 				result: {
@@ -152,9 +160,14 @@ function expectation(name: string): { records: IDataObject[] } | { result: objec
 describeRecorded('recorded answers', () => {
 	test.each(filesIn('.'))('%s', async (name) => {
 		serve(name);
+		// Submit first asks for the types and the families, which the sandbox answers.
+		if (name.includes('submit_ioc')) sandbox.alwaysAnswer(bytes(fileOf(name)), 'submit_ioc');
 		const [operation, parameters] = OPERATIONS[name.split('.', 2).join('.')];
 		const items = [{ json: {}, binary: { data: { data: 'eA==', mimeType: 'text/plain' } } }];
-		const run = (more = {}) => engine.json(operation, { ...parameters, ...more }, { items });
+		// An answer about another file than the one asked for is refused.
+		const hash = /"metadata".*?"md5_hash": ?"(\w+)"/s.exec(String(fileOf(name)))?.[1];
+		const asked = { ...parameters, ...(hash && { hash }) };
+		const run = (more = {}) => engine.json(operation, { ...asked, ...more }, { items });
 
 		const [, message] = ERRORS.find(([pattern]) => pattern.test(name)) ?? [];
 		if (message) return await expect(run()).rejects.toThrow(message);
@@ -182,6 +195,8 @@ describeRecorded('recorded answers', () => {
 		);
 
 		test('passes through the trigger once', async () => {
+			const [dawn] = day.map(({ first_seen }) => Date.parse(iso(first_seen)!)).sort();
+			jumpWallClock(dawn - Date.now());
 			const trigger = engine.trigger({});
 			await trigger.poll();
 			const emitted = [];

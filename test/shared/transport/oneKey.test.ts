@@ -166,6 +166,8 @@ describe('a pause', () => {
 
 describe('a large answer', () => {
 	const list = () => sandbox.hunting.answer({ query: 'get_fplist', format: 'json' });
+	// A hit would stand without the false-positive list.
+	const miss = (parameters = {}) => lookUp({ value: 'unknown.example', ...parameters });
 
 	test('is kept for 5 minutes, even if the wall clock is set back or the machine sleeps', async () => {
 		const options = { searchIn: 'recentFeed', includeUrlhaus: true };
@@ -183,7 +185,7 @@ describe('a large answer', () => {
 
 	test('that fails, fails all who wait for it, and is not kept', async () => {
 		const held = hold('get_fplist');
-		const runs = [lookUp(), lookUp(), lookUp()];
+		const runs = [miss(), miss(), miss()];
 		await until(() => held.length === 1);
 		await search();
 		held[0](html());
@@ -200,7 +202,7 @@ describe('a large answer', () => {
 		const first = lookUp({}, { cancelWhen: new Promise<void>((resolve) => (cancel = resolve)) });
 		await until(() => held.length === 1);
 		const patient = lookUp();
-		expect((await lookUp({ requestOptions: { timeout: 100 } })).error?.message).toContain(
+		expect((await miss({ requestOptions: { timeout: 100 } })).error?.message).toContain(
 			'within 0.1 s',
 		);
 		cancel();
@@ -235,7 +237,7 @@ describe('a large answer', () => {
 		'an empty false-positive list (%#) is an error, and is not kept',
 		async (reply) => {
 			sandbox.failNext(reply);
-			expect((await lookUp()).error?.message).toBe('The false-positive list came back empty');
+			expect((await miss()).error?.message).toBe('The false-positive list came back empty');
 			expect((await lookUp()).json).toHaveLength(1);
 		},
 	);

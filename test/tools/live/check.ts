@@ -45,7 +45,8 @@ export async function checkReadQueries(
 			report({ query, outcome: 'failed', note: `${error.message}. ${error.description}` });
 			return [];
 		}
-		const records = json.filter(({ found }) => found !== false);
+		// `found` is a key of ours.
+		const records = json.flatMap(({ found, ...record }) => (found === false ? [] : [record]));
 		const metadata = records.flatMap((record) =>
 			record.metadata ? [record.metadata as IDataObject] : [],
 		);
