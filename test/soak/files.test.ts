@@ -134,6 +134,9 @@ test('30 executions at once share two processes, whatever some of them do to the
 		const items = [{ json: {}, binary }];
 		return await engine.run('abuseCh.indicator.lookUp', parameters, { items, cancelWhen });
 	}
+	// A cancellation must free the process, with no help from a deadline.
+	jest.replaceProperty(limits, 'MAX_FILE_MS', 1e6 as never);
+	jest.replaceProperty(limits, 'MAX_ITEM_MS', 1e6 as never);
 	async function execution(at: number) {
 		if (at % 10 === 3) {
 			const { json, error } = await execute({ a: 'fault:loop' }, delay(200 * at));
