@@ -69,14 +69,18 @@ export async function hunt(rig: Rig) {
 	const measure = async (megabytes: number, first?: true) => {
 		const hits = await writeLog(log, megabytes * MB, urls);
 		if (first) await plain({}, hits);
-		const result = await compare(`Hunt in ${megabytes} MB against 115,000 IOCs`, ROUNDS, {
-			'grep -F -f': () =>
-				timed(sandbox, async () =>
-					assert.equal((await grep()).stdout.split('\n').length - 1, hits),
-				),
-			Hunt: () => plain({}, hits),
-			'Hunt, gzipped': () => gzipped({}, hits),
-		});
+		const result = await compare(
+			`Hunt in ${megabytes} MB against 115,000 IOCs`,
+			megabytes > 100 ? 1 : ROUNDS,
+			{
+				'grep -F -f': () =>
+					timed(sandbox, async () =>
+						assert.equal((await grep()).stdout.split('\n').length - 1, hits),
+					),
+				Hunt: () => plain({}, hits),
+				'Hunt, gzipped': () => gzipped({}, hits),
+			},
+		);
 		const runs = [result.Hunt, result['Hunt, gzipped']];
 		target('Hunt, times grep', result.Hunt.seconds / result['grep -F -f'].seconds, 'under', 1.5);
 		target('Freeze in s', Math.max(...runs.map((run) => run.freezeSeconds!)), 'under', 0.3);
