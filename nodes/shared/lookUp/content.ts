@@ -7,6 +7,7 @@ import { extractFromItem, type ItemSettings } from '../indicators/extract/item';
 import { extractFromText } from '../indicators/extract/text';
 import { extracted, type Candidates } from './candidates';
 import { TEXT } from './sourceFields';
+import { withoutWebhookDetails } from './webhookItem';
 
 /** One more than is allowed, so that the excess shows. */
 const LIMIT = MAX_RESULTS + 1;
@@ -26,12 +27,6 @@ export async function inText(
 	checkIndicatorCount(occurrences.length, TEXT);
 	const unplaced = occurrences.map(({ indicator }) => ({ indicator, foundIn: [] }));
 	return extracted({ occurrences: unplaced, failures });
-}
-
-/** What the Webhook node adds names n8n's own host and the caller, and can hold the caller's token. */
-function withoutWebhookDetails(json: IDataObject): IDataObject {
-	const isFromWebhook = 'webhookUrl' in json && 'executionMode' in json;
-	return isFromWebhook ? { ...json, headers: undefined, webhookUrl: undefined } : json;
 }
 
 export async function inJson(json: IDataObject, settings: ItemSettings): Promise<Candidates> {

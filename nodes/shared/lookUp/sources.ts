@@ -1,10 +1,11 @@
 import type { ItemSettings } from '../indicators/extract/item';
-import { binaryFieldsOf, namedBinaryFields } from '../runtime/itemFiles';
+import { namedBinaryFields } from '../runtime/itemFiles';
 import type { Context } from '../runtime/operation';
 import type { Candidates } from './candidates';
 import { inJson, inText } from './content';
 import { inFiles, withFiles } from './files';
 import { inFields, inValue } from './values';
+import { withParsedRawBody } from './webhookItem';
 
 export interface SourceInput {
 	source: string;
@@ -23,13 +24,10 @@ const READERS: Record<string, Read> = {
 	field: ({ fieldName = '' }, settings, context) => inFields(fieldName, settings, context),
 	text: ({ text }, settings, context) =>
 		withFiles((all) => inText(text, all), [], settings, context),
-	item: (_, settings, context) =>
-		withFiles(
-			(all) => inJson(context.item.data.json, all),
-			binaryFieldsOf(context.item),
-			settings,
-			context,
-		),
+	async item(_, settings, context) {
+		const { json, fields } = await withParsedRawBody(context);
+		return await withFiles((all) => inJson(json, all), fields, settings, context);
+	},
 	file: ({ binaryPropertyName = [] }, settings, context) =>
 		inFiles(namedBinaryFields(binaryPropertyName, context.item), settings, context),
 };
