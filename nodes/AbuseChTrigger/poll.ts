@@ -1,6 +1,7 @@
 import type { IDataObject, IPollFunctions } from 'n8n-workflow';
 
 import type { Client } from '../shared/api/client';
+import { distinctBy } from '../shared/base/distinct';
 import { forEachInTurns, nextTurn } from '../shared/base/turns';
 import { baselineOf, isAfter, nextBaselines } from './baselines';
 import type { Poll, SearchResult, Watch } from './event';
@@ -12,15 +13,11 @@ const SAMPLE_SIZE = 5;
 /** The static data of the triggers that have polled since they were published or n8n started. */
 const running = new WeakSet<IDataObject>();
 
-function distinct<R>(watch: Watch<R>, records: R[]): R[] {
-	return [...new Map(records.map((record) => [watch.idOf(record), record])).values()];
-}
-
 /** A manual test: a few recent items, and the state is left alone. */
 export async function sampleItems<R>(client: Client, watch: Watch<R>): Promise<IDataObject[]> {
 	const poll: Poll<R> = { client };
 	const found = (await watch.fetch(poll)).flatMap(({ records }) => records);
-	const all = distinct(watch, found);
+	const all = distinctBy(found, watch.idOf);
 	const sample = (await watch.sample?.(client, all, SAMPLE_SIZE)) ?? all.slice(-SAMPLE_SIZE);
 	const records = (await watch.prepare?.(poll, sample)) ?? sample;
 	if (records.length === 0 && poll.failure) throw poll.failure;
@@ -64,7 +61,11 @@ async function findNew<R>(
 		fresh.push(ready.filter(isNew));
 		handled.push(old, ready);
 	}
-	return { fresh: distinct(watch, fresh.flat()), handled: handled.flat().map(watch.idOf), allNew };
+	return {
+		fresh: distinctBy(fresh.flat(), watch.idOf),
+		handled: handled.flat().map(watch.idOf),
+		allNew,
+	};
 }
 
 /**

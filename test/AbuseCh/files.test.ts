@@ -51,6 +51,14 @@ test('a zip with an unknown password is incomplete, and a hit beside it stands',
 	});
 });
 
+test('an empty file alone is an error, and beside another it costs nothing', async () => {
+	await expect(lookUp({ source: 'file' }, { 'a.eml': '' })).rejects.toThrow('names an empty file');
+	expect(await lookUp({ source: 'file' }, { 'a.eml': '', 'b.pdf': pdf })).toMatchObject({
+		...listedIn('b.pdf'),
+		complete: true,
+	});
+});
+
 test('an address and its port in a file are one indicator', async () => {
 	const alert = JSON.stringify({ dest_ip: '192.0.2.1', dest_port: 80 });
 	expect(await lookUp({ source: 'file' }, { 'alert.json': alert })).toMatchObject({

@@ -98,12 +98,14 @@ describe.each(['service', 'fullExport'])('popular hosts with searchIn %s', (sear
 		for (const value of ['example.com', 'https://example.org/bad', 'https://example.org/'])
 			sandbox.threatFox.add(value);
 		sandbox.threatFox.add('phish@example.org');
+		sandbox.threatFox.add('https://example.org/*');
 		sandbox.urlhaus.add('https://example.org/drop.exe');
 	});
 
 	test.each([
 		['example.com', 'related popular_host'],
 		['https://example.org/', 'related popular_host'],
+		['https://example.org/*', 'related popular_host'],
 		['a.example.com', 'related popular_host'],
 		['https://example.com/file', 'not_listed'],
 		['https://example.org/ordinary', 'not_listed'],

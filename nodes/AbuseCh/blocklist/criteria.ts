@@ -2,8 +2,9 @@ import { allOf, anyOf, type Test } from '../../shared/fields/filters';
 import type { Entry } from '../../shared/formats/entry';
 import { seenWithin, type FeedIoc } from '../../shared/formats/feed';
 import type { Reason } from '../../shared/formats/omissions';
-import { harmOfBlocking, isCompromisedSite, isPopular } from '../../shared/formats/safeguards';
+import { harmOfBlocking, isCompromisedSite } from '../../shared/formats/safeguards';
 import type { FalsePositiveIndex } from '../../shared/indicators/match/falsePositives';
+import { isPopular } from '../../shared/indicators/match/wholeSite';
 import { namesOf } from '../../shared/services/threatFox/families';
 import type { BlocklistInput } from './fields';
 

@@ -1,3 +1,4 @@
+import { distinct } from '../../shared/base/distinct';
 import { MAX_RESULTS } from '../../shared/base/limits';
 import { choiceField, switchField } from '../../shared/fields/field';
 import type { Result } from '../../shared/fields/output';
@@ -6,10 +7,9 @@ import { LogSearch } from '../../shared/files/hunt/logSearch';
 import { checkerFor } from '../../shared/lookUp/checker';
 import { DOWNLOADED_LISTS, verdictOptions } from '../../shared/lookUp/options';
 import { binaryFieldsField } from '../../shared/lookUp/sourceFields';
-import { findFile, namedBinaryFields } from '../../shared/runtime/itemFiles';
+import { findFiles, namedBinaryFields } from '../../shared/runtime/itemFiles';
 import { defineOperation } from '../../shared/runtime/operation';
 import { EVIDENCE_SOURCES } from '../../shared/services/registry';
-import { distinct } from '../../shared/verdict/report';
 import { hitsIn, shown, type LineHit } from './hits';
 import { summarize } from './summary';
 
@@ -55,8 +55,7 @@ export const hunt = defineOperation({
 	},
 	options: verdictOptions,
 	async run({ binaryPropertyName, searchIn, options, ...input }, context) {
-		const fields = namedBinaryFields(binaryPropertyName, context.item);
-		const files = await Promise.all(fields.map((field) => findFile(context, field)));
+		const files = await findFiles(context, namedBinaryFields(binaryPropertyName, context.item));
 		const services = SOURCES.map(({ key }) => key);
 		const settings = { ...options, services, searchIn, sparesPopularHosts: true };
 		const checker = await checkerFor(context.client, settings);

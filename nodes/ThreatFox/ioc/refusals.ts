@@ -1,4 +1,5 @@
-import { harmOfBlocking, isPopular } from '../../shared/formats/safeguards';
+import { harmOfBlocking } from '../../shared/formats/safeguards';
+import { isPopular } from '../../shared/indicators/match/wholeSite';
 import type { Reason } from '../../shared/formats/omissions';
 import { isRewritten } from '../../shared/indicators/extract/rewrittenLinks';
 import { IOC_TYPES } from '../../shared/indicators/match/iocValue';

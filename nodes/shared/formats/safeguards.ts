@@ -1,5 +1,5 @@
 import { isPrivateHost } from '../indicators/match/hostSet';
-import { isPopularHost } from '../indicators/match/popularHosts';
+import { isWholeSite } from '../indicators/match/wholeSite';
 import { isPlaceholderHash, type Indicator } from '../indicators/parse/classify';
 import { isPublicSuffix } from '../indicators/parse/publicSuffix';
 import type { FeedIoc } from './feed';
@@ -8,20 +8,7 @@ import type { Reason } from './omissions';
 /** No server need take a longer URL, and one long line can make a device refuse a whole list. */
 const LONGEST_URL = 8000;
 
-/** Devices read a path of only slashes and wildcards as every page, and ignore a fragment. */
-const URL_WITHOUT_PATH = /^\w+:\/\/[^/]*\/[/*^]*\??(#|$)/;
 const REVERSE_ZONE = /^(?:(?:\d+\.)*in-addr|(?:[\da-f]\.)*ip6)\.arpa$/;
-
-/** A domain, or a URL without a path. */
-function isWholeSite({ type, value }: Indicator): boolean {
-	return type === 'domain' || (type === 'url' && URL_WITHOUT_PATH.test(value));
-}
-
-/** Whether it stands for a popular host as a whole. One file on such a host does not. */
-export function isPopular(indicator: Indicator): boolean {
-	const { type, host = '' } = indicator;
-	return (type === 'ip' || type === 'ip:port' || isWholeSite(indicator)) && isPopularHost(host);
-}
 
 /** Blocking it would take a legitimate site away. Its address and its exact URLs are not meant. */
 export function isCompromisedSite(indicator: Indicator, { is_compromised }: FeedIoc): boolean {

@@ -8,7 +8,14 @@ import { MAX_FILE_BYTES } from '../files/limits';
 import { extractFromMailFile } from '../files/mailFile';
 import type { ScanSettings } from '../indicators/extract/scan';
 import type { TextSettings } from '../indicators/extract/text';
-import { binaryFieldsOf, findFile, inputFile } from '../runtime/itemFiles';
+import {
+	binaryFieldsOf,
+	findFile,
+	findFiles,
+	inputFile,
+	namedBinaryFields,
+	requireContent,
+} from '../runtime/itemFiles';
 import type { Context } from '../runtime/operation';
 import { extracted, merged, type Candidates } from './candidates';
 
@@ -25,15 +32,23 @@ async function opened(
 }
 
 /** Each file's hash, and the indicators in it at any depth. */
-export async function inFiles(
-	fields: string[],
+async function inFiles(
+	files: InputFile[],
 	{ pairs }: ScanSettings,
 	context: Context,
-	attachments: InputFile[] = [],
 ): Promise<Candidates> {
-	const files = await Promise.all(fields.map((field) => findFile(context, field)));
 	const settings = { limit: MAX_RESULTS, pairs, signal: context.cancelSignal };
-	return await opened(context, () => extractFromFiles([...files, ...attachments], settings));
+	return await opened(context, () => extractFromFiles(files, settings));
+}
+
+export async function inNamedFiles(
+	names: string[],
+	settings: ScanSettings,
+	context: Context,
+): Promise<Candidates> {
+	const files = await findFiles(context, namedBinaryFields(names, context.item));
+	requireContent(files);
+	return await inFiles(files, settings, context);
 }
 
 /** What `readTexts` finds, and what is in these files and in the attachments of pasted mails. */
@@ -49,8 +64,9 @@ export async function withFiles<Settings extends TextSettings>(
 		attachments.push({ fileName, size: content.length, stream });
 	};
 	const texts = await readTexts({ ...settings, onAttachment });
-	if (fields.length + attachments.length === 0) return texts;
-	return merged(texts, await inFiles(fields, settings, context, attachments));
+	const files = [...(await findFiles(context, fields)), ...attachments];
+	if (files.length === 0) return texts;
+	return merged(texts, await inFiles(files, settings, context));
 }
 
 export async function inMailFile(field: string, context: Context): Promise<Candidates> {

@@ -1,9 +1,8 @@
 import type { ItemSettings } from '../indicators/extract/item';
-import { namedBinaryFields } from '../runtime/itemFiles';
 import type { Context } from '../runtime/operation';
 import type { Candidates } from './candidates';
 import { inJson, inText } from './content';
-import { inFiles, withFiles } from './files';
+import { inNamedFiles, withFiles } from './files';
 import { inFields, inValue } from './values';
 import { withParsedRawBody } from './webhookItem';
 
@@ -29,7 +28,7 @@ const READERS: Record<string, Read> = {
 		return await withFiles((all) => inJson(json, all), fields, settings, context);
 	},
 	file: ({ binaryPropertyName = [] }, settings, context) =>
-		inFiles(namedBinaryFields(binaryPropertyName, context.item), settings, context),
+		inNamedFiles(binaryPropertyName, settings, context),
 };
 
 /** What the chosen Source holds for one input item. */

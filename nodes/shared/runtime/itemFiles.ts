@@ -65,18 +65,27 @@ export async function findFile({ item, helpers }: Context, field: string): Promi
 	);
 }
 
-/** The same, for a file that must have content and fit a limit. */
+export function findFiles(context: Context, fields: string[]): Promise<InputFile[]> {
+	return Promise.all(fields.map((field) => findFile(context, field)));
+}
+
+/** A failed upload leaves an empty file, which must not pass as one that was read. */
+export function requireContent(files: InputFile[]): void {
+	if (files.some(({ size }) => size > 0)) return;
+	throw refusal('names an empty file', `"${excerpt(files[0].fileName)}" has no content.`);
+}
+
+/** One file that must have content and fit a limit. */
 export async function inputFile(
 	context: Context,
 	field: string,
 	maxBytes: number,
 ): Promise<InputFile> {
 	const file = await findFile(context, field);
-	const name = `"${excerpt(file.fileName)}"`;
-	if (file.size === 0) throw refusal('names an empty file', `${name} has no content.`);
+	requireContent([file]);
 	if (file.size <= maxBytes) return file;
 	throw refusal(
 		`names a file over the limit of ${formatBytes(maxBytes)}`,
-		`${name} has ${file.size} bytes.`,
+		`"${excerpt(file.fileName)}" has ${file.size} bytes.`,
 	);
 }

@@ -4,6 +4,7 @@ import { DAY_MS } from '../base/time';
 import type { FalsePositiveIndex, Removal } from '../indicators/match/falsePositives';
 import { hostOf } from '../indicators/match/iocValue';
 import { isPopularHost } from '../indicators/match/popularHosts';
+import { isPopular } from '../indicators/match/wholeSite';
 import { isAddress } from '../indicators/parse/address';
 import { classify, isPlaceholderHash, type Indicator } from '../indicators/parse/classify';
 import type { Evidence, EvidenceSource, Hit } from './evidence';
@@ -70,15 +71,6 @@ export function closestOf(relations: Relation[]): Relation | undefined {
 	return relations.toSorted((a, b) => rank(a) - rank(b)).at(0);
 }
 
-/** A domain, an address with its port, or a URL without a path. */
-function isWholeHost({ type, value }: Partial<Indicator>): boolean {
-	return (
-		type === 'domain' ||
-		type === 'ip:port' ||
-		(type === 'url' && /^\w+:\/\/[^/]+\/$/.test(`${value}`))
-	);
-}
-
 /** Holds every rule that turns one source's records into a finding. It lives for one node run. */
 export class Judge {
 	private readonly surroundings = new WeakMap<Hit[], Surroundings>();
@@ -108,7 +100,8 @@ export class Judge {
 		if (evidence.exact.length + evidence.near.length + unreadable.length === 0)
 			return { source, listed: [], related: [], isReported: false, caveat, details, isPartial };
 		// A popular host has records of its users' deeds, so only one of this very value counts there.
-		const isOnPopularHost = this.isPopular(host);
+		const isOnPopularHost =
+			this.rules.sparesPopularHosts && host !== undefined && isPopularHost(host);
 		const near = host && !isOnPopularHost ? this.around(host, evidence.near) : NOTHING_NEAR;
 		const own = evidence.exact.filter(
 			(hit) =>
@@ -156,17 +149,12 @@ export class Judge {
 		};
 	}
 
-	private isPopular(host: string | undefined): boolean {
-		return this.rules.sparesPopularHosts && host !== undefined && isPopularHost(host);
-	}
-
 	/** Why an exact record does not list the indicator. */
 	private objectionTo(hit: Hit, { host, value }: Indicator): Relation | undefined {
-		const { minConfidence, maxAgeDays } = this.rules;
-		const subject = this.subjectOf(hit);
+		const { minConfidence, maxAgeDays, sparesPopularHosts } = this.rules;
 		const ageMs = hit.isOnline ? 0 : Date.now() - Date.parse(hit.lastSeen ?? hit.firstSeen ?? '');
 		const objections: Partial<Record<RelatedReason, boolean>> = {
-			popular_host: host !== undefined && isWholeHost(subject) && this.isPopular(subject.host),
+			popular_host: sparesPopularHosts && host !== undefined && isPopular(this.subjectOf(hit)),
 			low_confidence: this.source.ratesConfidence && (hit.confidence ?? 0) < minConfidence,
 			too_old: maxAgeDays > 0 && ageMs > maxAgeDays * DAY_MS,
 			// Empty files get reported too, and every host has some.

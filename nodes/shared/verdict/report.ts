@@ -1,5 +1,6 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { distinct } from '../base/distinct';
 import { toErrorJson, type Failure } from '../base/failure';
 import { describeIndicator, type Indicator } from '../indicators/parse/classify';
 import type { Assessment, UncheckedReason, Verdict } from './assessment';
@@ -37,12 +38,6 @@ export interface Report {
 	/** Of the services that failed although another lists it. */
 	failures: Failure[];
 	unchecked?: Unchecked;
-}
-
-export function distinct<T>(values: Array<T | null | undefined>): T[] {
-	return values.length === 0
-		? []
-		: [...new Set(values.filter((value) => value !== null && value !== undefined))];
 }
 
 type Sightings = Record<'first_seen' | 'last_seen', string | null> & {

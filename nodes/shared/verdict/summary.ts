@@ -1,21 +1,16 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { distinct, distinctBy } from '../base/distinct';
 import { toErrorJson, type Failure } from '../base/failure';
 import { VERDICTS, worstOf, type Verdict } from './assessment';
 import type { SearchIn } from './evidence';
-import { distinct, sightingsOf, type Report, type Unchecked } from './report';
+import { sightingsOf, type Report, type Unchecked } from './report';
 import { summaryMessages, tallyOf, type Counts } from './summaryMessage';
 
 /** The most entries in `not_listed` and in `unchecked`. */
 const MAX_LISTED_VALUES = 1000;
 
 export type Summary = IDataObject & { found: boolean; counts: Counts };
-
-/** The first of each kind, in their order. */
-function distinctBy<T>(values: T[], keyOf: (value: T) => unknown): T[] {
-	const keys = new Set();
-	return values.filter((value) => !keys.has(keyOf(value)) && keys.add(keyOf(value)));
-}
 
 /** A rewritten link and its target are one hit, which names the target. */
 function hitsAmong(reports: Report[]): Report[] {

@@ -1,8 +1,9 @@
+import { distinct } from '../base/distinct';
 import type { Failure } from '../base/failure';
 import { formatCount } from '../base/limits';
 import type { Verdict } from './assessment';
 import { toMessages, type Line, type Messages } from './message';
-import { distinct, sightingsOf, type Report, type Unchecked } from './report';
+import { sightingsOf, type Report, type Unchecked } from './report';
 
 export type Counts = Record<Verdict | 'failed', number>;
 

@@ -1,4 +1,4 @@
-import { isPopular } from '../../../shared/formats/safeguards';
+import { isPopular } from '../../../shared/indicators/match/wholeSite';
 import type { FalsePositiveIndex } from '../../../shared/indicators/match/falsePositives';
 import { hostOf } from '../../../shared/indicators/match/iocValue';
 import { classify, type Indicator } from '../../../shared/indicators/parse/classify';

@@ -20,10 +20,11 @@ import {
 	type Test,
 } from '../../fields/filters';
 import { seenWithin } from '../../formats/feed';
-import { isCompromisedSite, isPopular } from '../../formats/safeguards';
+import { isCompromisedSite } from '../../formats/safeguards';
 import { classify, type Indicator } from '../../indicators/parse/classify';
 import type { FalsePositiveIndex } from '../../indicators/match/falsePositives';
 import { hostOf } from '../../indicators/match/iocValue';
+import { isPopular } from '../../indicators/match/wholeSite';
 import { asText, asTextList } from '../../base/records';
 import { forEachInTurns } from '../../base/turns';
 import { falsePositiveCheck } from '../hunting/queries';

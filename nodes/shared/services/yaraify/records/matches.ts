@@ -1,5 +1,6 @@
 import { z } from 'zod';
 
+import { distinctBy } from '../../../base/distinct';
 import { text } from '../../../base/records';
 
 const MASK = 'xxx';
@@ -60,10 +61,6 @@ const NOT_CHECKED: Matches = {
 	unpacked_files: null,
 	unpacked_file_details: null,
 };
-
-function distinctBy<T>(values: T[], key: (value: T) => unknown): T[] {
-	return [...new Map(values.map((value) => [key(value), value])).values()];
-}
 
 function unpackedFiles(task: Findings): NonNullable<z.infer<typeof unpacked>> {
 	return (
