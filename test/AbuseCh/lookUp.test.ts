@@ -462,6 +462,7 @@ describe('after a mail node', () => {
 		['Gmail, simplified', { threadId: '1', snippet: 'Dear' }, ['mail body']],
 		['Gmail', { threadId: '1', headers: mixed, text: 'Dear' }, ['mail attachments']],
 		['IMAP', { metadata: mixed, textPlain: 'Dear' }, ['mail attachments']],
+		['IMAP, resolved', { attributes: { uid: 1 }, headers: mixed, text: 'Dear' }, []],
 		['IMAP, raw', { raw: `${'Dear '.repeat(15)}=\r\nsir` }, ['mail body']],
 		['Outlook', { bodyPreview: 'Dear', hasAttachments: true }, ['mail body', 'mail attachments']],
 		['Outlook, raw', { bodyPreview: 'Dear', body: { content: 'Dear' }, hasAttachments: false }, []],

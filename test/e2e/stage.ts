@@ -11,8 +11,11 @@ export interface Stage {
 	queue: boolean;
 }
 
+/** What left a node's first output, over all its runs. */
 export const itemsAt = (executions: Execution[], node: string) =>
-	executions.flatMap(({ data }) => data.resultData.runData[node]?.[0]?.data?.main[0] ?? []);
+	executions
+		.flatMap(({ data }) => data.resultData.runData[node] ?? [])
+		.flatMap(({ data }) => data?.main[0] ?? []);
 
 /** One key of every item that left a node. */
 export const valuesAt = (executions: Execution[], node: string, key: string) =>

@@ -7,12 +7,7 @@ import { stamp } from '../support/sandbox/records';
 import { html } from '../support/sandbox/replies';
 import { valuesAt, type Stage } from './stage';
 
-const EXAMPLES = [
-	'block-new-iocs',
-	'unblock-false-positives',
-	'watch-own-domains',
-	'hunting-rule-alert',
-];
+const EXAMPLES = ['block-new-iocs', 'unblock-false-positives', 'hunting-rule-alert'];
 
 function everyMinute(workflow: WorkflowFile) {
 	for (const node of workflow.nodes.filter(({ type }) => type.endsWith('abuseChTrigger')))
@@ -33,6 +28,7 @@ export function triggers(stage: Stage) {
 		sandbox.threatFox.add('203.0.113.5:443');
 		sandbox.threatFox.add('192.0.2.15:443');
 		sandbox.threatFox.add('again.example');
+		sandbox.threatFox.add('victim.example', { first_seen: stamp(Date.now() - 3_600_000) });
 		const pair = {
 			...chain('Pair', trigger('IOCs', 'newIoc'), trigger('URLs', 'newUrl')),
 			connections: {},
@@ -48,14 +44,20 @@ export function triggers(stage: Stage) {
 			JSON.stringify(await api.call('GET', `/workflows/${id}`)).split('lastGoodPoll').length - 1;
 		await eventually(
 			'the saved baselines',
-			async () => String(await Promise.all(Object.values(ids).map(baselines))) === '1,2,1,1,1,1',
+			async () => String(await Promise.all(Object.values(ids).map(baselines))) === '1,2,1,1,1',
 		);
 		assert.deepEqual(await api.executions(ids.feed), []);
 
 		await api.republish(ids.pair, ([first]) => Object.assign(first.parameters, { output: 'raw' }));
 		sandbox.threatFox.add('198.51.100.9:8080');
 		sandbox.threatFox.add('shop.corp.example');
-		sandbox.threatFox.add('victim.example', { is_compromised: true });
+		sandbox.threatFox.add('8.8.8.8:53');
+		// The filters left this one out of the blocklist, so it must not keep the site blocked.
+		sandbox.hunting.remove('victim.example', { time_stamp: stamp(Date.now() - 1_800_000) });
+		sandbox.threatFox.add('victim.example', {
+			is_compromised: true,
+			first_seen: stamp(Date.now()),
+		});
 		sandbox.urlhaus.add('http://first.example/a');
 		for (const value of ['203.0.113.5:80', 'myfiles.example', '192.0.2.15:443'])
 			sandbox.hunting.remove(value);
@@ -74,6 +76,7 @@ export function triggers(stage: Stage) {
 	test('unblock-false-positives', async () => {
 		const executions = await stage.api.ended(ids['unblock-false-positives']);
 		assert.deepEqual(valuesAt(executions, 'Placeholder: Unblock', 'unblock'), [
+			'victim.example',
 			'myfiles.example',
 			'192.0.2.15',
 		]);
@@ -81,19 +84,6 @@ export function triggers(stage: Stage) {
 			'203.0.113.5',
 			'again.example',
 		]);
-	});
-
-	test('watch-own-domains', async () => {
-		const executions = await stage.api.ended(ids['watch-own-domains'], 2);
-		assert.deepEqual(valuesAt(executions, 'Placeholder: Warn the Team', 'ioc'), [
-			'203.0.113.5:80',
-			'203.0.113.5:443',
-			'shop.corp.example',
-		]);
-		assert.match(
-			String(valuesAt(executions, 'Placeholder: Warn the Team', 'message')[0]),
-			/for PaperKite \(botnet_cc\): https:/,
-		);
 	});
 
 	test('hunting-rule-alert', async () => {
@@ -106,6 +96,7 @@ export function triggers(stage: Stage) {
 	const emitted = [
 		'198.51.100.9:8080',
 		'shop.corp.example',
+		'8.8.8.8:53',
 		'victim.example',
 		'again.example',
 		'while-down.example',

@@ -43,6 +43,8 @@ const MISSING_PARTS: MissingPart[] = [
 		advice: 'A mail came without its attachments. Switch on Download Attachments in the mail node.',
 		isMissing: (json, hasFiles) =>
 			!hasFiles &&
+			// IMAP's format Resolved always hands them on.
+			!(hasAny(json, 'attributes.uid') && hasAny(json, 'headers')) &&
 			(json.hasAttachments === true || anyMatches(json, CONTENT_TYPES, /multipart\/mixed/i)),
 	},
 ];

@@ -1,6 +1,6 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer, type AddressInfo } from 'node:net';
+import { connect, createServer, type AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 
 export async function freePort() {
@@ -9,6 +9,14 @@ export async function freePort() {
 	const { port } = server.address() as AddressInfo;
 	await once(server.close(), 'close');
 	return port;
+}
+
+/** Rejects while nothing listens on this loopback port. */
+export async function accepts(port: number) {
+	const socket = connect(port, '127.0.0.1');
+	await once(socket, 'connect');
+	socket.destroy();
+	return true;
 }
 
 /** Gives the first truthy result. An error counts as "not yet", and is shown if time runs out. */

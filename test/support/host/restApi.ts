@@ -49,6 +49,16 @@ export class RestApi {
 		this.credential = await this.addCredential('abuseChApi', 'abuse.ch sandbox', data);
 	}
 
+	/** A data table of text columns in the owner's project. Gives its id. */
+	async addTable(name: string, columns: string[]) {
+		const project = await this.call<{ id: string }>('GET', '/projects/personal');
+		const table = await this.call<{ id: string }>('POST', `/projects/${project.id}/data-tables`, {
+			name,
+			columns: columns.map((column) => ({ name: column, type: 'string' })),
+		});
+		return table.id;
+	}
+
 	import(workflow: WorkflowFile, credentials = this.credential) {
 		const nodes = workflow.nodes.map((node) =>
 			node.type.startsWith('n8n-nodes-abusech.') ? { ...node, credentials } : node,
@@ -120,7 +130,7 @@ export class RestApi {
 			// n8n 1.x stores the status a moment before the data.
 			const over = (await this.executions(workflowId)).filter(
 				({ status, data }) =>
-					!['new', 'running'].includes(status) && data.resultData.lastNodeExecuted,
+					!['new', 'running', 'waiting'].includes(status) && data.resultData.lastNodeExecuted,
 			);
 			return over.length >= count ? over : undefined;
 		};

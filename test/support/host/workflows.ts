@@ -13,7 +13,7 @@ export interface WorkflowNode {
 export interface WorkflowFile {
 	name: string;
 	nodes: WorkflowNode[];
-	connections: object;
+	connections: Record<string, { main: Array<Array<{ node: string }>> }>;
 	settings: object;
 }
 
