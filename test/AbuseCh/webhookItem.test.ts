@@ -26,5 +26,5 @@ test.each([
 	["another node's file", {}, ALERT, undefined],
 ])('%s stays a file, with its hash', async (_, json, content, fileName) => {
 	const types = pluck(await extracted(json, content, fileName), 'type');
-	expect(types.sort()).toEqual(['domain', 'ip:port', 'sha256']);
+	expect(types?.sort()).toEqual(['domain', 'ip:port', 'sha256']);
 });

@@ -54,7 +54,8 @@ export const lookUp = defineOperation({
 	async run(input, context) {
 		const { summarize, options } = input;
 		const services = servicesToAsk(input.services, options.searchIn);
-		const settings = { ...options, services, summarize, sparesPopularHosts: true };
+		// New keys after a spread would make V8 build a new class for each row.
+		const settings = { services, summarize, sparesPopularHosts: true, ...options };
 		const candidates = await read(input, context);
 		// Each value that the user names is looked up, but not every link that one of them carries.
 		const named = candidates.isExtracted ? 0 : candidates.entries.length;

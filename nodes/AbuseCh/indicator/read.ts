@@ -17,7 +17,7 @@ export async function read(
 	context: Context,
 ): Promise<Candidates> {
 	const skipFields = [...RULE_TEXTS, ...(input.options.skipFields ?? [])];
-	const found = await readSource(input, { ...input.options, skipFields, pairs: true }, context);
+	const found = await readSource(input, { pairs: true, ...input.options, skipFields }, context);
 	if (input.source !== 'item') return found;
 	const hasFiles =
 		binaryFieldsOf(context.item).length > 0 || found.entries.some((entry) => 'isFile' in entry);

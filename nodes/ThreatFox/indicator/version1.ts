@@ -75,7 +75,7 @@ async function read(
 		context.client.warn(
 			`"${excerpt(name)}" could not be opened (${reason}), so what is in it was not checked`,
 		);
-	return candidates;
+	return { ...candidates, unchecked: [] };
 }
 
 function warnPastBudget({ entries, isExtracted }: Candidates, { client }: Context): void {
@@ -122,12 +122,12 @@ export const lookUp = defineOperation({
 		} = options;
 		const included = Object.entries({ threatfox: true, urlhaus, malwarebazaar, yaraify });
 		const services = included.filter(([, isOn]) => isOn).map(([key]) => key);
-		const settings = { ...options, services, summarize, sparesPopularHosts: false };
+		const settings = { services, summarize, sparesPopularHosts: false, ...options };
 		let candidates = await read(input, options, context);
 		if (options.hashFiles) candidates = merged(candidates, await hashesOfFiles(context));
 
 		if (options.searchIn === 'service') warnPastBudget(candidates, context);
-		const checked = await checkAll({ ...candidates, unchecked: [] }, settings, NO_BUDGET, context);
+		const checked = await checkAll(candidates, settings, NO_BUDGET, context);
 		// These keys of a result were released as ThreatFox's alone, and `last_seen` without a fallback.
 		for (const report of checked) {
 			if (!('result' in report) || !report.result.found) continue;

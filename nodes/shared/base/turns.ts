@@ -1,7 +1,8 @@
 // n8n has one thread, so long work shares it in turns. The clock is one for the whole process:
 // a thousand short loops in a row would freeze n8n as surely as one long one.
 
-const TURN_MS = 20;
+/** A request needs the thread several times, and waits for a turn to end each time. */
+const TURN_MS = 5;
 /** Reading the clock costs as much as a cheap step does. */
 const STEPS_BETWEEN_CHECKS = 16;
 /** Bounds the burst of work when the one answer that they all wait for arrives. */
@@ -18,8 +19,8 @@ export function turnIsOver(): boolean {
 async function dispatch(): Promise<void> {
 	dispatching = true;
 	while (waiting.length > 0) {
-		// eslint-disable-next-line @n8n/community-nodes/no-restricted-globals -- n8n's `sleep` would make the reading process load all of n8n-workflow
-		await new Promise((resolve) => setTimeout(resolve));
+		// eslint-disable-next-line @n8n/community-nodes/no-restricted-globals -- n8n's `sleep` would idle for a millisecond in each turn
+		await new Promise((resolve) => setImmediate(resolve));
 		turnEnd = performance.now() + TURN_MS;
 		do {
 			waiting.shift()?.();

@@ -47,7 +47,7 @@ export async function outputItems(
 				const item =
 					outcome instanceof Failure
 						? errorItem(node, outcome, index)
-						: { ...outcome, json: { ...outcome.json }, pairedItem: { item: index } };
+						: { pairedItem: { item: index }, ...outcome, json: { ...outcome.json } };
 				items.push(item);
 				for (
 					let next: Unfinished | undefined = [item.json, data.json];

@@ -12,7 +12,7 @@ export async function startSmtp() {
 		createInterface({ input: socket, crlfDelay: Infinity })
 			.on('error', () => socket.destroy())
 			.on('line', (line) => {
-				if (lines && line !== '.') return lines.push(line.replace(/^\./, ''));
+				if (lines && line !== '.') return void lines.push(line.replace(/^\./, ''));
 				if (lines) mails.push(lines.join('\r\n'));
 				lines = line === 'DATA' ? [] : undefined;
 				answer(lines ? '354 Go on' : '250 OK');

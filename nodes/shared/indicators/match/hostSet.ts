@@ -40,7 +40,9 @@ export class HostSet {
 		if (!isAddress(host)) return [host, ...parentsOf(host)].some((name) => this.names.has(name));
 		if (this.networks.size === 0) return false;
 		const address = addressNumber(host);
-		return [...this.networks].some(([hostBits, networks]) => networks.has(address >> hostBits));
+		for (const [hostBits, networks] of this.networks)
+			if (networks.has(address >> hostBits)) return true;
+		return false;
 	}
 }
 
