@@ -4,6 +4,7 @@ import type { INodePropertyOptions } from 'n8n-workflow';
 
 import { AbuseChApi } from '../../../credentials/AbuseChApi.credentials.ts';
 import type { Field, Fields } from '../../../nodes/shared/fields/field';
+import { verdictOptions } from '../../../nodes/shared/lookUp/options';
 import { ACTION_NODES, events } from '../../support/forms';
 import { OTHER_OUTPUTS, RECORDS } from './outputs';
 
@@ -19,6 +20,8 @@ const SHARED = [
 	'minEntries',
 	'options.maxConcurrency',
 ];
+
+const VERDICT_OPTIONS = Object.keys(verdictOptions).map((name) => `options.${name}`);
 
 const code = (names: readonly unknown[]) => names.map((name) => `\`${name}\``).join(', ');
 const valuesOf = ({ property }: Pick<Field<unknown>, 'property'>) =>
@@ -52,7 +55,7 @@ function describe(name: string, field: Pick<Field<unknown>, 'property' | 'whenAb
 			? choices.map((choice) => (choice === value ? `**${choice}**` : choice))
 			: isBlank
 				? []
-				: [`**${value}**`];
+				: [`**${String(value).replace('*', '\\*')}**`];
 	return `${displayName}: \`${name}\`${values.length > 0 ? ` (${values.join(', ')})` : ''}`;
 }
 
@@ -74,8 +77,17 @@ const listOf = (fields: Fields, wanted: (name: string) => boolean) =>
 		.join('<br>');
 
 const isFilter = (name: string) => name.startsWith('filters.');
-const ownParameters = (fields: Fields) =>
-	listOf(fields, (name) => !SHARED.includes(name) && !isFilter(name));
+
+function ownParameters(fields: Fields) {
+	const names = flattened(fields).map(([name]) => name);
+	const hasVerdict = VERDICT_OPTIONS.every((name) => names.includes(name));
+	// Only the services' lists share their filters and their Minimum Entries.
+	const isShared = (name: string) =>
+		name === 'minEntries' || isFilter(name)
+			? 'output' in fields
+			: SHARED.includes(name) || (hasVerdict && VERDICT_OPTIONS.includes(name));
+	return listOf(fields, (name) => !isShared(name)) + (hasVerdict ? '<br>The verdict options' : '');
+}
 
 function listParameters(type: string, resource: string) {
 	const { operations } = ACTION_NODES.find((node) => node.type === type)!.resources.find(
@@ -92,7 +104,7 @@ export function operationsPage() {
 	const sections = ACTION_NODES.map(({ type, title, resources }) => {
 		const rows = resources.flatMap((resource) =>
 			resource.operations.map(({ value, name, query, fields }) => [
-				`${resource.name}, ${name}<br>\`${resource.value}.${value}\``,
+				`${resource.name}, ${name}${resource.versions ? ` (version ${resource.versions})` : ''}<br>\`${resource.value}.${value}\``,
 				query.replace(/\b[a-z]+_\w+|^(ioc|types|taginfo|malwareinfo|[\w/]+\/)$/g, '`$&`'),
 				ownParameters(fields),
 				outputOf(`${resource.value}.${value}`, fields),
@@ -120,6 +132,9 @@ export function operationsPage() {
 This page gives each label in the editor with the name that a saved workflow holds. Defaults are in bold, and a switch without one is off. The tables leave out what operations share:
 
 - Every operation has Max Concurrent Requests: \`options.maxConcurrency\` (**5**, 1 to 20).
+- The verdict options are ${Object.entries(verdictOptions)
+		.map(([name, field]) => describe(`options.${name}`, field))
+		.join('; ')}.
 - A list has Return All and Limit: \`returnAll\`, \`limit\` (**50**). It gives no items when nothing is found. As an AI tool it gives \`found: false\` instead.
 - A read of one thing gives one item: \`found: false\` with the key asked for, or the record with \`found: true\`.
 - A record has Output: \`output\` (**simplified**, raw, fields). Simplified has ISO 8601 times, numbers as numbers and ids as text. Raw is the service's record. Selected Fields gives those in \`fields\`.
