@@ -6,6 +6,7 @@ import { toNodeError } from './errors';
 import { NodeRun, type RunHost } from './nodeRun';
 import type { Input, InputItem, Operation, Outcome } from './operation';
 import { outputItems } from './outputItems';
+import { ownCopies } from './ownCopies';
 import { readRequestOptions, type Batching } from './requestOptions';
 
 interface Row {
@@ -42,7 +43,8 @@ async function verifyRows(run: NodeRun, rows: Row[]): Promise<Row[]> {
 async function runRows(run: NodeRun, rows: Row[], batching: Batching): Promise<Outcome[][]> {
 	const runRow = async ({ item, input }: Row): Promise<Outcome[]> => {
 		if (input instanceof Failure) return [input];
-		return run.fatal ? [] : await run.execute(item, input);
+		// Copied row by row, since the other rows are mostly waiting for their answers.
+		return run.fatal ? [] : await ownCopies(await run.execute(item, input), item.data.json);
 	};
 	const batches: Array<Promise<Outcome[][]>> = [];
 	for (let start = 0; start < rows.length; start += batching.size) {
