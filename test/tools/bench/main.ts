@@ -18,14 +18,15 @@ import { LATENCY_MS, Rig } from './rig';
 import { files } from './scan';
 
 const JOBS = {
+	// These run in this process, so they come before the other jobs have filled its heap.
+	poll,
+	myRules,
 	rows,
 	alert,
 	distinct,
 	week,
 	fullExport,
 	blocklist,
-	poll,
-	myRules,
 	extract,
 	mail,
 	hunt,
