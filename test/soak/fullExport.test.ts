@@ -1,3 +1,5 @@
+import type { ServerResponse } from 'node:http';
+
 import { advanceClock, engine, jumpWallClock, sandbox } from '../support/engine/testBed';
 import { DAY, HOUR, stamp, type IocRecord } from '../support/sandbox/records';
 import { bytes, cutBody, html, stall, stalledBody, type Reply } from '../support/sandbox/replies';
@@ -62,9 +64,15 @@ test.each([1, 2])(
 				get_iocs: random() < 0.15 ? oneOf(OUTAGES) : undefined,
 				get_fplist: random() < 0.15 ? oneOf(OUTAGES) : undefined,
 			};
-			sandbox.fault = ({ query }) => replies[query];
+			const responses: ServerResponse[] = [];
+			sandbox.fault = ({ query }) => {
+				const reply = replies[query];
+				return reply && ((response) => (responses.push(response), reply(response)));
+			};
 
 			const { caveat, names } = await pull();
+			// The next step is hours later, and a stall that outlived many would age the copies by days.
+			for (const response of responses) if (!response.writableEnded) response.destroy();
 			expect([...old, ...(caveat ? [] : mustHave)].filter((name) => !names.has(name))).toEqual([]);
 			if (caveat) caveats++;
 			else expect(mustLack.filter((name) => names.has(name))).toEqual([]);
