@@ -15,15 +15,16 @@ const SERVICE_OF = {
 
 /** The folders under nodes/shared, and those that each may import. */
 const LAYERS = {
-	lookUp: ['services', 'verdict', 'runtime', 'files', 'fields', 'api', 'indicators'],
-	services: ['verdict', 'runtime', 'fields', 'api', 'transport', 'formats', 'indicators'],
-	verdict: ['fields', 'api', 'formats', 'indicators'],
+	services: ['lists', 'copies', 'policy', 'runtime', 'fields', 'api', 'transport', 'indicators'],
+	lists: ['report', 'policy', 'runtime', 'fields', 'api', 'indicators'],
+	copies: ['api', 'transport'],
+	policy: ['fields', 'api', 'indicators'],
+	report: ['indicators'],
 	runtime: ['fields', 'api', 'transport'],
-	fields: ['formats', 'indicators'],
+	fields: ['indicators'],
 	api: ['transport'],
 	transport: [],
 	files: ['indicators'],
-	formats: ['indicators'],
 	indicators: [],
 };
 
@@ -63,13 +64,20 @@ const forbid = (files, ...patterns) => ({
 	rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
 
+/** A saved Look Up of the ThreatFox node runs the abuse.ch node's. */
+const MIGRATION = 'nodes/ThreatFox/migrate.ts';
+
 const shipped = (files, ...patterns) =>
 	forbid(
 		files,
 		{ regex: '^n8n-core', message: 'Only tests import n8n-core.' },
 		{ regex: '/test/', message: 'Shipped code imports no test code.' },
 		folders(
-			[...Object.keys(SERVICE_OF), 'AbuseCh', 'AbuseChTrigger'],
+			[
+				...Object.keys(SERVICE_OF),
+				'AbuseChTrigger',
+				...(files[0] === MIGRATION ? [] : ['AbuseCh']),
+			],
 			'No node imports another, and shared/ imports none.',
 		),
 		...Object.entries(IMPORTERS)
@@ -129,6 +137,7 @@ export default tseslint.config(
 			otherServices(service),
 		),
 	),
+	shipped([MIGRATION]),
 	...Object.values(IMPORTERS).map((file) => shipped([file], notBelow(file.split('/')[2]))),
 	shipped([IMPORTERS.tldts], ...PARSE_IMPORTS),
 	forbid(

@@ -1,9 +1,9 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { Client } from '../shared/api/client';
-import { selectRecords, type FeedChoice } from '../shared/fields/feedOutput';
 import type { Test } from '../shared/fields/filters';
-import { feedItems, type ServiceFeed } from '../shared/runtime/feedResults';
+import { selectRecords, type FeedChoice } from '../shared/lists/feedOutput';
+import { feedItems, type ServiceFeed } from '../shared/lists/feedResults';
 import type { Watch } from './event';
 
 /** The filters and outputs of an event that follows a feed. An export is never emitted empty. */

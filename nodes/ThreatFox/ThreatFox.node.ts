@@ -4,7 +4,6 @@ import { declarativeNode, subtitleOf } from '../shared/runtime/actionNode';
 import { customOperationsOf } from '../shared/runtime/entryPoints';
 import type { Resource } from '../shared/runtime/operation';
 import { getIocTypes, getThreatTypes, searchMalware, searchTags } from './dropdowns';
-import { extract, lookUp } from './indicator/version1';
 import { get } from './ioc/get';
 import { getAll as getAllIocs } from './ioc/getAll';
 import { getByMalware } from './ioc/getByMalware';
@@ -16,6 +15,7 @@ import { submit } from './ioc/submit';
 import { getAll as getAllIocTypes } from './iocType/getAll';
 import { getAll as getAllFamilies } from './malware/getAll';
 import { getLabel } from './malware/getLabel';
+import { extract, lookUp } from './migrate';
 import { getAll as getAllTags } from './tag/getAll';
 
 export const resources: Resource[] = [

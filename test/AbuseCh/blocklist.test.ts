@@ -5,7 +5,7 @@ import { join } from 'node:path';
 
 import type { IDataObject } from 'n8n-workflow';
 
-import { FORMATS } from '../../nodes/shared/formats/table';
+import { FORMATS } from '../../nodes/shared/lists/formats/table';
 import { stixErrors } from '../recorded/schemas';
 import {
 	captureOf,

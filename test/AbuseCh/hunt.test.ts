@@ -4,8 +4,8 @@ import { gzipSync } from 'node:zlib';
 import type { IDataObject } from 'n8n-workflow';
 
 import { hunt as operation } from '../../nodes/AbuseCh/log/hunt';
-import { LineFilter } from '../../nodes/shared/files/hunt/lineFilter';
-import { LogSearch } from '../../nodes/shared/files/hunt/logSearch';
+import { LineFilter } from '../../nodes/AbuseCh/log/lineFilter';
+import { LogSearch } from '../../nodes/AbuseCh/log/logSearch';
 import { forAgent } from '../../nodes/shared/runtime/agentOutput';
 import { storedFile } from '../support/engine/engine';
 import { advanceClock, CONTINUE, engine, pluck, sandbox } from '../support/engine/testBed';

@@ -1,6 +1,6 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { asHtml, asMarkdown } from '../../nodes/AbuseCh/document';
+import { asHtml, asMarkdown } from '../../nodes/shared/report/document';
 import { Dossier } from '../../nodes/AbuseCh/indicator/investigation/dossier';
 import type { Outcome } from '../../nodes/AbuseCh/indicator/investigation/investigation';
 import { reportOn } from '../../nodes/AbuseCh/indicator/investigation/report';

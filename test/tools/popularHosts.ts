@@ -6,7 +6,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const TARGET = join(__dirname, '../../nodes/shared/indicators/match/popularHostData.json');
+const TARGET = join(__dirname, '../../nodes/shared/policy/popularHostData.json');
 
 const NAME_LISTS = ['tranco10k', 'majestic_million', 'cisco_top5k', 'url-shortener'];
 /** Cloud providers' ranges are left out on purpose, since real C2 servers stand in them. */

@@ -1,10 +1,10 @@
 import { allOf, anyOf, type Test } from '../../shared/fields/filters';
-import type { Entry } from '../../shared/formats/entry';
-import { seenWithin, type FeedIoc } from '../../shared/formats/feed';
-import type { Reason } from '../../shared/formats/omissions';
-import { harmOfBlocking, isCompromisedSite } from '../../shared/formats/safeguards';
-import type { FalsePositiveIndex } from '../../shared/indicators/match/falsePositives';
-import { isPopular } from '../../shared/indicators/match/wholeSite';
+import type { Entry } from '../../shared/lists/entry';
+import type { Reason } from '../../shared/lists/omissions';
+import type { FalsePositiveIndex } from '../../shared/policy/falsePositives';
+import { harmOfBlocking, isCompromisedSite } from '../../shared/policy/harm';
+import { seenWithin, type FeedIoc } from '../../shared/policy/listing';
+import { isPopular } from '../../shared/policy/popularHosts';
 import { namesOf } from '../../shared/services/threatFox/families';
 import type { BlocklistInput } from './fields';
 

@@ -1,4 +1,3 @@
-import { minEntriesField } from '../../shared/fields/feedOutput';
 import {
 	choiceField,
 	collectionField,
@@ -10,7 +9,8 @@ import {
 } from '../../shared/fields/field';
 import { FILTERS, maxAgeField } from '../../shared/fields/filters';
 import { indicatorAllowlistField } from '../../shared/fields/indicatorFields';
-import { formatChoices } from '../../shared/formats/table';
+import { minEntriesField } from '../../shared/lists/feedOutput';
+import { formatChoices } from '../../shared/lists/formats/table';
 import { IOC_FEED } from '../../shared/services/threatFox/feed';
 import { KIND_FILTERS } from '../../shared/services/threatFox/filters';
 import { URL_FEED } from '../../shared/services/urlhaus/feed';

@@ -1,6 +1,6 @@
 import type { Client } from '../../shared/api/client';
 import { badInput } from '../../shared/fields/field';
-import type { Feed } from '../../shared/formats/feed';
+import type { Feed } from '../../shared/policy/listing';
 import { defineOperation } from '../../shared/runtime/operation';
 import { falsePositiveCheck } from '../../shared/services/hunting/queries';
 import { IOC_FEED } from '../../shared/services/threatFox/feed';

@@ -1,9 +1,9 @@
-import { EXTRACT, extractResults } from '../../shared/lookUp/extract';
-import { skipFields } from '../../shared/lookUp/options';
-import { CONTENT_SOURCES, contentFields, sourceField } from '../../shared/lookUp/sourceFields';
 import { defineOperation } from '../../shared/runtime/operation';
-import { uncheckedReport } from '../../shared/verdict/report';
-import { read } from './read';
+import { skipFields } from '../verdict/options';
+import { uncheckedReport } from '../verdict/report';
+import { EXTRACT, extractResults } from './extractResults';
+import { CONTENT_SOURCES, contentFields, sourceField } from './sources/fields';
+import { read } from './sources/read';
 
 export const extract = defineOperation({
 	...EXTRACT,

@@ -1,14 +1,14 @@
 import { excerpt, Failure, toErrorJson } from '../../shared/base/failure';
 import { badInput, numberField, uncheckedField } from '../../shared/fields/field';
 import type { Indicator } from '../../shared/indicators/parse/classify';
-import { verdictOptions } from '../../shared/lookUp/options';
-import { VALUE } from '../../shared/lookUp/sourceFields';
-import { inValue } from '../../shared/lookUp/values';
+import { asHtml, asMarkdown } from '../../shared/report/document';
 import { defineOperation } from '../../shared/runtime/operation';
-import { VERDICT_CAVEAT } from '../../shared/verdict/summaryMessage';
-import { asHtml, asMarkdown } from '../document';
+import { verdictOptions } from '../verdict/options';
+import { VERDICT_CAVEAT } from '../verdict/summaryMessage';
 import { Investigation } from './investigation/investigation';
 import { reportOn } from './investigation/report';
+import { VALUE } from './sources/fields';
+import { inValue } from './sources/values';
 
 const maxRequests = numberField(
 	{

@@ -1,8 +1,7 @@
 import { MAX_RESULTS } from '../../shared/base/limits';
 import { numberField } from '../../shared/fields/field';
-import { Budget } from '../../shared/lookUp/budget';
-import { checkAll } from '../../shared/lookUp/checkAll';
-import { deliver } from '../../shared/lookUp/deliver';
+import { defineOperation } from '../../shared/runtime/operation';
+import { Budget } from '../verdict/budget';
 import {
 	DEFAULT_MAX_LOOKUPS,
 	rowOptions,
@@ -10,18 +9,19 @@ import {
 	skipFields,
 	summarizeField,
 	verdictOptions,
-} from '../../shared/lookUp/options';
+} from '../verdict/options';
+import { VERDICT_CAVEAT } from '../verdict/summaryMessage';
+import { checkAll } from './checkAll';
+import { deliver } from './deliver';
+import { servicesField, servicesToAsk } from './services';
 import {
 	CONTENT_SOURCES,
 	contentFields,
 	sourceField,
 	VALUE_SOURCES,
 	valueFields,
-} from '../../shared/lookUp/sourceFields';
-import { defineOperation } from '../../shared/runtime/operation';
-import { VERDICT_CAVEAT } from '../../shared/verdict/summaryMessage';
-import { read } from './read';
-import { servicesField, servicesToAsk } from './services';
+} from './sources/fields';
+import { read } from './sources/read';
 
 const maxLookups = numberField(
 	{

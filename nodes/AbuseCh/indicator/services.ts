@@ -1,6 +1,6 @@
 import { badInput, multiChoiceField } from '../../shared/fields/field';
-import { EVIDENCE_SOURCES } from '../../shared/services/registry';
-import type { SearchIn } from '../../shared/verdict/evidence';
+import type { SearchIn } from '../verdict/evidence';
+import { EVIDENCE_SOURCES } from '../verdict/sources/table';
 
 export const servicesField = multiChoiceField(
 	{

@@ -1,9 +1,9 @@
 import { memoized } from '../../shared/base/memoized';
-import type { Candidate, LogSearch } from '../../shared/files/hunt/logSearch';
 import { classify, type Indicator } from '../../shared/indicators/parse/classify';
-import type { Checker } from '../../shared/lookUp/checker';
 import type { InputFile } from '../../shared/runtime/itemFiles';
-import type { Report } from '../../shared/verdict/report';
+import type { Checker } from '../verdict/checker';
+import type { Report } from '../verdict/report';
+import type { Candidate, LogSearch } from './logSearch';
 
 const MAX_LINE_LENGTH = 1000;
 /** A log holds the same few listed values again and again. */

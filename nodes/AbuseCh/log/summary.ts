@@ -1,13 +1,13 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { formatCount } from '../../shared/base/limits';
-import type { LogSearch } from '../../shared/files/hunt/logSearch';
-import { escapeHtml } from '../../shared/formats/escape';
-import type { EvidenceSource, SearchIn } from '../../shared/verdict/evidence';
-import { harmless } from '../../shared/verdict/message';
-import type { Report } from '../../shared/verdict/report';
-import { summaryMessages } from '../../shared/verdict/summaryMessage';
+import { escapeHtml } from '../../shared/report/escape';
+import { harmless } from '../../shared/report/message';
+import type { EvidenceSource, SearchIn } from '../verdict/evidence';
+import type { Report } from '../verdict/report';
+import { summaryMessages } from '../verdict/summaryMessage';
 import { shown, type LineHit, type ShownHit } from './hits';
+import type { LogSearch } from './logSearch';
 
 const MAX_HITS = 1000;
 const MAX_NAMED_LINES = 3;

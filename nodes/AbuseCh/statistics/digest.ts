@@ -1,6 +1,6 @@
 import { formatCount } from '../../shared/base/limits';
-import { toMessages, type Line, type Messages } from '../../shared/verdict/message';
-import { asHtml, type Table } from '../document';
+import { asHtml, type Table } from '../../shared/report/document';
+import { toMessages, type Line, type Messages } from '../../shared/report/message';
 import type { Counts, Statistics } from './count';
 
 const LABEL_PERCENT = 22;

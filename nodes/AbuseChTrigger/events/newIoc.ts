@@ -1,12 +1,12 @@
-import { eventOutputFields } from '../../shared/fields/feedOutput';
-import { numberField, optionsField } from '../../shared/fields/field';
 import { asText, asTime } from '../../shared/base/records';
+import { DAY_MS, HOUR_MS } from '../../shared/base/time';
+import { numberField, optionsField } from '../../shared/fields/field';
+import { eventOutputFields } from '../../shared/lists/feedOutput';
 import { IOC_FEED } from '../../shared/services/threatFox/feed';
 import { checkFamilies, filtersField, iocTest } from '../../shared/services/threatFox/filters';
 import type { RawIoc } from '../../shared/services/threatFox/ioc';
 import { recentIocs, type IocList } from '../../shared/services/threatFox/queries';
 import { daysToCover, MAX_DAYS } from '../../shared/services/threatFox/service';
-import { DAY_MS, HOUR_MS } from '../../shared/base/time';
 import { defineEvent, type Poll, type Watch } from '../event';
 import { filteredFeed } from '../feedWatch';
 import { NUMERIC_IDS } from '../idCodec';

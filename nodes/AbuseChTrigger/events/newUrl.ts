@@ -1,10 +1,10 @@
-import { eventOutputFields } from '../../shared/fields/feedOutput';
+import { asTime } from '../../shared/base/records';
+import { DAY_MS, HOUR_MS } from '../../shared/base/time';
+import { eventOutputFields } from '../../shared/lists/feedOutput';
 import { URL_FEED, urlFiltersField, urlTest } from '../../shared/services/urlhaus/feed';
 import { recentUrls } from '../../shared/services/urlhaus/queries';
 import { idOf, type RawUrl, type Url } from '../../shared/services/urlhaus/records';
 import { RECENT_DAYS } from '../../shared/services/urlhaus/service';
-import { asTime } from '../../shared/base/records';
-import { DAY_MS, HOUR_MS } from '../../shared/base/time';
 import { defineEvent, oldestFirst, type Watch } from '../event';
 import { filteredFeed } from '../feedWatch';
 import { NUMERIC_IDS } from '../idCodec';

@@ -1,7 +1,7 @@
 import { allOf } from '../../shared/fields/filters';
 import type { Result } from '../../shared/fields/output';
-import type { FalsePositiveIndex } from '../../shared/indicators/match/falsePositives';
-import { feedResults } from '../../shared/runtime/feedResults';
+import { feedResults } from '../../shared/lists/feedResults';
+import type { FalsePositiveIndex } from '../../shared/policy/falsePositives';
 import { defineOperation } from '../../shared/runtime/operation';
 import { IOC_FEED } from '../../shared/services/threatFox/feed';
 import { checkFamilies, iocTest, notRemoved } from '../../shared/services/threatFox/filters';

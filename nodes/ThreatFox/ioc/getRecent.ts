@@ -1,8 +1,8 @@
+import { numberField } from '../../shared/fields/field';
+import { isWholeList } from '../../shared/lists/feedOutput';
+import { defineOperation } from '../../shared/runtime/operation';
 import { recentIocs, requireRecentIocs } from '../../shared/services/threatFox/queries';
 import { MAX_DAYS } from '../../shared/services/threatFox/service';
-import { isWholeList } from '../../shared/fields/feedOutput';
-import { numberField } from '../../shared/fields/field';
-import { defineOperation } from '../../shared/runtime/operation';
 import { iocListFields, iocResults } from './list';
 
 export const getRecent = defineOperation({

@@ -1,11 +1,11 @@
-import { harmOfBlocking } from '../../shared/formats/safeguards';
-import { isPopular } from '../../shared/indicators/match/wholeSite';
-import type { Reason } from '../../shared/formats/omissions';
 import { isRewritten } from '../../shared/indicators/extract/rewrittenLinks';
 import { IOC_TYPES } from '../../shared/indicators/match/iocValue';
 import type { Indicator } from '../../shared/indicators/parse/classify';
 import { hasKnownEnding } from '../../shared/indicators/parse/domain';
 import { plainText } from '../../shared/indicators/parse/typed';
+import type { Reason } from '../../shared/lists/omissions';
+import { harmOfBlocking } from '../../shared/policy/harm';
+import { isPopular } from '../../shared/policy/popularHosts';
 
 // Each reason continues a sentence that opens with the value.
 

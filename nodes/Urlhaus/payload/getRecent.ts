@@ -1,9 +1,9 @@
 import { listFields } from '../../shared/fields/output';
-import { cappedResults } from '../../shared/runtime/feedResults';
+import { cappedResults } from '../../shared/lists/feedResults';
+import { defineOperation } from '../../shared/runtime/operation';
 import { recentPayloads } from '../../shared/services/urlhaus/queries';
 import { PAYLOAD_VIEW } from '../../shared/services/urlhaus/records';
 import { MAX_RECORDS, URLHAUS } from '../../shared/services/urlhaus/service';
-import { defineOperation } from '../../shared/runtime/operation';
 
 export const getRecent = defineOperation({
 	value: 'getRecent',

@@ -1,10 +1,10 @@
 import { notEmpty } from '../../shared/api/answers';
-import { isWholeList } from '../../shared/fields/feedOutput';
+import { isWholeList } from '../../shared/lists/feedOutput';
+import { defineOperation } from '../../shared/runtime/operation';
 import { urlTest } from '../../shared/services/urlhaus/feed';
 import { recentUrls } from '../../shared/services/urlhaus/queries';
 import { MAX_RECORDS } from '../../shared/services/urlhaus/service';
 import { urlListFields, urlResults } from './list';
-import { defineOperation } from '../../shared/runtime/operation';
 
 export const getRecent = defineOperation({
 	value: 'getRecent',

@@ -1,7 +1,7 @@
-import { feedOutputFields, type FeedOutputFields } from '../../shared/fields/feedOutput';
 import type { Values } from '../../shared/fields/field';
 import type { Result } from '../../shared/fields/output';
-import { feedResults } from '../../shared/runtime/feedResults';
+import { feedOutputFields, type FeedOutputFields } from '../../shared/lists/feedOutput';
+import { feedResults } from '../../shared/lists/feedResults';
 import type { Context } from '../../shared/runtime/operation';
 import { URL_FEED, urlFiltersField, urlTest } from '../../shared/services/urlhaus/feed';
 import type { UrlList } from '../../shared/services/urlhaus/queries';

@@ -1,14 +1,14 @@
-import { FILE_VIEW } from '../../shared/services/yaraify/records/file';
-import { MAX_FILES, searchFiles } from '../../shared/services/yaraify/queries/files';
 import { textField } from '../../shared/fields/field';
+import { listFields } from '../../shared/fields/output';
+import { cappedResults } from '../../shared/lists/feedResults';
+import { defineOperation } from '../../shared/runtime/operation';
 import {
 	FILE_SEARCHES,
 	SEARCH_TERM,
 	searchOperation,
 } from '../../shared/services/yaraify/fileSearches';
-import { defineOperation } from '../../shared/runtime/operation';
-import { listFields } from '../../shared/fields/output';
-import { cappedResults } from '../../shared/runtime/feedResults';
+import { MAX_FILES, searchFiles } from '../../shared/services/yaraify/queries/files';
+import { FILE_VIEW } from '../../shared/services/yaraify/records/file';
 import { YARAIFY } from '../../shared/services/yaraify/service';
 
 export const searches = FILE_SEARCHES.map(({ key, name, noun, query, term }) =>

@@ -1,8 +1,5 @@
-import { bulletList } from '../../shared/base/failure';
-import { INPUT_FIELD } from '../../shared/fields/fileFields';
-import { YARAIFY } from '../../shared/services/yaraify/service';
 import { wireName } from '../../shared/api/wireNames';
-import { deployRule } from '../../shared/services/yaraify/queries/rules';
+import { bulletList } from '../../shared/base/failure';
 import { MAX_TEXT_BYTES } from '../../shared/base/limits';
 import {
 	badInput,
@@ -12,10 +9,13 @@ import {
 	someText,
 	textField,
 } from '../../shared/fields/field';
+import { INPUT_FIELD } from '../../shared/fields/fileFields';
 import { checkTextSize } from '../../shared/fields/indicatorFields';
-import { defineOperation, type Context } from '../../shared/runtime/operation';
-import { checkRule } from '../../shared/services/yaraify/yara/check';
 import { inputFile } from '../../shared/runtime/itemFiles';
+import { defineOperation, type Context } from '../../shared/runtime/operation';
+import { deployRule } from '../../shared/services/yaraify/queries/rules';
+import { YARAIFY } from '../../shared/services/yaraify/service';
+import { checkRule } from './yara/check';
 
 const AS_TEXT = { label: 'Rule Text', name: 'ruleText' };
 const AS_FILE = { label: INPUT_FIELD.displayName, name: 'binaryPropertyName' };

@@ -1,11 +1,11 @@
-import { rulesArchive, type RulesArchive } from '../../shared/services/yaraify/queries/rules';
 import { Failure } from '../../shared/base/failure';
 import { mapInTurns } from '../../shared/base/turns';
 import { shownWhen, switchField } from '../../shared/fields/field';
+import { outputBinaryField } from '../../shared/fields/fileFields';
 import type { Result } from '../../shared/fields/output';
 import { defineOperation } from '../../shared/runtime/operation';
-import { declaresRule } from '../../shared/services/yaraify/yara/tokens';
-import { outputBinaryField } from '../../shared/fields/fileFields';
+import { rulesArchive, type RulesArchive } from '../../shared/services/yaraify/queries/rules';
+import { declaresRule } from './yara/tokens';
 
 const FILE_NAME = 'yaraify-rules.zip';
 

@@ -1,10 +1,10 @@
-import { TASK_VIEW } from '../../shared/services/yaraify/records/task';
-import { listTasks, MAX_TASKS } from '../../shared/services/yaraify/queries/scans';
 import { choiceField, someText, textField } from '../../shared/fields/field';
-import { IDENTIFIER } from '../../shared/services/yaraify/identifier';
-import { defineOperation } from '../../shared/runtime/operation';
 import { listFields } from '../../shared/fields/output';
-import { cappedResults } from '../../shared/runtime/feedResults';
+import { cappedResults } from '../../shared/lists/feedResults';
+import { defineOperation } from '../../shared/runtime/operation';
+import { IDENTIFIER } from '../../shared/services/yaraify/identifier';
+import { listTasks, MAX_TASKS } from '../../shared/services/yaraify/queries/scans';
+import { TASK_VIEW } from '../../shared/services/yaraify/records/task';
 import { YARAIFY } from '../../shared/services/yaraify/service';
 
 export const getAll = defineOperation({

@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { createGzip } from 'node:zlib';
 
-import { listedIocs, proxyLines } from '../../shared/files/hunt/proxyLog';
+import { listedIocs, proxyLines } from '../../AbuseCh/log/proxyLog';
 import { builtIn, ours } from '../../support/host/workflows';
 import { bytes, ok } from '../../support/sandbox/replies';
 import { ThreatFoxService } from '../../support/sandbox/threatFox';

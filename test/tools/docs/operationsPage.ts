@@ -4,7 +4,7 @@ import type { INodePropertyOptions } from 'n8n-workflow';
 
 import { AbuseChApi } from '../../../credentials/AbuseChApi.credentials.ts';
 import type { Field, Fields } from '../../../nodes/shared/fields/field';
-import { verdictOptions } from '../../../nodes/shared/lookUp/options';
+import { verdictOptions } from '../../../nodes/AbuseCh/verdict/options';
 import { ACTION_NODES, events } from '../../support/forms';
 import { OTHER_OUTPUTS, RECORDS } from './outputs';
 

@@ -1,8 +1,8 @@
-import { isPopular } from '../../../shared/indicators/match/wholeSite';
-import type { FalsePositiveIndex } from '../../../shared/indicators/match/falsePositives';
 import { hostOf } from '../../../shared/indicators/match/iocValue';
 import { classify, type Indicator } from '../../../shared/indicators/parse/classify';
-import { EVIDENCE_SOURCES } from '../../../shared/services/registry';
+import type { FalsePositiveIndex } from '../../../shared/policy/falsePositives';
+import { isPopular } from '../../../shared/policy/popularHosts';
+import { EVIDENCE_SOURCES } from '../../verdict/sources/table';
 
 export type Exclusion = 'popular' | 'private' | 'false_positive';
 

@@ -1,5 +1,5 @@
-import type { Line } from '../../../shared/verdict/message';
-import type { Column, Table } from '../../document';
+import type { Column, Table } from '../../../shared/report/document';
+import type { Line } from '../../../shared/report/message';
 import type { Records, Via } from './dossier';
 
 const RELATIONS: Record<Via['relation'], (value: string) => Line> = {

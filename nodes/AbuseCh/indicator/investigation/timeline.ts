@@ -1,4 +1,4 @@
-import type { Line } from '../../../shared/verdict/message';
+import type { Line } from '../../../shared/report/message';
 import type { Records } from './dossier';
 
 /** Of a longer timeline, the start and the end are shown. */

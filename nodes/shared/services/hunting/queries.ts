@@ -2,8 +2,8 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { confirmation, notEmpty, readKeyedList, unexpectedAnswer } from '../../api/answers';
 import type { Client } from '../../api/client';
-import { FalsePositiveIndex } from '../../indicators/match/falsePositives';
-import { normalizedBy, type RecordList, type Normalized } from '../../base/records';
+import { normalizedBy, type Normalized, type RecordList } from '../../base/records';
+import { FalsePositiveIndex } from '../../policy/falsePositives';
 import { SharedCache } from '../../transport/sharedCache';
 import { falsePositiveSchema, type FalsePositive } from './falsePositive';
 import { HUNTING } from './service';

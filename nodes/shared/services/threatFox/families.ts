@@ -1,10 +1,10 @@
 import { notEmpty } from '../../api/answers';
 import type { Client } from '../../api/client';
 import { asFailure, bulletList, excerpt, type Failure } from '../../base/failure';
-import { badInput } from '../../fields/field';
-import { platformOf } from '../../formats/feed';
 import { rowCount } from '../../base/records';
 import { HOUR_MS } from '../../base/time';
+import { badInput } from '../../fields/field';
+import { platformOf } from '../../policy/listing';
 import type { RequestLimits } from '../../transport/session';
 import { SharedCache } from '../../transport/sharedCache';
 import { allFamilies, familiesNamed, readCappedIocs, type IocList } from './queries';

@@ -1,5 +1,5 @@
-import { formatChoices } from '../../formats/table';
-import type { ServiceFeed } from '../../runtime/feedResults';
+import type { ServiceFeed } from '../../lists/feedResults';
+import { formatChoices } from '../../lists/formats/table';
 import { sharedFamilyNames } from './families';
 import { IOC_VIEW, normalizeIoc, type Ioc } from './ioc';
 import { THREAT_FOX } from './service';

@@ -1,5 +1,7 @@
 import type { Client } from '../../api/client';
 import { excerpt } from '../../base/failure';
+import { asText, asTextList } from '../../base/records';
+import { forEachInTurns } from '../../base/turns';
 import {
 	badInput,
 	collectionField,
@@ -14,19 +16,17 @@ import {
 	FILTERS,
 	hostFilters,
 	hostTest,
+	includeFilter,
 	maxAgeField,
 	namesFilter,
-	includeFilter,
 	type Test,
 } from '../../fields/filters';
-import { seenWithin } from '../../formats/feed';
-import { isCompromisedSite } from '../../formats/safeguards';
-import { classify, type Indicator } from '../../indicators/parse/classify';
-import type { FalsePositiveIndex } from '../../indicators/match/falsePositives';
 import { hostOf } from '../../indicators/match/iocValue';
-import { isPopular } from '../../indicators/match/wholeSite';
-import { asText, asTextList } from '../../base/records';
-import { forEachInTurns } from '../../base/turns';
+import { classify, type Indicator } from '../../indicators/parse/classify';
+import type { FalsePositiveIndex } from '../../policy/falsePositives';
+import { isCompromisedSite } from '../../policy/harm';
+import { seenWithin } from '../../policy/listing';
+import { isPopular } from '../../policy/popularHosts';
 import { falsePositiveCheck } from '../hunting/queries';
 import { familyNames, namesOf } from './families';
 import type { Ioc, RawIoc } from './ioc';

@@ -1,7 +1,5 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import type { FeedIoc } from '../../formats/feed';
-import { hostToBlock } from '../../indicators/match/iocValue';
 import {
 	asCount,
 	asFlag,
@@ -13,6 +11,8 @@ import {
 	isRecord,
 	type View,
 } from '../../base/records';
+import { hostToBlock } from '../../indicators/match/iocValue';
+import type { FeedIoc } from '../../policy/listing';
 
 export type RawIoc = IDataObject & { id: string | number; ioc: string };
 

@@ -1,4 +1,3 @@
-import type { FeedType } from '../../fields/feedOutput';
 import { collectionField, switchField } from '../../fields/field';
 import {
 	allOf,
@@ -9,7 +8,8 @@ import {
 	namesFilter,
 	type Test,
 } from '../../fields/filters';
-import type { FeedIoc } from '../../formats/feed';
+import type { FeedType } from '../../lists/feedOutput';
+import type { FeedIoc } from '../../policy/listing';
 import { normalizeUrl, URL_VIEW, type Url } from './records';
 import { URLHAUS } from './service';
 

@@ -1,15 +1,15 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { declaresRule } from '../../../../Yaraify/rule/yara/tokens';
 import { confirmation, readList, unexpectedAnswer } from '../../../api/answers';
 import type { Client } from '../../../api/client';
 import type { Service } from '../../../api/service';
 import { isZip, unzip, type ArchivedFile } from '../../../base/archive';
 import { asFailure, Failure } from '../../../base/failure';
-import type { RecordList, Normalized } from '../../../base/records';
+import type { Normalized, RecordList } from '../../../base/records';
 import { SharedCache } from '../../../transport/sharedCache';
 import { readRule, type Rule } from '../records/rule';
 import { RULES_ARCHIVE, YARAIFY } from '../service';
-import { declaresRule } from '../yara/tokens';
 
 type RuleList = RecordList<Normalized<Rule>>;
 

@@ -1,0 +1,75 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import { Failure, toErrorJson } from '../../shared/base/failure';
+import type { Result } from '../../shared/fields/output';
+import type { Context, Outcome } from '../../shared/runtime/operation';
+import type { SearchIn } from '../verdict/evidence';
+import type { Report } from '../verdict/report';
+import { summarize } from '../verdict/summary';
+import type { Checked } from './checkAll';
+import type { Candidates } from './sources/candidates';
+import { withValueAt } from './sources/itemFields';
+
+const ARRAY_HINT =
+	'An item had several fields or values, so it got an array, which an IF node on "found" does not match. Switch on One Result per Item to give every item the same shape.';
+
+interface Delivery {
+	summarize: boolean;
+	searchIn: SearchIn;
+	onlyFound: boolean;
+	outputField: string | undefined;
+}
+
+const isFailure = (checked: Checked): checked is Failure => checked instanceof Failure;
+const isReport = (checked: Checked): checked is Report => !isFailure(checked);
+
+function intoItem({ item }: Context, path: string, value: IDataObject[string]): Result {
+	const { json, binary } = item.data;
+	return { json: withValueAt(json, path, value), ...(binary && { binary }) };
+}
+
+function asSummary(
+	all: Checked[],
+	{ unchecked = [] }: Candidates,
+	{ searchIn, onlyFound, outputField }: Delivery,
+	context: Context,
+): Outcome[] {
+	const [reports, failures] = [all.filter(isReport), all.filter(isFailure)];
+	// A part that was not checked must never pass as not listed.
+	if (failures.length > 0 && !reports.some(({ result }) => result.found)) {
+		const first = failures.find(({ kind }) => kind !== 'stopped') ?? failures[0];
+		throw first.amend({ failed: failures.length });
+	}
+	const summary = summarize(reports, failures, unchecked, searchIn);
+	if (onlyFound && !summary.found && summary.counts.incomplete === 0) return [];
+	return [outputField ? intoItem(context, outputField, summary) : { json: summary }];
+}
+
+function asResults(
+	all: Checked[],
+	{ isList, isSplit }: Candidates,
+	{ onlyFound, outputField }: Delivery,
+	context: Context,
+): Outcome[] {
+	const kept = all.filter(
+		(checked) =>
+			!onlyFound || isFailure(checked) || ['listed', 'incomplete'].includes(checked.result.verdict),
+	);
+	if (!outputField)
+		return kept.map((checked) => (isFailure(checked) ? checked : { json: checked.result }));
+	if (isSplit) context.hint(ARRAY_HINT);
+	// With no result at all, the item belongs on the error output.
+	if (all.length > 0 && all.every(isFailure)) return [all[0]];
+	const values = kept.map((checked) =>
+		isFailure(checked) ? toErrorJson(checked) : checked.result,
+	);
+	if (values.length === 0 && onlyFound) return [];
+	// A row whose value was skipped stays in the data.
+	return [intoItem(context, outputField, isList ? values : (values.at(0) ?? null))];
+}
+
+/** Look Up's output for one input item. */
+export function deliver(...args: Parameters<typeof asSummary>): Outcome[] {
+	const [, , delivery] = args;
+	return delivery.summarize ? asSummary(...args) : asResults(...args);
+}

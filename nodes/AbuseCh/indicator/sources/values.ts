@@ -1,0 +1,174 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import { excerpt, Failure } from '../../../shared/base/failure';
+import { MAX_RESULTS } from '../../../shared/base/limits';
+import { isRecord } from '../../../shared/base/records';
+import { forEachInTurns } from '../../../shared/base/turns';
+import { badInput, describeValue } from '../../../shared/fields/field';
+import {
+	checkIndicatorCount,
+	textsOf,
+	type Parameter,
+} from '../../../shared/fields/indicatorFields';
+import { extractFromItem } from '../../../shared/indicators/extract/item';
+import { pairsIn } from '../../../shared/indicators/extract/pairs';
+import { readCell, readList } from '../../../shared/indicators/parse/cell';
+import type { Indicator } from '../../../shared/indicators/parse/classify';
+import { isReadable, type Unreadable } from '../../../shared/indicators/parse/typed';
+import type { Context } from '../../../shared/runtime/operation';
+import { merged, type Candidates, type Entry } from './candidates';
+import { FIELD, VALUE } from './fields';
+import { fieldNamesIn, valueAt } from './itemFields';
+
+type Settings = { skipInvalid?: boolean; pairs?: boolean };
+
+function notAnIndicator({ typed, problem }: Unreadable, { label, name }: Parameter): Failure {
+	const value = excerpt(typed);
+	const fault = 'holds something that is not an indicator';
+	return badInput(label, name, fault, `"${value}" ${problem}.`).amend({ value });
+}
+
+function invalid(failure: Failure, skipInvalid: boolean): Candidates {
+	return { entries: skipInvalid ? [] : [failure], isList: false };
+}
+
+/** What is skipped unseen must hold no indicator, such as the address in Cisco's `192.0.2.1/443`. */
+async function extractFromSkipped(content: unknown, foundIn: string[]): Promise<Entry[]> {
+	const { occurrences, failures } = await extractFromItem(content, MAX_RESULTS);
+	return [...occurrences.map(({ indicator }) => ({ indicator, foundIn })), ...failures];
+}
+
+async function candidatesIn(
+	content: unknown,
+	parameter: Parameter,
+	foundIn: string[],
+	skipInvalid: boolean,
+): Promise<Candidates> {
+	const asFound = (entries: Entry[], count = entries.length): Candidates => ({
+		entries,
+		isList: count > 1,
+		isSplit: count > 1,
+	});
+	const fault = (what: string): Candidates =>
+		invalid(badInput(parameter.label, parameter.name, what, describeValue(content)), skipInvalid);
+	if (isRecord(content))
+		return skipInvalid
+			? asFound(await extractFromSkipped(content, foundIn))
+			: fault('must be text or a list');
+	// A field's text is data, not typing: when it is one URL, no comma in it splits it.
+	const read = parameter === VALUE && !Array.isArray(content) ? readList : readCell;
+	function* readings(): Generator<Indicator | Unreadable> {
+		for (const text of textsOf(content, parameter)) yield* read(text);
+	}
+	const entries: Entry[] = [];
+	const skipped: string[] = [];
+	let count = 0;
+	await forEachInTurns(readings(), (value) => {
+		checkIndicatorCount(++count, parameter);
+		if (isReadable(value)) entries.push({ indicator: value, foundIn });
+		else if (skipInvalid) skipped.push(value.typed);
+		else entries.push(notAnIndicator(value, parameter));
+	});
+	if (skipped.length > 0)
+		await forEachInTurns(await extractFromSkipped(skipped, foundIn), (entry) =>
+			entries.push(entry),
+		);
+	// An empty array is an empty list. Anything else that is empty is a mistake.
+	if (Array.isArray(content)) return { entries, isList: true };
+	if (count === 0) return fault('must not be empty');
+	return asFound(entries, Math.max(count, entries.length));
+}
+
+async function inField(content: unknown, name: string, skipInvalid: boolean): Promise<Candidates> {
+	if (content !== null && !(typeof content === 'string' && content.trim() === ''))
+		return await candidatesIn(content, FIELD, [name], skipInvalid);
+	const advice = `"${excerpt(name)}" has no value in this item. Skip Invalid Values passes over such rows.`;
+	return invalid(
+		badInput(FIELD.label, FIELD.name, 'names a field that is empty', advice),
+		skipInvalid,
+	);
+}
+
+/** One item may well lack a field. A name that none has is misspelt, and would read as a miss. */
+function warnIfNoItemHas(name: string, { client, items }: Context): Promise<void> {
+	return client.session.share(`field ${name}`, async () => {
+		let isMissing = true;
+		await forEachInTurns(items, ({ data }) => (isMissing = valueAt(data.json, name) === undefined));
+		if (isMissing)
+			client.warn(`No input item has the field "${excerpt(name)}", so nothing in it was checked`);
+	});
+}
+
+const folderOf = (name: string): string => name.slice(0, name.lastIndexOf('.') + 1);
+
+function entriesOf(record: unknown, folder: string): Array<[string, unknown]> {
+	return Object.entries(isRecord(record) ? record : {}).map(([key, value]) => [
+		folder + key,
+		value,
+	]);
+}
+
+/** The fields around a named one: those of each row of `rows.host`, or those beside any of the names. */
+function* recordsAround(
+	name: string,
+	names: string[],
+	item: IDataObject,
+): Generator<Array<[string, unknown]>> {
+	const contentOf = (folder: string): unknown =>
+		folder ? valueAt(item, folder.slice(0, -1)) : item;
+	const rows = contentOf(folderOf(name));
+	if (Array.isArray(rows)) for (const row of rows.flat()) yield entriesOf(row, folderOf(name));
+	else
+		yield [...new Set(['', ...names.map(folderOf)])].flatMap((folder) =>
+			entriesOf(contentOf(folder), folder),
+		);
+}
+
+/** The pairs that a named field is a part of, such as an address with its port, and its other values. */
+async function withPairs(
+	name: string,
+	names: string[],
+	item: IDataObject,
+): Promise<{ paired: Entry[]; rest: unknown[] }> {
+	const paired: Entry[] = [];
+	const rest: unknown[] = [];
+	await forEachInTurns(recordsAround(name, names, item), (record) => {
+		const content = record.find(([key]) => key === name)?.[1];
+		const pairs = pairsIn(record).filter(({ keys }) => keys.includes(name));
+		// Of several values, only some may have gone into the pair.
+		const isWhole = pairs.length > 0 && [content].flat().length === 1;
+		if (isWhole) paired.push(...pairs.map(({ indicator }) => ({ indicator, foundIn: [name] })));
+		else if (content !== undefined) rest.push(content);
+	});
+	return { paired, rest };
+}
+
+export async function inFields(
+	typed: string,
+	settings: Settings,
+	context: Context,
+): Promise<Candidates> {
+	const { skipInvalid = false } = settings;
+	const item = context.item.data.json;
+	const names = fieldNamesIn(item, typed);
+	const found: Candidates[] = [];
+	for (const name of names) {
+		const content = valueAt(item, name);
+		const { paired = [], rest = [] } = settings.pairs ? await withPairs(name, names, item) : {};
+		if (paired.length > 0) {
+			const { entries } = await inField(rest, name, skipInvalid);
+			const isList = paired.length > 1 || Array.isArray(content);
+			found.push({ entries: [...paired, ...entries], isList });
+		} else if (content !== undefined) found.push(await inField(content, name, skipInvalid));
+		else if (skipInvalid || names.length > 1) await warnIfNoItemHas(name, context);
+	}
+	const isList = names.length > 1;
+	if (found.length > 0) return isList ? { ...merged(...found), isSplit: true } : found[0];
+	const fault = 'names a field that is missing from the item';
+	const advice = `There is no "${excerpt(typed)}". Give the field's name, not its value.`;
+	return { ...invalid(badInput(FIELD.label, FIELD.name, fault, advice), skipInvalid), isList };
+}
+
+export function inValue(value: unknown, { skipInvalid = false }: Settings): Promise<Candidates> {
+	return candidatesIn(value, VALUE, [], skipInvalid);
+}

@@ -1,0 +1,192 @@
+import { Failure } from '../../shared/base/failure';
+import { memoized } from '../../shared/base/memoized';
+import { DAY_MS } from '../../shared/base/time';
+import { hostOf } from '../../shared/indicators/match/iocValue';
+import { isAddress } from '../../shared/indicators/parse/address';
+import {
+	classify,
+	isPlaceholderHash,
+	type Indicator,
+} from '../../shared/indicators/parse/classify';
+import type { FalsePositiveIndex, Removal } from '../../shared/policy/falsePositives';
+import { isPopular, isPopularHost } from '../../shared/policy/popularHosts';
+import type { Evidence, EvidenceSource, Hit } from './evidence';
+
+/** Why a record makes an indicator only `related`. Of several, the first is given. */
+export const RELATED_REASONS = [
+	...['popular_host', 'low_confidence', 'too_old', 'weak_match'],
+	...['other_port', 'same_host', 'parent_domain', 'subdomain'],
+] as const;
+export type RelatedReason = (typeof RELATED_REASONS)[number];
+
+/** The user's choices that shape a verdict. */
+export interface Rules {
+	minConfidence: number;
+	/** 0 is off. */
+	maxAgeDays: number;
+	matchSubdomains: boolean;
+	sparesPopularHosts: boolean;
+}
+
+export interface Relation {
+	hit: Hit;
+	reason: RelatedReason;
+}
+
+/** One source's evidence, weighed. */
+export interface Finding extends Pick<Evidence, 'caveat' | 'details' | 'isPartial'> {
+	source: EvidenceSource;
+	listed: Hit[];
+	/** Newest first. */
+	related: Hit[];
+	/** The related record that says most. */
+	closest?: Relation;
+	/** An exact record stands, although it may not suffice to list the indicator. */
+	isReported: boolean;
+	/** A removal that took a listing away. */
+	cancelledBy?: Removal;
+}
+
+/** The near records of one host, worked out once, since a shared host has thousands. */
+interface Surroundings {
+	standing: Hit[];
+	parents: Hit[];
+	/** The newest for each relation and port. */
+	nearest: Array<Relation & { port?: number }>;
+}
+
+const NOTHING_NEAR: Surroundings = { standing: [], parents: [], nearest: [] };
+
+export function newestFirst(hits: Hit[]): Hit[] {
+	const timeOf = (hit: Hit): string => hit.firstSeen ?? '';
+	return hits.toSorted((a, b) => Number(timeOf(a) < timeOf(b)) - Number(timeOf(a) > timeOf(b)));
+}
+
+/** Each once, and none of `others`. */
+export function distinctHits(hits: Hit[], others: Hit[] = []): Hit[] {
+	if (hits.length + others.length < 2) return hits;
+	const taken = new Set(others.map(({ id }) => id));
+	return hits.filter(({ id }) => !taken.has(id) && taken.add(id));
+}
+
+export function closestOf(relations: Relation[]): Relation | undefined {
+	const rank = ({ reason }: Relation): number => RELATED_REASONS.indexOf(reason);
+	return relations.toSorted((a, b) => rank(a) - rank(b)).at(0);
+}
+
+/** Holds every rule that turns one source's records into a finding. It lives for one node run. */
+export class Judge {
+	private readonly surroundings = new WeakMap<Hit[], Surroundings>();
+
+	constructor(
+		private readonly source: EvidenceSource,
+		private readonly rules: Rules,
+		private readonly falsePositives: FalsePositiveIndex | undefined,
+	) {}
+
+	/** What a record lists. Of a malformed value, only the host is known. */
+	private readonly subjectOf = memoized(
+		({ values: [value] }: Hit): Partial<Indicator> =>
+			classify(value.trim()) ?? { host: hostOf(value) },
+	);
+
+	private readonly removalOf = memoized(({ values, firstSeen }: Hit) =>
+		values
+			.map((value) => this.falsePositives?.cancelling(this.source.name, value, firstSeen))
+			.find(Boolean),
+	);
+
+	weigh(indicator: Indicator, evidence: Evidence): Finding | Failure {
+		const { source, subjectOf, removalOf } = this;
+		const { type, host, port } = indicator;
+		const { unreadable = [], caveat, details, isPartial } = evidence;
+		if (evidence.exact.length + evidence.near.length + unreadable.length === 0)
+			return { source, listed: [], related: [], isReported: false, caveat, details, isPartial };
+		// A popular host has records of its users' deeds, so only one of this very value counts there.
+		const isOnPopularHost =
+			this.rules.sparesPopularHosts && host !== undefined && isPopularHost(host);
+		const near = host && !isOnPopularHost ? this.around(host, evidence.near) : NOTHING_NEAR;
+		const own = evidence.exact.filter(
+			(hit) =>
+				!isOnPopularHost || subjectOf(hit).type?.replace(':port', '') === type.replace(':port', ''),
+		);
+		const inherited = this.rules.matchSubdomains && type !== 'email' ? near.parents : [];
+		const exact = distinctHits([...own, ...inherited]);
+		const standing = exact.filter((hit) => !removalOf(hit));
+		const insufficient = standing.flatMap((hit) => this.objectionTo(hit, indicator) ?? []);
+		const weaker = insufficient.map(({ hit }) => hit);
+		const listed = distinctHits(standing, weaker);
+		if (listed.length === 0 && unreadable.length > 0) {
+			return new Failure(
+				'unreadable',
+				`${source.name} sent a record that cannot be read`,
+				`It may list this indicator, so there is no verdict. The record: ${unreadable[0]}`,
+				{ code: 'unreadable_record' },
+			);
+		}
+		const related =
+			standing.length > 0
+				? newestFirst(distinctHits([...near.standing, ...weaker], listed))
+				: near.standing;
+		const nearest = near.nearest.map((relation): Relation =>
+			port && relation.port && relation.port !== port
+				? { ...relation, reason: 'other_port' }
+				: relation,
+		);
+		// The removal of a server that a sample used says nothing about the sample.
+		const cancelledBy = exact
+			.filter((hit) => host !== undefined || !subjectOf(hit).host)
+			.map(removalOf)
+			.find(Boolean);
+		const closest = closestOf([...insufficient, ...nearest]);
+		return {
+			source,
+			listed,
+			related,
+			closest,
+			isReported: standing.length > 0,
+			cancelledBy,
+			caveat,
+			details,
+			isPartial,
+		};
+	}
+
+	/** Why an exact record does not list the indicator. */
+	private objectionTo(hit: Hit, { host, value }: Indicator): Relation | undefined {
+		const { minConfidence, maxAgeDays, sparesPopularHosts } = this.rules;
+		const ageMs = hit.isOnline ? 0 : Date.now() - Date.parse(hit.lastSeen ?? hit.firstSeen ?? '');
+		const objections: Partial<Record<RelatedReason, boolean>> = {
+			popular_host: sparesPopularHosts && host !== undefined && isPopular(this.subjectOf(hit)),
+			low_confidence: this.source.ratesConfidence && (hit.confidence ?? 0) < minConfidence,
+			too_old: maxAgeDays > 0 && ageMs > maxAgeDays * DAY_MS,
+			// Empty files get reported too, and every host has some.
+			weak_match: hit.isWeak || (!host && isPlaceholderHash(value)),
+		};
+		const reason = RELATED_REASONS.find((name) => objections[name]);
+		return reason && { hit, reason };
+	}
+
+	private relationTo(host: string, hit: Hit): RelatedReason {
+		const { type, host: other = '' } = this.subjectOf(hit);
+		if (other.endsWith(`.${host}`)) return 'subdomain';
+		return other !== host && type === 'domain' ? 'parent_domain' : 'same_host';
+	}
+
+	private around(host: string, near: Hit[]): Surroundings {
+		const known = near.length === 0 ? NOTHING_NEAR : this.surroundings.get(near);
+		if (known) return known;
+		const standing = newestFirst(distinctHits(near).filter((hit) => !this.removalOf(hit)));
+		const nearest = new Map<string, Surroundings['nearest'][number]>();
+		for (const hit of standing) {
+			const reason = this.relationTo(host, hit);
+			const port = isAddress(host) ? this.subjectOf(hit).port : undefined;
+			if (!nearest.has(`${reason} ${port}`))
+				nearest.set(`${reason} ${port}`, { hit, reason, port });
+		}
+		const parents = near.filter((hit) => this.relationTo(host, hit) === 'parent_domain');
+		const surroundings = { standing, parents, nearest: [...nearest.values()] };
+		this.surroundings.set(near, surroundings);
+		return surroundings;
+	}
+}

@@ -1,0 +1,106 @@
+import {
+	choiceField,
+	field,
+	nameList,
+	numberField,
+	optionalTextField,
+	switchField,
+	type Choice,
+	type Field,
+} from '../../shared/fields/field';
+import { indicatorAllowlistField } from '../../shared/fields/indicatorFields';
+import { minConfidenceField } from '../../shared/services/threatFox/filters';
+import type { SearchIn } from './evidence';
+
+export const DEFAULT_MAX_LOOKUPS = 200;
+
+export const DOWNLOADED_LISTS = [
+	{
+		name: 'Recent Feed',
+		value: 'recentFeed',
+		description:
+			"ThreatFox's last 7 days and URLhaus's online URLs, downloaded and matched here, so no value is sent",
+	},
+	{
+		name: 'Full Export',
+		value: 'fullExport',
+		description:
+			"ThreatFox's last 6 months and URLhaus's online URLs, downloaded and matched here, so no value is sent",
+	},
+] as const satisfies Array<Choice<SearchIn>>;
+
+export const searchIn: Field<SearchIn> = choiceField(
+	{ displayName: 'Search In', default: 'service', description: 'Where to look for the indicators' },
+	[
+		{ name: 'Services', value: 'service', description: 'Each distinct host and hash is sent' },
+		...DOWNLOADED_LISTS,
+	],
+);
+
+/** The options that shape a verdict. */
+export const verdictOptions = {
+	allowlist: indicatorAllowlistField(
+		'Domains (with their subdomains), addresses, CIDR ranges, URLs and hashes that are never sent. Their verdict is "private".',
+	),
+	checkFalsePositives: switchField({
+		displayName: 'Check False Positives',
+		default: true,
+		description: "Whether to check against abuse.ch's false-positive list",
+	}),
+	matchSubdomains: switchField({
+		displayName: 'Match Subdomains',
+		description: 'Whether a subdomain of a listed domain counts as listed, not only as related',
+	}),
+	maxAgeDays: numberField(
+		{
+			displayName: 'Max Age (Days)',
+			default: 0,
+			description:
+				'A record that was last seen longer ago counts as related, not as listed. With 0, any age counts.',
+		},
+		0,
+		36_500,
+	),
+	minConfidence: minConfidenceField(
+		'A ThreatFox IOC below this confidence level counts as related, not as listed',
+	),
+};
+
+export const skipFields = field(
+	{
+		displayName: 'Skip Fields',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. sensor_ip, rule.reference',
+		description:
+			'For Whole Item: names or dot paths of fields that are not read, separated by commas',
+	},
+	nameList,
+);
+
+export const rowOptions = {
+	skipInvalid: switchField({
+		displayName: 'Skip Invalid Values',
+		description:
+			'Whether to pass over missing, empty and unreadable values, such as "-" in a log, instead of failing',
+	}),
+	onlyFound: switchField({
+		displayName: 'Only Found',
+		description: 'Whether to keep only listed results, and what could not be checked',
+	}),
+	outputField: optionalTextField({
+		displayName: 'Output Field',
+		placeholder: 'e.g. intel',
+		description:
+			'Put the result into this field of the input item and keep the rest of it. A list or text gives an array, unless One Result per Item is on.',
+	}),
+};
+
+export function summarizeField(byDefault: boolean): Field<boolean> {
+	return switchField({
+		displayName: 'One Result per Item',
+		default: byDefault,
+		description:
+			'Whether to give one verdict and a message ready to post for each input item, instead of a result for each indicator',
+	});
+}

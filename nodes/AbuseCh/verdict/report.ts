@@ -1,0 +1,151 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import { distinct } from '../../shared/base/distinct';
+import { toErrorJson, type Failure } from '../../shared/base/failure';
+import { describeIndicator, type Indicator } from '../../shared/indicators/parse/classify';
+import type { Assessment, UncheckedReason, Verdict } from './assessment';
+import type { EvidenceSource, Hit } from './evidence';
+import type { Finding } from './judge';
+
+/** How many related records a URL or an e-mail address shows. A shared host can have thousands. */
+const MAX_RELATED = 20;
+
+/** A file or an indicator that was not checked. */
+export type Unchecked = { name: string; reason: UncheckedReason };
+
+export type LookUpResult = IDataObject & {
+	/** Null for a file that could not be opened. */
+	indicator: string | null;
+	verdict: Verdict;
+	reason: NonNullable<Assessment['reason']> | null;
+	found: boolean;
+	listed_by: string[];
+	sources: string[];
+	malware: string[];
+	confidence_level: number | null;
+	found_in: string[];
+	target: string | null;
+};
+
+/** One indicator's result, and what the summary needs to know about it. */
+export interface Report {
+	result: LookUpResult;
+	/** The records that decided the verdict. */
+	hits: Hit[];
+	/** The value that they are about: the indicator, or a layer under a rewritten link. */
+	subject: string;
+	findings: Finding[];
+	/** Of the services that failed although another lists it. */
+	failures: Failure[];
+	unchecked?: Unchecked;
+}
+
+type Sightings = Record<'first_seen' | 'last_seen', string | null> & {
+	malware: string[];
+	threat_types: string[];
+	confidence_level: number | null;
+	is_compromised: boolean;
+};
+
+const NO_SIGHTINGS: Sightings = {
+	malware: [],
+	threat_types: [],
+	confidence_level: null,
+	first_seen: null,
+	last_seen: null,
+	is_compromised: false,
+};
+
+/** What several records say together. */
+export function sightingsOf(hits: Hit[]): Sightings {
+	if (hits.length === 0) return NO_SIGHTINGS;
+	const sorted = <T>(read: (hit: Hit) => T | null): T[] => distinct(hits.map(read)).sort();
+	const levels = distinct(hits.map((hit) => hit.confidence));
+	return {
+		malware: distinct(hits.map((hit) => hit.malware)),
+		threat_types: distinct(hits.map((hit) => hit.threatType)),
+		confidence_level: levels.length > 0 ? Math.max(...levels) : null,
+		first_seen: sorted((hit) => hit.firstSeen).at(0) ?? null,
+		last_seen: sorted((hit) => hit.lastSeen ?? hit.firstSeen).at(-1) ?? null,
+		is_compromised: hits.some((hit) => hit.isCompromised),
+	};
+}
+
+/** A source that failed has null in each of its keys, so that it cannot pass for a miss. */
+function keysOf(
+	source: EvidenceSource,
+	indicator: Indicator,
+	{ findings, failures }: Assessment,
+): IDataObject {
+	const finding = findings.find((own) => own.source === source);
+	const { listed = [], related = [], details } = finding ?? {};
+	const shown = ['url', 'email'].includes(indicator.type) ? related.slice(0, MAX_RELATED) : related;
+	const recordsOf = (hits: Hit[]): unknown[] => hits.map(({ record }) => record);
+	const keys = source.show(
+		{ listed: recordsOf(listed), related: recordsOf(shown), relatedCount: related.length, details },
+		indicator,
+	);
+	const hasFailed = listed.length === 0 && failures.some((failed) => failed.source === source);
+	return hasFailed ? Object.fromEntries(Object.keys(keys).map((key) => [key, null])) : keys;
+}
+
+export function report(
+	indicator: Indicator,
+	assessment: Assessment,
+	sources: EvidenceSource[],
+	{ foundIn, target }: { foundIn: string[]; target?: Indicator },
+): Report {
+	const { subject, verdict, reason = null, omitted, findings, removal } = assessment;
+	const listing = findings.filter((finding) => finding.listed.length > 0);
+	const listed = listing.flatMap((finding) => finding.listed);
+	const seen = sightingsOf(listed);
+	const failures = assessment.failures.map(({ failure }) =>
+		failure.amend({ indicator: indicator.value }),
+	);
+	const { defanged, type } = describeIndicator(indicator);
+	const result: LookUpResult = {
+		indicator: indicator.value,
+		defanged,
+		type,
+		verdict,
+		reason,
+		found: verdict === 'listed',
+		listed_by: listing.map(({ source }) => source.key),
+		sources: findings.map(({ source }) => source.key),
+		found_in: foundIn,
+		target: target?.value ?? null,
+		malware: seen.malware,
+		threat_types: seen.threat_types,
+		confidence_level: seen.confidence_level,
+		first_seen: seen.first_seen,
+		last_seen: seen.last_seen,
+		is_compromised: seen.is_compromised,
+		tags: distinct(listed.flatMap((hit) => hit.tags)),
+		false_positive: removal ?? null,
+		errors: failures.map(toErrorJson),
+	};
+	for (const source of sources) Object.assign(result, keysOf(source, indicator, assessment));
+	const caveat = findings.find((finding) => finding.caveat)?.caveat;
+	if (caveat) result.caveat = caveat;
+	const closest = (): Hit[] =>
+		findings.flatMap(({ closest }) => (closest?.reason === reason ? closest.hit : []));
+	return {
+		result,
+		hits: verdict === 'related' ? closest() : listed,
+		subject: subject.value,
+		findings,
+		failures,
+		unchecked: omitted && { name: indicator.value, reason: omitted },
+	};
+}
+
+/** For a file, or a part of one, that could not be opened. */
+export function uncheckedReport(unchecked: Unchecked): Report {
+	const { name, reason } = unchecked;
+	const result: LookUpResult = {
+		...{ indicator: null, defanged: null, type: null, verdict: 'incomplete', reason, found: false },
+		...{ listed_by: [], sources: [], found_in: [name], target: null, ...NO_SIGHTINGS },
+		...{ tags: [], false_positive: null, errors: [] },
+	};
+	return { result, hits: [], subject: name, findings: [], failures: [], unchecked };
+}

@@ -1,0 +1,123 @@
+import type { Client } from '../../../shared/api/client';
+import { memoized } from '../../../shared/base/memoized';
+import { simplify } from '../../../shared/base/records';
+import { IocIndex, siteOf } from '../../../shared/indicators/match/iocIndex';
+import { classify } from '../../../shared/indicators/parse/classify';
+import { registrableDomain } from '../../../shared/indicators/parse/publicSuffix';
+import { FullExport } from '../../../shared/services/threatFox/fullExport';
+import {
+	IOC_VIEW,
+	normalizeIoc,
+	type Ioc,
+	type RawIoc,
+} from '../../../shared/services/threatFox/ioc';
+import {
+	iocsOfSample,
+	requireRecentIocs,
+	searchIocs,
+	type IocList,
+} from '../../../shared/services/threatFox/queries';
+import { MAX_DAYS, THREAT_FOX } from '../../../shared/services/threatFox/service';
+import { SharedCache } from '../../../shared/transport/sharedCache';
+import {
+	sharedByHost,
+	type Evidence,
+	type EvidenceSource,
+	type Hit,
+	type SearchIn,
+} from '../evidence';
+
+/** The IOCs to look among for one indicator. */
+type Candidates = Pick<Evidence, 'unreadable' | 'caveat'> & { index: IocIndex<RawIoc> };
+
+const indexOf = ({ records }: IocList): Promise<IocIndex<RawIoc>> =>
+	new IocIndex<RawIoc>(({ ioc }) => ioc).addAll(records);
+
+const recentFeeds = new SharedCache<IocIndex<RawIoc>>();
+
+async function downloaded(client: Client, searchIn: SearchIn): Promise<Candidates> {
+	if (searchIn === 'fullExport') {
+		const all = await FullExport.current(client);
+		return { index: await all.index(), caveat: all.caveat };
+	}
+	const load = async (shared: Client): Promise<IocIndex<RawIoc>> =>
+		indexOf(await requireRecentIocs(shared, MAX_DAYS));
+	return { index: await client.cached(recentFeeds, THREAT_FOX, load) };
+}
+
+function toHit(raw: RawIoc): Hit<Ioc> {
+	const ioc = normalizeIoc(raw);
+	return {
+		id: ioc.id,
+		record: ioc,
+		values: [ioc.ioc],
+		malware: ioc.malware,
+		label: ioc.malware_printable ?? ioc.malware,
+		tags: ioc.tags,
+		confidence: ioc.confidence_level,
+		isCompromised: ioc.is_compromised,
+		port: ioc.ioc_type === 'ip:port' ? classify(ioc.ioc.trim())?.port : undefined,
+		threatType: ioc.threat_type,
+		firstSeen: ioc.first_seen,
+		lastSeen: ioc.last_seen,
+		link: ioc.link,
+	};
+}
+
+export const threatFoxEvidence: EvidenceSource<Ioc> = {
+	key: 'threatfox',
+	name: THREAT_FOX.name,
+	ratesConfidence: true,
+	scope: (searchIn) => (searchIn === 'recentFeed' ? 'last 7 days' : 'last 6 months'),
+	canCheck: () => true,
+	download: downloaded,
+
+	open(client, searchIn) {
+		const asksService = searchIn === 'service';
+		const hitOf = memoized(toHit);
+		const search = async (term: string, exact: boolean): Promise<Candidates> => {
+			const list = await searchIocs(client, term, exact);
+			return { index: await indexOf(list), unreadable: list.unreadable };
+		};
+		const download = memoized((list: SearchIn) => downloaded(client, list));
+		// A loose search for a host finds it on every port and path, and its subdomains, at once.
+		const loosely = memoized((term: string) => search(term, false));
+		const nearOf = sharedByHost<Ioc>();
+
+		return async (indicator) => {
+			const { type, host, value } = indicator;
+			if (host) {
+				// The parent's answer holds the host too, but a long one may have been cut short.
+				const [{ index, unreadable, caveat }, parents] = asksService
+					? await Promise.all([loosely(siteOf(host)), loosely(registrableDomain(host) ?? host)])
+					: [await download(searchIn)];
+				const near = nearOf(host, () =>
+					index
+						.near(host)
+						.concat((parents?.index ?? index).above(host))
+						.map(hitOf),
+				);
+				const exact = index.covering(indicator).map(hitOf);
+				return { exact, near, unreadable: unreadable?.concat(parents?.unreadable ?? []), caveat };
+			}
+			const [{ index, unreadable = [], caveat }, tied] = await Promise.all([
+				asksService ? search(value, true) : download(searchIn),
+				asksService && ['md5', 'sha256'].includes(type) ? iocsOfSample(client, value) : undefined,
+			]);
+			// That one of a sample's servers was broken into says nothing about the sample.
+			const servers = (tied?.records ?? []).map((ioc) => ({
+				...hitOf(ioc),
+				isCompromised: false,
+				port: undefined,
+			}));
+			const exact = [...index.itself(indicator).map(hitOf), ...servers];
+			return { exact, near: [], unreadable: [...unreadable, ...(tied?.unreadable ?? [])], caveat };
+		};
+	},
+
+	show: ({ listed, related, relatedCount }) => ({
+		matches: listed.map((ioc) => simplify(ioc, IOC_VIEW)),
+		related: related.map((ioc) => simplify(ioc, IOC_VIEW)),
+		related_count: relatedCount,
+	}),
+};

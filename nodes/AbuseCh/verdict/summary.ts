@@ -1,0 +1,70 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import { distinct, distinctBy } from '../../shared/base/distinct';
+import { toErrorJson, type Failure } from '../../shared/base/failure';
+import { VERDICTS, worstOf, type Verdict } from './assessment';
+import type { SearchIn } from './evidence';
+import { sightingsOf, type Report, type Unchecked } from './report';
+import { summaryMessages, tallyOf, type Counts } from './summaryMessage';
+
+/** The most entries in `not_listed` and in `unchecked`. */
+const MAX_LISTED_VALUES = 1000;
+
+export type Summary = IDataObject & { found: boolean; counts: Counts };
+
+/** A rewritten link and its target are one hit, which names the target. */
+function hitsAmong(reports: Report[]): Report[] {
+	return distinctBy(reports, ({ subject }) => subject);
+}
+
+/** One answer for an alert or a mail, of the same shape whatever it held. */
+export function summarize(
+	allReports: Report[],
+	unanswered: Failure[],
+	unopened: Unchecked[],
+	searchIn: SearchIn,
+): Summary {
+	const reports = distinctBy(allReports, ({ result, unchecked }) => result.indicator ?? unchecked);
+	const subjectOf = ({ details, description }: Failure): unknown =>
+		details.indicator ?? details.value ?? description;
+	const failed = distinctBy(unanswered, subjectOf);
+	const failures = [...failed, ...reports.flatMap((report) => report.failures)];
+	const unchecked = distinct([...unopened, ...reports.map((report) => report.unchecked)]);
+	const withVerdict = (verdict: Verdict): Report[] =>
+		reports.filter(({ result }) => result.verdict === verdict);
+	const counts = { failed: failed.length } as Counts;
+	for (const verdict of VERDICTS) counts[verdict] = withVerdict(verdict).length;
+	const verdict = worstOf(VERDICTS.filter((some) => counts[some] > 0)) ?? 'no_indicators';
+
+	const [listed, related] = [withVerdict('listed'), withVerdict('related')];
+	const [listedHits, relatedHits] = [hitsAmong(listed), hitsAmong(related)];
+	const findings = reports.flatMap((report) => report.findings);
+	const sources = distinct(findings.map(({ source }) => source));
+	const caveat = distinct(findings.map((finding) => finding.caveat)).join('. ') || null;
+	return {
+		verdict,
+		found: verdict === 'listed',
+		complete: failures.length + unchecked.length === 0 && caveat === null,
+		...summaryMessages({
+			verdict,
+			tally: tallyOf({ ...counts, listed: listedHits.length, related: relatedHits.length }),
+			hits: [...listedHits, ...relatedHits],
+			unchecked,
+			failures,
+			caveat,
+			asked: sources.map((source) => `${source.name}, ${source.scope(searchIn)}`),
+		}),
+		counts,
+		...sightingsOf(listed.flatMap(({ hits }) => hits)),
+		listed_by: distinct(listed.flatMap(({ result }) => result.listed_by)),
+		sources: sources.map(({ key }) => key),
+		listed: listed.map(({ result }) => result),
+		related: related.map(({ result }) => result),
+		not_listed: withVerdict('not_listed')
+			.slice(0, MAX_LISTED_VALUES)
+			.map(({ result }) => result.indicator),
+		unchecked: unchecked.slice(0, MAX_LISTED_VALUES),
+		errors: failures.map(toErrorJson),
+		caveat,
+	};
+}

@@ -1,0 +1,84 @@
+import { DAY_MS } from '../base/time';
+import type { Indicator } from '../indicators/parse/classify';
+import { familyOf, lastSighting, type FeedIoc, type Publisher } from '../policy/listing';
+import { oneLine } from '../report/escape';
+
+/** A well-formed record on its way into a list. */
+export interface Entry {
+	publisher: Publisher;
+	record: FeedIoc;
+	/** What the list would hold. */
+	indicator: Indicator;
+	/** What the record holds. It differs only where a URL's address is taken. */
+	listed: Indicator;
+	/** Canonical, except that a URL stays as listed: that is how it appears in traffic. */
+	value: string;
+}
+
+/** The entries that become one line, rule or object, because the format gives them the same key. */
+export interface Group {
+	key: string;
+	entries: Entry[];
+}
+
+/** For formats that have no place for a port. */
+export function withoutPort({ indicator, value }: Entry): string {
+	return indicator.type === 'ip:port' ? (indicator.host ?? value) : value;
+}
+
+export function familyIn({ entries }: Group): string | undefined {
+	const named = entries.find(({ record }) => familyOf(record));
+	return named && familyOf(named.record);
+}
+
+const LONGEST_LABEL = 100;
+
+/** The family as one short line, for the title of an alert. */
+export function familyLabel(group: Group): string {
+	return oneLine(familyIn(group)?.slice(0, LONGEST_LABEL) ?? 'Malware');
+}
+
+export function publishersOf({ entries }: Group): Publisher[] {
+	return [...new Set(entries.map(({ publisher }) => publisher))];
+}
+
+export interface Summary {
+	confidence: number | null;
+	firstSeen: string | null;
+	lastSeen: string | null;
+}
+
+/** The highest confidence and the outermost sightings of a group. */
+export function summaryOf({ entries }: Group): Summary {
+	const summary: Summary = { confidence: null, firstSeen: null, lastSeen: null };
+	for (const { record } of entries) {
+		const [level, first, last] = [record.confidence_level, record.first_seen, lastSighting(record)];
+		if (level !== null) summary.confidence = Math.max(level, summary.confidence ?? level);
+		if (first && first <= (summary.firstSeen ?? first)) summary.firstSeen = first;
+		if (last && last > (summary.lastSeen ?? '')) summary.lastSeen = last;
+	}
+	return summary;
+}
+
+/** Without a maximum age it is six months, and 31 August gives the last day of February. */
+function endOfLife(seen: number, maxAgeDays: number): number {
+	if (maxAgeDays > 0) return seen + maxAgeDays * DAY_MS;
+	const date = new Date(seen);
+	const day = date.getUTCDate();
+	date.setUTCMonth(date.getUTCMonth() + 6);
+	if (date.getUTCDate() !== day) date.setUTCDate(0);
+	return date.getTime();
+}
+
+/** In milliseconds, and 0 for a record without a time. What is online has never expired. */
+export function expiryOf(record: FeedIoc, maxAgeDays: number): number {
+	const seen = lastSighting(record);
+	const end = seen ? endOfLife(Date.parse(seen), maxAgeDays) : 0;
+	return record.is_online && end <= Date.now() ? endOfLife(Date.now(), maxAgeDays) : end;
+}
+
+/** When the last of a group's entries expires. */
+export function expiresAt({ entries }: Group, maxAgeDays: number): string | null {
+	const end = entries.reduce((last, { record }) => Math.max(last, expiryOf(record, maxAgeDays)), 0);
+	return end > 0 ? new Date(end).toISOString() : null;
+}

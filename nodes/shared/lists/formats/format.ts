@@ -1,0 +1,60 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import type { IndicatorType } from '../../indicators/parse/classify';
+import type { Feed } from '../../policy/listing';
+import type { Entry, Group } from '../entry';
+import type { Reason } from '../omissions';
+
+export type DefenderAction = 'Audit' | 'Warn' | 'Block' | 'BlockAndRemediate';
+
+/** What the user chose that changes how entries are written. */
+export interface Settings {
+	/** How long an entry lives after its last sighting. 0 is six months. */
+	maxAgeDays: number;
+	action?: DefenderAction;
+}
+
+export interface List extends Settings {
+	feeds: Feed[];
+	groups: Group[];
+	/** For MISP: the names, in lower case, that families on more than one platform have. */
+	sharedNames?: ReadonlySet<string>;
+	/** Keys that say what the list lacks, for formats whose items can carry keys of ours. */
+	notes: IDataObject;
+	/** The same as Markdown, for those that cannot. Empty when it lacks nothing. */
+	report: string;
+}
+
+export interface Format {
+	name: string;
+	description: string;
+	/** The types that it has a place for. */
+	types: readonly IndicatorType[];
+	/** What it would hold of an entry, where that is another indicator, or nothing. */
+	convert?: (entry: Entry) => Entry | undefined;
+	/** Why it cannot hold an entry as it is. */
+	objection?: (entry: Entry, settings: Settings) => Reason | undefined;
+	/** Entries with the same key are written as one. */
+	keyOf: (entry: Entry) => string;
+	/** The most entries that its consumer takes, and whose limit that is. */
+	capacity?: { entries: number; holder: string };
+	write: (list: List) => Promise<IDataObject[]>;
+}
+
+export const HASH_TYPES = ['md5', 'sha1', 'sha256'] as const;
+/** What security products commonly take. */
+export const COMMON_TYPES = ['ip:port', 'domain', 'url', ...HASH_TYPES] as const;
+export const ALL_TYPES = [...COMMON_TYPES, 'sha3_384', 'email'] as const;
+
+/** An item for each request of at most `size` objects. */
+export function requestItems(
+	objects: IDataObject[],
+	size: number,
+	bodyOf: (batch: IDataObject[]) => IDataObject,
+	notes: IDataObject,
+): IDataObject[] {
+	return Array.from({ length: Math.ceil(objects.length / size) }, (_, at) => {
+		const batch = objects.slice(at * size, (at + 1) * size);
+		return { body: bodyOf(batch), count: batch.length, ...notes };
+	});
+}

@@ -1,0 +1,106 @@
+import { LineFilter } from '../../../nodes/AbuseCh/log/lineFilter';
+import { indicatorsIn } from '../../../nodes/AbuseCh/log/lineIndicators';
+import { LineSplitter } from '../../../nodes/AbuseCh/log/lines';
+import { LINK_SCHEMES } from '../../../nodes/shared/indicators/extract/linkSchemes';
+import { extractFromText } from '../../../nodes/shared/indicators/extract/text';
+import { IocIndex } from '../../../nodes/shared/indicators/match/iocIndex';
+import { MAX_CHUNK_LENGTH } from '../../../nodes/shared/indicators/parse/chunks';
+import type { Indicator } from '../../../nodes/shared/indicators/parse/classify';
+import { fc } from '../../support/seeded';
+import { GATEWAYS, LISTED, listedLine } from './listedLines';
+import { listedIocs, proxyLines } from './proxyLog';
+
+async function listOf(values: string[]) {
+	const index = await new IocIndex<{ value: string }>(({ value }) => value).addAll(
+		values.map((value) => ({ value })),
+	);
+	/** As widely as any option or service takes it: with subdomains, and an address for its URLs. */
+	const lists = (indicator: Indicator) => {
+		const { type, host = '' } = indicator;
+		const wider =
+			type === 'email' ? [] : type.startsWith('ip') ? index.onHost(host) : index.above(host);
+		return index.covering(indicator).length + wider.length > 0;
+	};
+	return { lists, filter: await LineFilter.for([index]) };
+}
+
+describe('the line filter', () => {
+	test('lets through every line in which the extractor finds something listed', async () => {
+		const { lists, filter } = await listOf(LISTED);
+		const lines = fc.sample(listedLine, 3000);
+		const [hitting, lost]: string[][] = [[], []];
+		for (const line of lines) {
+			const listed = [await extractFromText(line, Infinity), await indicatorsIn(line, undefined)]
+				.flatMap(({ occurrences }) => occurrences.map(({ indicator }) => indicator))
+				.filter(lists);
+			if (listed.length === 0) continue;
+			hitting.push(line);
+			if (![line, ...listed.map(({ value }) => value)].every((text) => filter.mayHit(text)))
+				lost.push(line);
+		}
+		expect(lost).toEqual([]);
+		expect(hitting.length).toBeGreaterThan(lines.length / 10);
+	});
+
+	test.each(Object.entries(LINK_SCHEMES))('is tried on links of %s', (_, { host, path }) => {
+		const links = Object.values(GATEWAYS).map((wrap) => new URL(wrap('https://bad.example/a')));
+		const isOwn = (link: URL) =>
+			(host?.test(link.hostname) ?? true) && path.test(link.pathname + link.search);
+		expect(links.some(isOwn)).toBe(true);
+	});
+
+	test('passes over a proxy log with escapes and busy shared hosts, but for its hits', async () => {
+		const values = listedIocs(2000).map(({ ioc }) => ioc);
+		const { filter } = await listOf(values);
+		const log = proxyLines(
+			values.filter((value) => value.includes('://')),
+			100,
+		);
+		const numbers = Array.from({ length: 1000 }, (_, at) => at + 1);
+		expect(numbers.filter(() => filter.mayHit(log.next().value!))).toEqual(
+			numbers.filter((number) => number % 100 === 0),
+		);
+	});
+
+	test.each([
+		'1790000000.012 C7a\t10.0.0.5\t51000\t198.19.0.7\t443\ttcp',
+		'{"user":"Jürgen","image":"C:\\\\Temp\\\\run.exe","url":"https:\\/\\/ok.example\\/a?b=1\\u0026c=2"}',
+		'12/26/2026 9:00:01 AM UDP Rcv 10.0.0.5 Q [0001 D NOERROR] A (3)www(2)ok(7)example(0)',
+		'query: 9.0.19.198.in-addr.arpa IN PTR from [::ffff:10.0.0.5] to 2001:db9::1',
+		'from=<other@mail.example> https://share.example/u/8/a.exe',
+	])('passes over %s', async (line) => {
+		expect((await listOf(LISTED)).filter.mayHit(line)).toBe(false);
+	});
+});
+
+describe('the line splitter', () => {
+	function split(bytes: Buffer, chunkBytes: number, charset = 'utf-8') {
+		const splitter = new LineSplitter(charset);
+		const lines = [];
+		for (let at = 0; at < bytes.length; at += chunkBytes)
+			lines.push(...splitter.add(bytes.subarray(at, at + chunkBytes)));
+		return [...lines, ...splitter.end()];
+	}
+
+	test('counts as an editor does, wherever the chunks end', () => {
+		const texts = fc.array(fc.constantFrom('\n', '\r', '\r\n', 'a', 'é', '😀', '\u2028', '\f'));
+		const charsets = fc.constantFrom('utf-8', 'utf-16le' as const);
+		fc.assert(
+			fc.property(texts, fc.integer({ min: 1, max: 9 }), charsets, (signs, size, charset) => {
+				const shown = signs.join('').match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+				expect(split(Buffer.from(`\uFEFF${signs.join('')}`, charset), size, charset)).toEqual(
+					shown.map((line, at) => ({ number: at + 1, text: line.replace(/[\r\n]/g, '') })),
+				);
+			}),
+		);
+	});
+
+	test('gives an endless line in stretches under one number, and cuts no word', () => {
+		const lines = split(Buffer.from(`${'bad.example '.repeat(50_000)}\nnext`), 10_000);
+		expect(lines.pop()).toEqual({ number: 2, text: 'next' });
+		expect(lines.every(({ number, text }) => number === 1 && text.length <= MAX_CHUNK_LENGTH)).toBe(
+			true,
+		);
+		expect(lines.flatMap(({ text }) => text.match(/bad\.example/g) ?? [])).toHaveLength(50_000);
+	});
+});
