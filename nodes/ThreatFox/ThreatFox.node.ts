@@ -15,11 +15,11 @@ import { submit } from './ioc/submit';
 import { getAll as getAllIocTypes } from './iocType/getAll';
 import { getAll as getAllFamilies } from './malware/getAll';
 import { getLabel } from './malware/getLabel';
-import { extract, lookUp } from './migrate';
+import { resourcePropertiesFor, savedIndicator } from './migrate';
 import { getAll as getAllTags } from './tag/getAll';
 
 export const resources: Resource[] = [
-	{ value: 'indicator', name: 'Indicator', versions: [1], operations: [lookUp, extract] },
+	savedIndicator,
 	{
 		value: 'ioc',
 		name: 'IOC',
@@ -41,7 +41,7 @@ export class ThreatFox implements INodeType {
 		subtitle: subtitleOf(resources),
 		defaults: { name: 'ThreatFox' },
 		usableAsTool: true,
-		...declarativeNode(resources, [1, 2]),
+		...declarativeNode(resources, resourcePropertiesFor(resources)),
 	};
 
 	customOperations = customOperationsOf(resources);

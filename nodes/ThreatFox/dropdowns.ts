@@ -1,9 +1,9 @@
 import type { ILoadOptionsFunctions, INodePropertyOptions } from 'n8n-workflow';
 
 import type { Schema } from '../shared/base/records';
-import { allFamilies, allIocTypes, allTags } from '../shared/services/threatFox/queries';
-import { askForEditor, searchableList } from '../shared/runtime/dropdowns';
 import { locatorField, type Field } from '../shared/fields/field';
+import { askForEditor, searchableList } from '../shared/runtime/dropdowns';
+import { allFamilies, allIocTypes, allTags } from '../shared/services/threatFox/queries';
 
 export function malwareField(schema: Schema<string>): Field<string> {
 	return locatorField(
@@ -49,5 +49,5 @@ export async function getIocTypes(this: ILoadOptionsFunctions): Promise<INodePro
 	const threatType = this.getCurrentNodeParameter('threatType');
 	const fitting = types.filter((type) => type.fk_threat_type === threatType);
 	const options = optionsOf((fitting.length > 0 ? fitting : types).map((type) => type.ioc_type));
-	return this.getNode().typeVersion > 1 ? [AUTOMATIC_OPTION, ...options] : options;
+	return [AUTOMATIC_OPTION, ...options];
 }

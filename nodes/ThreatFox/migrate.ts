@@ -1,156 +1,94 @@
-import { checkAll } from '../AbuseCh/indicator/checkAll';
-import { deliver } from '../AbuseCh/indicator/deliver';
-import { EXTRACT, extractResults } from '../AbuseCh/indicator/extractResults';
-import { merged, type Candidates } from '../AbuseCh/indicator/sources/candidates';
-import { inJson, inText } from '../AbuseCh/indicator/sources/content';
+import type { INodeProperties } from 'n8n-workflow';
+
+import { extract } from '../AbuseCh/indicator/extract';
+import { LOOK_UP_FIELDS, lookUp, lookUpItem, type LookUpInput } from '../AbuseCh/indicator/lookUp';
+import { LOOK_UP_OPTIONS } from '../AbuseCh/indicator/options';
 import {
-	freeTextField,
+	CONTENT_SOURCES,
+	contentFields,
 	sourceField,
-	TEXT_SOURCE,
 	VALUE_SOURCES,
 	valueFields,
 } from '../AbuseCh/indicator/sources/fields';
-import { hashesOfFiles, inMailFile } from '../AbuseCh/indicator/sources/files';
 import {
-	readSource,
-	type ReadSettings,
-	type SourceInput,
-} from '../AbuseCh/indicator/sources/table';
-import { Budget, NO_BUDGET } from '../AbuseCh/verdict/budget';
-import {
-	DEFAULT_MAX_LOOKUPS,
-	rowOptions,
-	searchIn,
-	summarizeField,
-	verdictOptions,
-} from '../AbuseCh/verdict/options';
-import { sightingsOf } from '../AbuseCh/verdict/report';
-import { threatFoxEvidence } from '../AbuseCh/verdict/sources/threatFox';
-import { excerpt } from '../shared/base/failure';
-import { shownWhen, someText, switchField, textField } from '../shared/fields/field';
+	nameList,
+	shownWhen,
+	switchField,
+	textField,
+	type Choice,
+	type Fields,
+} from '../shared/fields/field';
 import { INPUT_FIELD } from '../shared/fields/fileFields';
-import { defineOperation, type Context } from '../shared/runtime/operation';
+import { resourceProperty } from '../shared/runtime/actionNode';
+import { defineOperation, type Input, type Resource } from '../shared/runtime/operation';
 
-// Version 1 of this node has Look Up and Extract, which now belong to the abuse.ch node. They run the
-// same code with the released defaults and shapes: no pairs, no rule for popular hosts, no budget,
-// and never the verdict `incomplete`.
+// Version 1 of this node has Look Up and Extract. n8n drops a saved parameter that a node does not
+// declare, so their fields stand here as they were saved. The abuse.ch node does the work.
 
-const CONTENT_SOURCES = [
-	TEXT_SOURCE,
-	{ name: 'Whole Item', value: 'item', description: 'Every text value of the input item' },
-	{
-		name: 'Mail File',
-		value: 'mail',
-		description: "An .eml file's senders, texts and attachments",
-	},
-];
-
-const contentFields = {
-	text: freeTextField,
-	binaryPropertyName: shownWhen(
-		{ source: ['mail'] },
-		textField(
-			{ ...INPUT_FIELD, description: 'The binary field that holds the .eml file' },
-			someText,
+function savedContentFields(sources: Array<Choice<string>>): Fields {
+	const file = { ...INPUT_FIELD, description: 'The binary field that holds the file' };
+	return {
+		source: sourceField(
+			sources.map((source) => (source.value === 'file' ? { ...source, value: 'mail' } : source)),
 		),
-	),
+		text: contentFields.text,
+		binaryPropertyName: shownWhen({ source: ['mail'] }, textField(file, nameList)),
+	};
+}
+
+const INCLUDED = [
+	{ option: 'includeUrlhaus', name: 'URLhaus', key: 'urlhaus' },
+	{ option: 'includeMalwareBazaar', name: 'MalwareBazaar', key: 'malwarebazaar' },
+	{ option: 'includeYaraify', name: 'YARAify', key: 'yaraify' },
+];
+const SENDS_HASHES = 'MalwareBazaar and YARAify are sent the hashes, whatever Search In says.';
+
+const { includeFiles: hashFiles, ...sameOptions } = LOOK_UP_OPTIONS;
+const savedOptions: Fields = { ...sameOptions, hashFiles };
+for (const { option, name } of INCLUDED) {
+	const description = `Whether to ask ${name} too. ${SENDS_HASHES}`;
+	savedOptions[option] = switchField({ displayName: `Include ${name}`, description });
+}
+
+/** The saved parameters as those of the abuse.ch node. */
+function migrated(saved: Input): LookUpInput {
+	const options = saved.options as Input;
+	const included = INCLUDED.filter(({ option }) => options[option]).map(({ key }) => key);
+	return {
+		...saved,
+		source: saved.source === 'mail' ? 'file' : saved.source,
+		services: ['threatfox', ...included],
+		options: { ...options, includeFiles: options.hashFiles },
+	} as LookUpInput;
+}
+
+const { source, ...content } = savedContentFields([...VALUE_SOURCES, ...CONTENT_SOURCES]);
+const summarize = switchField({ ...LOOK_UP_FIELDS.summarize.property, default: false });
+
+export const savedIndicator: Resource = {
+	value: 'indicator',
+	name: 'Indicator',
+	operations: [
+		defineOperation({
+			...lookUp,
+			fields: { source, ...valueFields, ...content, summarize },
+			options: savedOptions,
+			check: undefined,
+			run: (saved, context) => lookUpItem(migrated(saved), context),
+		}),
+		defineOperation({
+			...extract,
+			fields: savedContentFields(CONTENT_SOURCES),
+			run: (saved, context) => extract.run(migrated(saved), context),
+		}),
+	],
 };
 
-const include = (service: string, what: string): ReturnType<typeof switchField> =>
-	switchField({
-		displayName: `Include ${service}`,
-		description: `Whether to ask ${service} too. ${what}`,
-	});
-const SENDS_HASHES = 'This sends it the hashes, whatever Search In says.';
-
-async function read(
-	{
-		binaryPropertyName = '',
-		...input
-	}: Omit<SourceInput, 'binaryPropertyName'> & { binaryPropertyName?: string },
-	settings: ReadSettings,
-	context: Context,
-): Promise<Candidates> {
-	if (input.source === 'text') return await inText(input.text, settings);
-	if (input.source === 'item') return await inJson(context.item.data.json, settings);
-	if (input.source !== 'mail') return await readSource(input, settings, context);
-	const candidates = await inMailFile(binaryPropertyName, context);
-	for (const { name, reason } of candidates.unchecked ?? [])
-		context.client.warn(
-			`"${excerpt(name)}" could not be opened (${reason}), so what is in it was not checked`,
-		);
-	return { ...candidates, unchecked: [] };
+/** n8n leaves a default out of a saved workflow, so version 1 keeps Indicator as its first resource. */
+export function resourcePropertiesFor(resources: Resource[]): INodeProperties[] {
+	const byVersion = [resources, resources.filter((resource) => resource !== savedIndicator)];
+	return byVersion.map((offered, at) => ({
+		...resourceProperty(offered),
+		displayOptions: { show: { '@version': [at + 1] } },
+	}));
 }
-
-function warnPastBudget({ entries, isExtracted }: Candidates, { client }: Context): void {
-	if (!isExtracted) return;
-	const budget = new Budget(DEFAULT_MAX_LOOKUPS);
-	if (entries.every((entry) => !('indicator' in entry) || budget.allows(entry.indicator))) return;
-	client.warn(
-		`An item caused over ${DEFAULT_MAX_LOOKUPS} lookups, which can get a key blocked. The abuse.ch node has a limit for that.`,
-	);
-}
-
-export const lookUp = defineOperation({
-	value: 'lookUp',
-	name: 'Look Up',
-	action: 'Look up indicators',
-	description:
-		'Get a verdict on each address, domain, URL, e-mail address or hash: listed, related, false_positive, not_listed or private. Not listed does not mean safe.',
-	query: 'search_ioc, search_hash, get_iocs, get_fplist, and the lookups of the other services',
-	fields: {
-		source: sourceField([...VALUE_SOURCES, ...CONTENT_SOURCES]),
-		...valueFields,
-		...contentFields,
-		summarize: summarizeField(false),
-	},
-	options: {
-		...verdictOptions,
-		...rowOptions,
-		searchIn,
-		includeUrlhaus: include('URLhaus', 'With Recent Feed or Full Export, nothing is sent to it.'),
-		includeMalwareBazaar: include('MalwareBazaar', SENDS_HASHES),
-		includeYaraify: include('YARAify', SENDS_HASHES),
-		hashFiles: switchField({
-			displayName: 'Hash Files',
-			description:
-				"Whether to look up the SHA256 of each file on the item too, such as a mail's attachments. No file is uploaded.",
-		}),
-	},
-	async run(input, context) {
-		const { summarize, options } = input;
-		const {
-			includeUrlhaus: urlhaus,
-			includeMalwareBazaar: malwarebazaar,
-			includeYaraify: yaraify,
-		} = options;
-		const included = Object.entries({ threatfox: true, urlhaus, malwarebazaar, yaraify });
-		const services = included.filter(([, isOn]) => isOn).map(([key]) => key);
-		const settings = { services, summarize, sparesPopularHosts: false, ...options };
-		let candidates = await read(input, options, context);
-		if (options.hashFiles) candidates = merged(candidates, await hashesOfFiles(context));
-
-		if (options.searchIn === 'service') warnPastBudget(candidates, context);
-		const checked = await checkAll(candidates, settings, NO_BUDGET, context);
-		// These keys of a result were released as ThreatFox's alone, and `last_seen` without a fallback.
-		for (const report of checked) {
-			if (!('result' in report) || !report.result.found) continue;
-			const iocs = report.findings.find(({ source }) => source === threatFoxEvidence)?.listed ?? [];
-			const lastSeen =
-				iocs
-					.flatMap((ioc) => ioc.lastSeen ?? [])
-					.sort()
-					.at(-1) ?? null;
-			const { threat_types, first_seen } = sightingsOf(iocs);
-			Object.assign(report.result, { threat_types, first_seen, last_seen: lastSeen });
-		}
-		return deliver(checked, candidates, settings, context);
-	},
-});
-
-export const extract = defineOperation({
-	...EXTRACT,
-	fields: { source: sourceField(CONTENT_SOURCES), ...contentFields },
-	run: async (input, context) =>
-		extractResults(await read(input, {}, context), input.source, context),
-});

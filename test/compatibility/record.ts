@@ -10,7 +10,6 @@ import { Engine } from '../support/engine/engine';
 import { Sandbox } from '../support/sandbox/server';
 import { offeredNames } from './names';
 import { outputKeys } from './outputKeys';
-import { lookUpResults } from './results';
 import { storedStates } from './states';
 
 async function inNewSandbox<T>(work: (engine: Engine, sandbox: Sandbox) => Promise<T>) {
@@ -23,7 +22,6 @@ async function main() {
 		'names.txt': offeredNames().join('\n'),
 		'keys.txt': (await inNewSandbox(outputKeys)).join('\n'),
 		'states.json': JSON.stringify(await inNewSandbox(storedStates), null, '\t'),
-		'results.json': JSON.stringify(await inNewSandbox(lookUpResults), null, '\t'),
 	};
 	const folder = join(__dirname, version);
 	mkdirSync(folder);

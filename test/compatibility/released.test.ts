@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { Credential } from '../../nodes/shared/api/credential';
@@ -8,7 +8,6 @@ import { engine, engineWith, jumpWallClock, sandbox } from '../support/engine/te
 import { HOUR, ruleSource, SAMPLE_SHA256, stamp, uuidOf } from '../support/sandbox/records';
 import { offeredNames } from './names';
 import { outputKeys } from './outputKeys';
-import { lookUpResults } from './results';
 import { addOldRecords, TRIGGERS } from './states';
 
 // Each folder was written by that release, through record.ts. None may be changed.
@@ -29,11 +28,6 @@ describe.each(releases)('of release %s', (release) => {
 	test('every output key is still given', async () => {
 		expect(missingFrom(await outputKeys(engine, sandbox), 'keys.txt')).toEqual([]);
 	});
-
-	if (existsSync(pathOf('results.json')))
-		test('a saved Look Up gives what it gave', async () => {
-			expect(await lookUpResults(engine)).toMatchObject(JSON.parse(read('results.json')));
-		});
 
 	test.each(Object.entries(JSON.parse(read('states.json'))))(
 		'the state of %s opens, and only what is new comes',

@@ -1,21 +1,36 @@
+import { Failure } from '../../shared/base/failure';
+import { mapInTurns } from '../../shared/base/turns';
+import { describeIndicator } from '../../shared/indicators/parse/classify';
 import { defineOperation } from '../../shared/runtime/operation';
-import { skipFields } from '../verdict/options';
 import { uncheckedReport } from '../verdict/report';
-import { EXTRACT, extractResults } from './extractResults';
+import { skipFields } from './options';
 import { CONTENT_SOURCES, contentFields, sourceField } from './sources/fields';
 import { read } from './sources/read';
 
 export const extract = defineOperation({
-	...EXTRACT,
+	value: 'extract',
+	name: 'Extract',
+	action: 'Extract indicators',
+	description:
+		'Find addresses, domains, URLs, e-mail addresses and hashes, each once, without any request',
+	query: 'none',
 	caveat: 'These indicators were only found in the input. None was checked against abuse.ch.',
 	fields: { source: sourceField(CONTENT_SOURCES), ...contentFields },
 	options: { skipFields },
 	async run(input, context) {
-		const candidates = await read(input, context);
-		const unopened = (candidates.unchecked ?? []).map((part) => {
+		const { entries, unchecked = [] } = await read(input, context);
+		const found = await mapInTurns(entries, (entry) => {
+			if (entry instanceof Failure) {
+				if (context.continuesOnFail) return entry;
+				throw entry;
+			}
+			const json = describeIndicator(entry.indicator);
+			return { json: input.source === 'text' ? json : { ...json, found_in: entry.foundIn } };
+		});
+		const unopened = unchecked.map((part) => {
 			const { indicator, defanged, type, verdict, reason, found_in } = uncheckedReport(part).result;
 			return { json: { indicator, defanged, type, verdict, reason, found_in } };
 		});
-		return [...(await extractResults(candidates, input.source, context)), ...unopened];
+		return [...found, ...unopened];
 	},
 });

@@ -1,18 +1,10 @@
-import { MAX_RESULTS } from '../../shared/base/limits';
-import { numberField } from '../../shared/fields/field';
-import { defineOperation } from '../../shared/runtime/operation';
+import { switchField, type Values } from '../../shared/fields/field';
+import { defineOperation, type Context, type Outcome } from '../../shared/runtime/operation';
 import { Budget } from '../verdict/budget';
-import {
-	DEFAULT_MAX_LOOKUPS,
-	rowOptions,
-	searchIn,
-	skipFields,
-	summarizeField,
-	verdictOptions,
-} from '../verdict/options';
 import { VERDICT_CAVEAT } from '../verdict/summaryMessage';
 import { checkAll } from './checkAll';
 import { deliver } from './deliver';
+import { LOOK_UP_OPTIONS } from './options';
 import { servicesField, servicesToAsk } from './services';
 import {
 	CONTENT_SOURCES,
@@ -23,16 +15,39 @@ import {
 } from './sources/fields';
 import { read } from './sources/read';
 
-const maxLookups = numberField(
-	{
-		displayName: 'Max Lookups',
-		default: DEFAULT_MAX_LOOKUPS,
+export const LOOK_UP_FIELDS = {
+	source: sourceField([...VALUE_SOURCES, ...CONTENT_SOURCES]),
+	...valueFields,
+	...contentFields,
+	services: servicesField,
+	summarize: switchField({
+		displayName: 'One Result per Item',
+		default: true,
 		description:
-			'How many distinct hosts and hashes of one text, item or file are sent. The rest make the result incomplete.',
-	},
-	1,
-	MAX_RESULTS,
-);
+			'Whether to give one verdict and a message ready to post for each input item, instead of a result for each indicator',
+	}),
+};
+
+export type LookUpInput = Values<typeof LOOK_UP_FIELDS> & {
+	options: Values<typeof LOOK_UP_OPTIONS>;
+};
+
+/** Asks every one of `services`. */
+export async function lookUpItem(input: LookUpInput, context: Context): Promise<Outcome[]> {
+	const { services, summarize, options } = input;
+	// New keys after a spread would make V8 build a new class for each row.
+	const settings = { services, summarize, ...options };
+	const candidates = await read(input, context);
+	// Each value that the user names is looked up, but not every link that one of them carries.
+	const named = candidates.isExtracted ? 0 : candidates.entries.length;
+	const checked = await checkAll(
+		candidates,
+		settings,
+		new Budget(named + options.maxLookups),
+		context,
+	);
+	return deliver(checked, candidates, settings, context);
+}
 
 export const lookUp = defineOperation({
 	value: 'lookUp',
@@ -42,31 +57,12 @@ export const lookUp = defineOperation({
 		'Get a verdict on addresses, domains, URLs, e-mail addresses and hashes, or on a whole alert, mail or file',
 	query: 'search_ioc, search_hash, get_iocs, get_fplist, and the lookups of the other services',
 	caveat: VERDICT_CAVEAT,
-	fields: {
-		source: sourceField([...VALUE_SOURCES, ...CONTENT_SOURCES]),
-		...valueFields,
-		...contentFields,
-		services: servicesField,
-		summarize: summarizeField(true),
-	},
-	options: { ...verdictOptions, ...rowOptions, searchIn, skipFields, maxLookups },
+	fields: LOOK_UP_FIELDS,
+	options: LOOK_UP_OPTIONS,
 	check: ({ services, options }) => void servicesToAsk(services, options.searchIn),
-	async run(input, context) {
-		const { summarize, options } = input;
-		const services = servicesToAsk(input.services, options.searchIn);
-		// New keys after a spread would make V8 build a new class for each row.
-		const settings = { services, summarize, sparesPopularHosts: true, ...options };
-		const candidates = await read(input, context);
-		// Each value that the user names is looked up, but not every link that one of them carries.
-		const named = candidates.isExtracted ? 0 : candidates.entries.length;
-		const budget = new Budget(
-			options.searchIn === 'service' ? named + options.maxLookups : Infinity,
-		);
-		return deliver(
-			await checkAll(candidates, settings, budget, context),
-			candidates,
-			settings,
+	run: (input, context) =>
+		lookUpItem(
+			{ ...input, services: servicesToAsk(input.services, input.options.searchIn) },
 			context,
-		);
-	},
+		),
 });

@@ -57,7 +57,7 @@ export const hunt = defineOperation({
 	async run({ binaryPropertyName, searchIn, options, ...input }, context) {
 		const files = await findFiles(context, namedBinaryFields(binaryPropertyName, context.item));
 		const services = SOURCES.map(({ key }) => key);
-		const settings = { ...options, services, searchIn, sparesPopularHosts: true };
+		const settings = { ...options, services, searchIn };
 		const checker = await checkerFor(context.client, settings);
 		const lists = await checker.localLists();
 		const caveat = distinct(lists.map((list) => list.caveat)).join('. ') || null;

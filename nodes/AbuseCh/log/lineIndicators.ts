@@ -13,7 +13,7 @@ const QUOTED_OR_LINK = /"[^"]*"|(?::\/|[.\]][\w:-]{1,69})\/[^\s"]*/g;
 
 async function inText(text: string): Promise<Indicator[]> {
 	const found: Indicator[] = [];
-	await scanText(text, (indicator) => found.push(indicator) > 0, { pairs: true });
+	await scanText(text, (indicator) => found.push(indicator) > 0);
 	return found;
 }
 

@@ -93,7 +93,10 @@ export class Checker {
 			source.canCheck(indicator, this.settings.searchIn),
 		);
 		if (asked.length === 0) return unasked(indicator, 'incomplete', 'unsupported');
-		if (!budget.allows(indicator)) return unasked(indicator, 'incomplete', 'over_budget');
+		const isSent = asked.some(
+			({ source }) => this.settings.searchIn === 'service' || !source.download,
+		);
+		if (isSent && !budget.allows(indicator)) return unasked(indicator, 'incomplete', 'over_budget');
 
 		const { judgeOf, falsePositives, failure } = await this.startJudging();
 		const maySendWholeUrl = (): boolean => budget.allowsWholeUrl(indicator);

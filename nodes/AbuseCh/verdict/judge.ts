@@ -25,7 +25,6 @@ export interface Rules {
 	/** 0 is off. */
 	maxAgeDays: number;
 	matchSubdomains: boolean;
-	sparesPopularHosts: boolean;
 }
 
 export interface Relation {
@@ -103,8 +102,7 @@ export class Judge {
 		if (evidence.exact.length + evidence.near.length + unreadable.length === 0)
 			return { source, listed: [], related: [], isReported: false, caveat, details, isPartial };
 		// A popular host has records of its users' deeds, so only one of this very value counts there.
-		const isOnPopularHost =
-			this.rules.sparesPopularHosts && host !== undefined && isPopularHost(host);
+		const isOnPopularHost = host !== undefined && isPopularHost(host);
 		const near = host && !isOnPopularHost ? this.around(host, evidence.near) : NOTHING_NEAR;
 		const own = evidence.exact.filter(
 			(hit) =>
@@ -154,10 +152,10 @@ export class Judge {
 
 	/** Why an exact record does not list the indicator. */
 	private objectionTo(hit: Hit, { host, value }: Indicator): Relation | undefined {
-		const { minConfidence, maxAgeDays, sparesPopularHosts } = this.rules;
+		const { minConfidence, maxAgeDays } = this.rules;
 		const ageMs = hit.isOnline ? 0 : Date.now() - Date.parse(hit.lastSeen ?? hit.firstSeen ?? '');
 		const objections: Partial<Record<RelatedReason, boolean>> = {
-			popular_host: sparesPopularHosts && host !== undefined && isPopular(this.subjectOf(hit)),
+			popular_host: host !== undefined && isPopular(this.subjectOf(hit)),
 			low_confidence: this.source.ratesConfidence && (hit.confidence ?? 0) < minConfidence,
 			too_old: maxAgeDays > 0 && ageMs > maxAgeDays * DAY_MS,
 			// Empty files get reported too, and every host has some.

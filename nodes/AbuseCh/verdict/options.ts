@@ -1,9 +1,6 @@
 import {
 	choiceField,
-	field,
-	nameList,
 	numberField,
-	optionalTextField,
 	switchField,
 	type Choice,
 	type Field,
@@ -11,8 +8,6 @@ import {
 import { indicatorAllowlistField } from '../../shared/fields/indicatorFields';
 import { minConfidenceField } from '../../shared/services/threatFox/filters';
 import type { SearchIn } from './evidence';
-
-export const DEFAULT_MAX_LOOKUPS = 200;
 
 export const DOWNLOADED_LISTS = [
 	{
@@ -65,42 +60,3 @@ export const verdictOptions = {
 		'A ThreatFox IOC below this confidence level counts as related, not as listed',
 	),
 };
-
-export const skipFields = field(
-	{
-		displayName: 'Skip Fields',
-		type: 'string',
-		default: '',
-		placeholder: 'e.g. sensor_ip, rule.reference',
-		description:
-			'For Whole Item: names or dot paths of fields that are not read, separated by commas',
-	},
-	nameList,
-);
-
-export const rowOptions = {
-	skipInvalid: switchField({
-		displayName: 'Skip Invalid Values',
-		description:
-			'Whether to pass over missing, empty and unreadable values, such as "-" in a log, instead of failing',
-	}),
-	onlyFound: switchField({
-		displayName: 'Only Found',
-		description: 'Whether to keep only listed results, and what could not be checked',
-	}),
-	outputField: optionalTextField({
-		displayName: 'Output Field',
-		placeholder: 'e.g. intel',
-		description:
-			'Put the result into this field of the input item and keep the rest of it. A list or text gives an array, unless One Result per Item is on.',
-	}),
-};
-
-export function summarizeField(byDefault: boolean): Field<boolean> {
-	return switchField({
-		displayName: 'One Result per Item',
-		default: byDefault,
-		description:
-			'Whether to give one verdict and a message ready to post for each input item, instead of a result for each indicator',
-	});
-}

@@ -45,11 +45,11 @@ function judge(typed: string, chosenType: string | undefined, refusesRisks: bool
 
 /**
  * One for each type, with canonical values and no repeats. One bad value refuses all, since a
- * submission cannot be taken back. Version 1 knows neither Automatic nor risks.
+ * submission cannot be taken back.
  */
-export function submissionsOf(input: SubmitInput, version: number): Submission[] {
-	const isAutomatic = version > 1 && input.iocType === AUTOMATIC;
-	const refusesRisks = version > 1 && !input.options.allowRisky;
+export function submissionsOf(input: SubmitInput): Submission[] {
+	const isAutomatic = input.iocType === AUTOMATIC;
+	const refusesRisks = !input.options.allowRisky;
 	const byType = new Map<string, { threatType: string; values: Set<string> }>();
 	const problems: string[] = [];
 	let advice = '';

@@ -3,22 +3,21 @@ import { z } from 'zod';
 
 import type { QueryParameters } from '../../shared/api/bodies';
 import { rethrowWith } from '../../shared/base/failure';
-import { submitIocs } from '../../shared/services/threatFox/queries';
 import {
 	field,
 	nameList,
 	notice,
 	numberField,
 	optionalTextField,
-	shownWhen,
 	switchField,
 	type Field,
 } from '../../shared/fields/field';
 import { lowerCaseText, pastedText } from '../../shared/fields/identifiers';
 import { listField } from '../../shared/fields/indicatorFields';
 import { defineOperation, type Context } from '../../shared/runtime/operation';
-import { malwareField } from '../dropdowns';
 import { MALPEDIA_LABEL } from '../../shared/services/threatFox/families';
+import { submitIocs } from '../../shared/services/threatFox/queries';
+import { malwareField } from '../dropdowns';
 import { checkFamily, checkTypes, describePublished, submissionsOf } from './submission';
 
 function typeField(
@@ -141,14 +140,11 @@ export const submit = defineOperation({
 			displayName: 'Anonymous',
 			description: 'Whether to leave your name off the published IOCs',
 		}),
-		allowRisky: shownWhen(
-			{ '@version': [2] },
-			switchField({
-				displayName: 'Allow Risky Values',
-				description:
-					'Whether to also publish a popular host, a rewritten link, or a URL that holds a password or an e-mail address',
-			}),
-		),
+		allowRisky: switchField({
+			displayName: 'Allow Risky Values',
+			description:
+				'Whether to also publish a popular host, a rewritten link, or a URL that holds a password or an e-mail address',
+		}),
 		dryRun: {
 			// Whoever adds this option wants it on.
 			...switchField({
@@ -159,15 +155,15 @@ export const submit = defineOperation({
 			whenAbsent: false,
 		},
 	},
-	check: (input, version) => void submissionsOf(input, version),
-	async verify(input, { client, version }) {
-		for (const submission of submissionsOf(input, version)) await checkTypes(client, submission);
+	check: (input) => void submissionsOf(input),
+	async verify(input, { client }) {
+		for (const submission of submissionsOf(input)) await checkTypes(client, submission);
 		await checkFamily(client, input.malware);
 	},
 	describeProgress: describePublished,
 	async run(input, context) {
 		const { malware, options } = input;
-		const requests = submissionsOf(input, context.version).map((submission) => ({
+		const requests = submissionsOf(input).map((submission) => ({
 			query: 'submit_ioc',
 			...submission,
 			malware,

@@ -1,9 +1,9 @@
 import type { INodeProperties, INodePropertyOptions } from 'n8n-workflow';
 import { z } from 'zod';
 
-import type { Schema } from '../base/records';
 import { excerpt, Failure } from '../base/failure';
 import { formatCount } from '../base/limits';
+import type { Schema } from '../base/records';
 
 export type Property = Omit<INodeProperties, 'name' | 'displayOptions'>;
 export type PropertyInit = Pick<Property, 'displayName'> & Partial<Property>;
@@ -15,8 +15,8 @@ export interface Field<T> {
 	read: (value: unknown, name: string, saved?: unknown) => T;
 	/** In a collection: its value until the user adds it, where that is not the default it arrives with. */
 	whenAbsent?: unknown;
-	/** Shown, and read, only while these earlier fields, or `@version`, have one of these values. */
-	when?: Record<string, Array<string | boolean | number>>;
+	/** Shown, and read, only while these earlier fields have one of these values. */
+	when?: Record<string, Array<string | boolean>>;
 	children?: Fields;
 }
 

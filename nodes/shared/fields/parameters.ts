@@ -39,10 +39,7 @@ export class ParameterReader {
 	private readonly varying: Set<string>;
 	private forAllItems: Record<string, unknown> | undefined;
 
-	constructor(
-		private readonly saved: INodeParameters,
-		private readonly version = 1,
-	) {
+	constructor(private readonly saved: INodeParameters) {
 		this.varying = new Set(
 			Object.keys(saved).filter((name) => expressionsIn(saved[name]).length > 0),
 		);
@@ -51,7 +48,7 @@ export class ParameterReader {
 	/** `item` is what `$json` means, where that is known. */
 	read(fields: Fields, source: ParameterHost, item?: IDataObject): Record<string, unknown> {
 		if (this.forAllItems) return this.forAllItems;
-		const values: Record<string, unknown> = { '@version': this.version };
+		const values: Record<string, unknown> = {};
 		for (const name in fields) {
 			const { property, read, when } = fields[name];
 			const shown =

@@ -30,7 +30,7 @@ export class Collected {
 		else if (finding.kind === 'file') {
 			this.hashes.add(finding.hash);
 			this.occurrences.add({ type: 'sha256', value: finding.hash }, finding.way);
-		} else if (finding.kind === 'unchecked') this.addUnchecked(finding.way, finding.reason);
+		} else this.addUnchecked(finding.way, finding.reason);
 	}
 
 	addUnchecked(name: string, reason: UnreadReason): void {

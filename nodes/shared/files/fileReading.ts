@@ -14,7 +14,6 @@ export interface InputFile {
 export interface FileSettings {
 	/** It stops once it has this many indicators. */
 	limit: number;
-	pairs?: boolean;
 	signal?: AbortSignal;
 }
 
@@ -39,8 +38,8 @@ export class FileReading {
 		const file = { name: fileName, way, hash };
 		yield [{ kind: 'file', way, hash }];
 
-		const { limit, pairs } = this.settings;
-		const order: Order = { file, allowance: this.allowance, skip: new Map(), limit, pairs };
+		const { limit } = this.settings;
+		const order: Order = { file, allowance: this.allowance, skip: new Map(), limit };
 		const unchecked = (place: Place, reason: UnreadReason): Finding[] => [
 			{ kind: 'unchecked', way: place.way, hash: place.hash, reason },
 		];

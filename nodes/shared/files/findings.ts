@@ -12,7 +12,6 @@ export interface Place {
 export type Finding =
 	| { kind: 'indicator'; indicator: Indicator; way: string }
 	| ({ kind: 'file' } & Place)
-	| { kind: 'mail'; hash: string }
 	/** The hash is that of the file which is, or holds, the part. */
 	| ({ kind: 'unchecked'; reason: UnreadReason } & Place);
 
@@ -36,5 +35,4 @@ export interface Order {
 	skip: Map<string, UnreadReason>;
 	/** The most indicators that are of use. */
 	limit: number;
-	pairs?: boolean;
 }

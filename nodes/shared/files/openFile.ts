@@ -12,7 +12,6 @@ import { MAX_DEPTH, MAX_FILE_BYTES } from './limits';
 import type { Job } from './process/protocol';
 import type { Budget, File, Part, UnreadReason } from './reader';
 import { readHtml } from './readers/html';
-import { mail } from './readers/mail';
 
 /** How often a long text's findings are reported. */
 const REPORT_MS = 200;
@@ -67,7 +66,6 @@ class Opening {
 		if (skipped) return this.unchecked(scope, skipped);
 		yield this.report(scope);
 		const reader = readerFor(file.content);
-		if (reader === mail) this.findings.push({ kind: 'mail', hash: scope.hash });
 		if (Math.max(scope.depth, scope.wrappings) > MAX_DEPTH || file.content.length > MAX_FILE_BYTES)
 			return this.unchecked(scope, 'too_large');
 		try {
@@ -106,8 +104,6 @@ class Opening {
 				if (unwrapped.wrappings > MAX_DEPTH) return this.unchecked(unwrapped, 'too_large');
 				return yield* this.takeAll(readHtml(part.html), file, unwrapped);
 			case 'text':
-				// An Outlook message shares its signature with other files, but only it has a subject.
-				if (part.name === 'subject') this.findings.push({ kind: 'mail', hash: scope.hash });
 				return yield* this.scan(part.text, way, scope);
 			case 'link': {
 				const link = classifyObserved(URL.canParse(part.link) ? new URL(part.link).href : '');
@@ -132,7 +128,7 @@ class Opening {
 		const isRecipient = ({ type, value }: Indicator): boolean =>
 			type === 'email' && scope.recipients.some((addresses) => addresses.has(value));
 		const collect = (found: Indicator): boolean => isRecipient(found) || this.add(found, way);
-		const scanned = scanText(text, collect, { pairs: this.order.pairs }).then(() => true);
+		const scanned = scanText(text, collect).then(() => true);
 		while (!(await Promise.race([scanned, sleep(REPORT_MS, false)]))) yield this.report(scope);
 	}
 

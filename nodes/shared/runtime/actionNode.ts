@@ -1,10 +1,10 @@
 import { NodeConnectionTypes, type INodeProperties, type INodeTypeDescription } from 'n8n-workflow';
 
 import { CREDENTIAL_NAME } from '../api/credential';
-import type { Resource } from './operation';
 import { toProperties } from '../fields/properties';
 import { subtitleFrom } from '../fields/subtitle';
 import { routingOf } from './entryPoints';
+import type { Resource } from './operation';
 
 const byName = (a: { name: string }, b: { name: string }): number => a.name.localeCompare(b.name);
 
@@ -22,15 +22,12 @@ function operationProperty({ value: resource, operations }: Resource): INodeProp
 	};
 }
 
-/** n8n leaves a default out of a saved workflow, so each version keeps its own first resource. */
-function resourceProperty(all: Resource[], version?: number): INodeProperties {
-	const resources = all.filter(({ versions }) => !version || (versions?.includes(version) ?? true));
+export function resourceProperty(resources: Resource[]): INodeProperties {
 	return {
 		displayName: 'Resource',
 		name: 'resource',
 		type: 'options',
 		noDataExpression: true,
-		...(version && { displayOptions: { show: { '@version': [version] } } }),
 		options: resources.map(({ name, value }) => ({ name, value })).sort(byName),
 		default: resources[0].value,
 		// On the one property that is always shown, so that it holds for every operation.
@@ -38,21 +35,14 @@ function resourceProperty(all: Resource[], version?: number): INodeProperties {
 	};
 }
 
-function actionProperties(
-	resources: Resource[],
-	versions: Array<number | undefined>,
-): INodeProperties[] {
+function actionProperties(resources: Resource[]): INodeProperties[] {
 	const forms = resources.flatMap(({ value, operations }) =>
 		operations.map(({ value: operation, fields }) => ({
 			scope: { resource: value, operation },
 			fields,
 		})),
 	);
-	return [
-		...versions.map((version) => resourceProperty(resources, version)),
-		...resources.map(operationProperty),
-		...toProperties(forms),
-	];
+	return [...resources.map(operationProperty), ...toProperties(forms)];
 }
 
 export function subtitleOf(resources: Resource[]): string {
@@ -65,10 +55,10 @@ export function subtitleOf(resources: Resource[]): string {
 	return subtitleFrom(['resource', 'operation'], labels);
 }
 
-/** What the descriptions of the action nodes have in common. `versions` is for a node that has several. */
+/** What the descriptions of the action nodes have in common. */
 export function declarativeNode(
 	resources: Resource[],
-	versions?: number[],
+	resourceProperties = [resourceProperty(resources)],
 ): Pick<
 	INodeTypeDescription,
 	'group' | 'inputs' | 'outputs' | 'credentials' | 'requestDefaults' | 'properties'
@@ -80,6 +70,6 @@ export function declarativeNode(
 		credentials: [{ name: CREDENTIAL_NAME, required: true }],
 		// n8n runs a node that has dropdown methods through its router only when this is set.
 		requestDefaults: {},
-		properties: actionProperties(resources, versions ?? [undefined]),
+		properties: [...resourceProperties, ...actionProperties(resources)],
 	};
 }

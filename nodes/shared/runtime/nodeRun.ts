@@ -5,8 +5,8 @@ import { asFailure, type Failure } from '../base/failure';
 import { ParameterReader } from '../fields/parameters';
 import { Session, type RequestOptions } from '../transport/session';
 import { asEditorHtml } from './errors';
-import { toolAnswer } from './toolAnswer';
 import type { Context, Input, InputItem, Operation, Outcome } from './operation';
+import { toolAnswer } from './toolAnswer';
 
 export type RunHost = IExecuteFunctions | IExecuteSingleFunctions;
 
@@ -22,7 +22,6 @@ export class NodeRun {
 	fatal: { failure: Failure; itemIndex: number } | undefined;
 
 	private readonly isTool: boolean;
-	private readonly version: number;
 	private readonly parameters: ParameterReader;
 	private readonly writes: Writes;
 	private readonly hints = new Set<string>();
@@ -35,11 +34,10 @@ export class NodeRun {
 		readonly items: InputItem[],
 		private readonly requestOptions: RequestOptions,
 	) {
-		const { type, typeVersion, parameters, retryOnFail } = host.getNode();
+		const { type, parameters, retryOnFail } = host.getNode();
 		this.isTool = type.endsWith('Tool');
-		this.version = typeVersion;
 		this.continuesOnFail = host.continueOnFail();
-		this.parameters = new ParameterReader(parameters, typeVersion);
+		this.parameters = new ParameterReader(parameters);
 		// All of an agent's calls share their execute data, so a call is told by its arguments.
 		const call = this.isTool ? items[0].data.json : host.getExecuteData();
 		this.writes = (retryOnFail && writesSoFar.get(call)) || (new Map() as Writes);
@@ -53,7 +51,7 @@ export class NodeRun {
 	readInput(item: InputItem): Input {
 		const json = this.isTool ? undefined : item.data.json;
 		const input = this.parameters.read(this.operation.fields, item, json);
-		this.operation.check?.(input, this.version);
+		this.operation.check?.(input);
 		return input;
 	}
 
@@ -135,7 +133,6 @@ export class NodeRun {
 			item,
 			items,
 			helpers: this.host.helpers,
-			version: this.version,
 			cancelSignal: this.host.getExecutionCancelSignal(),
 			continuesOnFail,
 			attempt,

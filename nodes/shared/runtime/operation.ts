@@ -27,8 +27,6 @@ export interface Context {
 		BinaryHelperFunctions,
 		'prepareBinaryData' | 'getBinaryMetadata' | 'getBinaryStream'
 	>;
-	/** The node's version. */
-	version: number;
 	/** Set when the execution is cancelled. */
 	cancelSignal: AbortSignal | undefined;
 	continuesOnFail: boolean;
@@ -50,7 +48,7 @@ interface Definition<Input> {
 	/** What an AI agent must know about the output. With it, a tool's answer is also kept short. */
 	caveat?: string;
 	/** Throws for input that cannot be sent. In stop-on-error mode, no item runs unless all pass. */
-	check?(input: Input, version: number): void;
+	check?(input: Input): void;
 	/** As `check`, for what only a service can tell. It comes after every item's `check`. */
 	verify?(input: Input, context: Context): Promise<void>;
 	run(input: Input, context: Context): Promise<Outcome[]>;
@@ -67,8 +65,6 @@ export interface Operation extends Definition<Input> {
 export interface Resource {
 	value: string;
 	name: string;
-	/** The node's versions that offer it. Without this, all do. */
-	versions?: number[];
 	/** The first is the default. */
 	operations: Operation[];
 }

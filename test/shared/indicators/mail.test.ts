@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 
-import { Failure } from '../../../nodes/shared/base/failure';
-import { extractFromMailFile } from '../../../nodes/shared/files/mailFile';
+import { extractFromFiles } from '../../../nodes/shared/files/extractFromFiles';
 import { fc } from '../../support/seeded';
 import { inputFile, uuencoded } from '../files/inputs';
 import { noise, webLink } from './arbitraries';
@@ -21,8 +20,16 @@ import {
 const BAD = 'https://bad.example/a';
 const SENDER = 'sender@mail.example';
 const sha256 = (content: string | Buffer) => createHash('sha256').update(content).digest('hex');
-const extractFromMail = (content: Buffer, limit: number) =>
-	extractFromMailFile(inputFile('reported.eml', content), { limit });
+/** Without the hashes of mails, and with places that start inside the outer one. */
+async function extractFromMail(content: Buffer, limit: number) {
+	const found = await extractFromFiles([inputFile('', content)], { limit: limit + 1 });
+	const isMail = (place: string) =>
+		found.occurrences.some(({ foundIn }) => foundIn.includes(`${place} > from`));
+	const occurrences = found.occurrences.filter(
+		({ isFile, foundIn: [place] }) => !isFile || (place && !isMail(place)),
+	);
+	return { ...found, occurrences };
+}
 const places = async (content: Buffer) => placesOf(await extractFromMail(content, Infinity));
 const nested = (depth: number): Buffer =>
 	mail(depth === 0 ? textPart(BAD) : multipart([attachedMail(nested(depth - 1))]));
@@ -303,19 +310,14 @@ test('it stops at the limit', async () =>
 
 test('mails are read ten deep', async () => expect(await places(nested(10))).toHaveProperty([BAD]));
 
-test.each<[string, () => Buffer]>([
-	['more than 10 deep', () => nested(11)],
-	['not a mail', () => Buffer.from('d0cf11e0a1b11ae10000', 'hex')],
-	['not a mail', () => Buffer.from('%PDF-1.7\nFrom: a@bad.example')],
-	['not a mail', () => Buffer.from('url: https://bad.example/a')],
-	['not a mail', () => Buffer.alloc(0)],
-	['too complex', () => mail(multipart(Array(10_001).fill('')))],
-])('refused: %s', async (words, content) => {
-	await expect(extractFromMail(content(), Infinity)).rejects.toMatchObject({
-		kind: 'input',
-		message: expect.stringContaining(words),
-	});
-});
+test.each([
+	['is over ten deep', () => nested(11)],
+	['has over 10,000 parts', () => mail(multipart(Array(10_001).fill('')))],
+])('a mail that %s is unchecked', async (_, content) =>
+	expect(await extractFromMail(content(), Infinity)).toMatchObject({
+		unchecked: [{ reason: 'too_large' }],
+	}),
+);
 
 test('a link in any encoding comes back, from a file and from a paste', async () => {
 	const encoding = fc.constantFrom('8bit', 'quoted-printable', 'base64');
@@ -337,17 +339,12 @@ test('a link in any encoding comes back, from a file and from a paste', async ()
 	);
 });
 
-test('no damage makes it throw anything but an input failure', async () => {
+test('no damage makes it throw', async () => {
 	const source = String(mail(multipart([attachedMail(phish)])));
 	await fc.assert(
 		fc.asyncProperty(fc.nat(source.length), fc.nat(60), noise, async (at, length, text) => {
 			const damaged = source.slice(0, at) + text + source.slice(at + length);
-			const outcome = await extractFromMail(Buffer.from(damaged), Infinity).catch(
-				(error: unknown) => error,
-			);
-			expect(outcome).toMatchObject(
-				outcome instanceof Failure ? { kind: 'input' } : { failures: [] },
-			);
+			expect(await extractFromMail(Buffer.from(damaged), Infinity)).toMatchObject({ failures: [] });
 			expect(await extract(`first.example\n${damaged}`)).toContain('first.example');
 		}),
 		{ numRuns: 100 },

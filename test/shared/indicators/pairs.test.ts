@@ -1,4 +1,5 @@
 import { extractFromItem } from '../../../nodes/shared/indicators/extract/item';
+import { isRecord } from '../../../nodes/shared/base/records';
 import { pairsIn } from '../../../nodes/shared/indicators/extract/pairs';
 import { scan } from '../../../nodes/shared/indicators/extract/scan';
 import type { Indicator } from '../../../nodes/shared/indicators/parse/classify';
@@ -11,9 +12,9 @@ const HOST = 'bad.example';
 const URL = 'http://bad.example/a';
 
 const distinct = (found: Indicator[]) => [...new Set(found.map(({ value }) => value))];
-const inText = (text: string, pairs = true) => scan(text, false, { pairs });
-const inItem = async (item: unknown, pairs = true) =>
-	(await extractFromItem(item, Infinity, { pairs })).occurrences.map((found) => found.indicator);
+const inText = (text: string) => scan(text, false);
+const inItem = async (item: unknown) =>
+	(await extractFromItem(item, Infinity)).occurrences.map((found) => found.indicator);
 
 test.each([
 	['dest_ip', 'dest_port'],
@@ -44,7 +45,6 @@ test.each([
 	expect(distinct(await inItem(item))).toEqual(expected);
 	expect(distinct(inText(JSON.stringify(item)))).toEqual(expected);
 	expect(distinct(inText(`${port}=8443 other=${B} ${address}="${A}"`))).toEqual(expected);
-	expect(distinct(await inItem(item, false))).toEqual([B, A]);
 });
 
 test.each<[object, ...string[]]>([
@@ -149,7 +149,7 @@ test.each([
 
 test('a pair stands where its address stood, and a skipped field is in none', async () => {
 	const item = { alert: { dst: A, dpt: 80, src: B, spt: 5 } };
-	const found = await extractFromItem(item, Infinity, { pairs: true, skipFields: ['spt'] });
+	const found = await extractFromItem(item, Infinity, { skipFields: ['spt'] });
 	expect(placesOf(found)).toEqual({ [`${A}:80`]: ['alert.dst'], [B]: ['alert.src'] });
 });
 
@@ -170,6 +170,14 @@ test('no record makes pairing throw or lose an indicator', async () => {
 	);
 	const flat = fc.dictionary(key, fc.oneof(scalar, scalar, fc.array(scalar, { maxLength: 2 })));
 	const record = fc.dictionary(key, fc.oneof(scalar, scalar, flat), { minKeys: 4 });
+	const withoutRoles = (value: unknown): unknown =>
+		isRecord(value)
+			? Object.fromEntries(Object.values(value).map((inner, at) => [`k${at}`, withoutRoles(inner)]))
+			: value;
+	const textsOf = (item: object) => {
+		const line = Object.entries(item).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+		return [JSON.stringify(item), line.join(' '), line.join(',').replaceAll('"', '')];
+	};
 	let paired = 0;
 	const expectKept = (apart: Indicator[], joined: Indicator[]) => {
 		if (joined.some(({ value }) => !distinct(apart).includes(value))) paired++;
@@ -183,12 +191,9 @@ test('no record makes pairing throw or lose an indicator', async () => {
 	};
 	await fc.assert(
 		fc.asyncProperty(record, async (item) => {
-			expectKept(await inItem(item, false), await inItem(item));
-			const line = Object.entries(item).map(
-				([name, value]) => `${name}=${String(JSON.stringify(value))}`,
-			);
-			for (const text of [JSON.stringify(item), line.join(' '), line.join(',').replaceAll('"', '')])
-				expectKept(inText(text, false), inText(text));
+			expectKept(await inItem(withoutRoles(item)), await inItem(item));
+			const apart = textsOf(withoutRoles(item) as object);
+			for (const [at, text] of textsOf(item).entries()) expectKept(inText(apart[at]), inText(text));
 		}),
 		{ numRuns: 300 },
 	);

@@ -30,7 +30,7 @@ const REQUESTS_PER_HOST = 3;
 /** URLhaus gives no more for one host or file. */
 const MAX_URLS_GIVEN = 100;
 
-export type Settings = Omit<CheckSettings, 'services' | 'searchIn' | 'sparesPopularHosts'> & {
+export type Settings = Omit<CheckSettings, 'services' | 'searchIn'> & {
 	maxRequests: number;
 };
 
@@ -100,7 +100,6 @@ export class Investigation {
 			...settings,
 			services: EVIDENCE_SOURCES.map(({ key }) => key),
 			searchIn: 'service',
-			sparesPopularHosts: true,
 		});
 	}
 

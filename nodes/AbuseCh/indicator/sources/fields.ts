@@ -24,15 +24,9 @@ export const VALUE_SOURCES = [
 	},
 ];
 
-export const TEXT_SOURCE = {
-	name: 'Text',
-	value: 'text',
-	description: 'Free text, such as a report or a mail body',
-};
-
 /** Where the indicators have to be searched for. */
 export const CONTENT_SOURCES = [
-	TEXT_SOURCE,
+	{ name: 'Text', value: 'text', description: 'Free text, such as a report or a mail body' },
 	{
 		name: 'Whole Item',
 		value: 'item',
@@ -82,7 +76,7 @@ export const valueFields = {
 	),
 };
 
-export const freeTextField = shownWhen(
+const freeTextField = shownWhen(
 	{ source: ['text'] },
 	uncheckedField({
 		displayName: TEXT.label,

@@ -1,8 +1,28 @@
-import { binaryFieldsOf } from '../../../shared/runtime/itemFiles';
+import { distinct } from '../../../shared/base/distinct';
+import type { InputFile } from '../../../shared/files/fileReading';
+import type { ItemSettings } from '../../../shared/indicators/extract/item';
+import {
+	binaryFieldsOf,
+	findFiles,
+	namedBinaryFields,
+	requireContent,
+} from '../../../shared/runtime/itemFiles';
 import type { Context } from '../../../shared/runtime/operation';
-import type { Candidates } from './candidates';
+import { merged, type Candidates } from './candidates';
+import { inJson, inText } from './content';
+import { attachedFile, inFiles } from './files';
 import { missingMailParts } from './missingMailParts';
-import { readSource, type ReadSettings, type SourceInput } from './table';
+import { inFields, inValue } from './values';
+import { withParsedRawBody } from './webhookItem';
+
+export interface SourceInput {
+	source: string;
+	value?: unknown;
+	fieldName?: string;
+	text?: unknown;
+	binaryPropertyName?: string[];
+	options: { skipFields?: string[]; skipInvalid?: boolean; includeFiles?: boolean };
+}
 
 /** An alert repeats its rule, whose query and references name indicators that were never seen. */
 const RULE_TEXTS = [
@@ -11,19 +31,50 @@ const RULE_TEXTS = [
 	...['cis', 'pci_dss'],
 ].map((key) => `rule.${key}`);
 
-/** What the chosen Source holds for one input item, as this node reads it. */
-export async function read(
-	input: SourceInput & { options: ReadSettings },
+/** The indicators of a Source, and the item's files that belong to it. */
+type Reader = (
+	input: SourceInput,
+	settings: ItemSettings & SourceInput['options'],
 	context: Context,
-): Promise<Candidates> {
-	const skipFields = [...RULE_TEXTS, ...(input.options.skipFields ?? [])];
-	const found = await readSource(input, { pairs: true, ...input.options, skipFields }, context);
-	if (input.source !== 'item') return found;
-	const hasFiles =
-		binaryFieldsOf(context.item).length > 0 || found.entries.some((entry) => 'isFile' in entry);
-	const missing = missingMailParts(context.item.data.json, hasFiles).map(({ name, advice }) => {
-		context.hint(advice);
-		return { name, reason: 'unsupported' as const };
-	});
-	return { ...found, unchecked: [...(found.unchecked ?? []), ...missing] };
+) => Promise<{ found?: Candidates; files?: InputFile[] }>;
+
+const READERS: Record<string, Reader> = {
+	value: async ({ value }, settings) => ({ found: await inValue(value, settings) }),
+	field: async ({ fieldName = '' }, settings, context) => ({
+		found: await inFields(fieldName, settings, context),
+	}),
+	text: async ({ text }, settings) => ({ found: await inText(text, settings) }),
+	async item(_, settings, context) {
+		const { json, fields } = await withParsedRawBody(context);
+		return { found: await inJson(json, settings), files: await findFiles(context, fields) };
+	},
+	async file({ binaryPropertyName = [] }, _, context) {
+		const files = await findFiles(context, namedBinaryFields(binaryPropertyName, context.item));
+		requireContent(files);
+		return { files };
+	},
+};
+
+/** What the chosen Source holds for one input item. */
+export async function read(input: SourceInput, context: Context): Promise<Candidates> {
+	const { source, options } = input;
+	const attached: InputFile[] = [];
+	const settings = {
+		skipInvalid: options.skipInvalid,
+		skipFields: [...RULE_TEXTS, ...(options.skipFields ?? [])],
+		onAttachment: (name: string, content: Buffer) => attached.push(attachedFile(name, content)),
+	};
+	const { found, files: ofSource } = await READERS[source](input, settings, context);
+	const included = options.includeFiles ? binaryFieldsOf(context.item) : [];
+	const files = [...(ofSource ?? (await findFiles(context, included))), ...attached];
+	const inThem = files.length > 0 ? await inFiles(files, context) : undefined;
+	const candidates = found && !inThem ? found : merged(...distinct([found, inThem]));
+	if (source !== 'item') return candidates;
+	const missing = missingMailParts(context.item.data.json, files.length > 0).map(
+		({ name, advice }) => {
+			context.hint(advice);
+			return { name, reason: 'unsupported' as const };
+		},
+	);
+	return { ...candidates, unchecked: [...(candidates.unchecked ?? []), ...missing] };
 }

@@ -20,7 +20,7 @@ import { merged, type Candidates, type Entry } from './candidates';
 import { FIELD, VALUE } from './fields';
 import { fieldNamesIn, valueAt } from './itemFields';
 
-type Settings = { skipInvalid?: boolean; pairs?: boolean };
+type Settings = { skipInvalid?: boolean };
 
 function notAnIndicator({ typed, problem }: Unreadable, { label, name }: Parameter): Failure {
 	const value = excerpt(typed);
@@ -154,7 +154,7 @@ export async function inFields(
 	const found: Candidates[] = [];
 	for (const name of names) {
 		const content = valueAt(item, name);
-		const { paired = [], rest = [] } = settings.pairs ? await withPairs(name, names, item) : {};
+		const { paired, rest } = await withPairs(name, names, item);
 		if (paired.length > 0) {
 			const { entries } = await inField(rest, name, skipInvalid);
 			const isList = paired.length > 1 || Array.isArray(content);

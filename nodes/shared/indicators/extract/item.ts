@@ -68,13 +68,11 @@ function* withinSizeLimit(fields: Iterable<ItemField>): Generator<ItemField> {
 export async function extractFromItem(
 	item: unknown,
 	limit: number,
-	{ pairs, onAttachment, skipFields = [] }: ItemSettings = {},
+	{ onAttachment, skipFields = [] }: ItemSettings = {},
 ): Promise<Extraction> {
 	// The first walk refuses an item that is too large, before any of its text is read.
 	const finder = new ItemPairFinder();
-	await forEachInTurns(withinSizeLimit(fieldsOf(item, skipFields)), (field) => {
-		if (pairs) finder.add(field);
-	});
+	await forEachInTurns(withinSizeLimit(fieldsOf(item, skipFields)), (field) => finder.add(field));
 	const pairsByField = await finder.pairs();
 	const occurrences = new Occurrences(limit);
 	for (const { value, path, key, label, number, record } of fieldsOf(item, skipFields)) {
@@ -97,7 +95,7 @@ export async function extractFromItem(
 		};
 		const url = wholeUrl(value, label);
 		if (url) collect(url);
-		else await scanText(value, collect, { pairs, onAttachment });
+		else await scanText(value, collect, { onAttachment });
 	}
 	return occurrences.toExtraction();
 }

@@ -17,11 +17,6 @@ import { isSecret } from './secrets';
 import { normalized } from './textNotations';
 import { delimitedLink, endOfUrl, withoutClosingPunctuation } from './urlEnd';
 
-export interface ScanSettings {
-	/** Whether to join an address and its port, or a host and its path, in a record. */
-	pairs?: boolean;
-}
-
 /** What was read at one place, and where the search goes on. */
 interface Reading {
 	found: Array<Indicator | undefined>;
@@ -118,12 +113,12 @@ function readCandidate(text: string, match: RegExpExecArray): Reading {
 }
 
 /** The indicators in one chunk of text, in order. Some may be repeats. */
-export function scan(chunk: string, inJson: boolean, { pairs }: ScanSettings = {}): Indicator[] {
+export function scan(chunk: string, inJson: boolean): Indicator[] {
 	const text = normalized(chunk, inJson);
 	const indicators: Indicator[] = [];
 	// Logs repeat the same few words, and judging one costs more than finding it.
 	const settled = new Set<string>();
-	const placedPairs = pairs ? pairsInText(text) : [];
+	const placedPairs = pairsInText(text);
 	let nextPair = 0;
 	let position = 0;
 	for (let match; (match = matchAt(CANDIDATE, text, position));) {

@@ -3,10 +3,9 @@ import type * as Mime from '../../base/mime';
 import { calendarTexts, isCalendar } from './calendar';
 import { Occurrences, type Extraction } from './occurrences';
 import { segmentsOf } from './pastedMail';
-import type { ScanSettings } from './scan';
 import { scanInTurns, type Collector } from './scanInTurns';
 
-export interface TextSettings extends ScanSettings {
+export interface TextSettings {
 	/** Takes each attachment of a pasted mail, to open it. Without this, one is only hashed. */
 	onAttachment?: (name: string, content: Buffer) => void;
 }
@@ -67,9 +66,9 @@ export async function scanText(
 	settings: TextSettings = {},
 ): Promise<boolean> {
 	if (!/Content-Transfer-Encoding:/i.test(text))
-		return await scanInTurns(text, collect, decodeEncodedWords, settings);
+		return await scanInTurns(text, collect, decodeEncodedWords);
 	for await (const decoded of decodedTexts(text, settings)) {
-		if (!(await scanInTurns(decoded, collect, decodeEncodedWords, settings))) return false;
+		if (!(await scanInTurns(decoded, collect, decodeEncodedWords))) return false;
 	}
 	return true;
 }
