@@ -109,6 +109,14 @@ export default tseslint.config(
 		languageOptions: { parserOptions: { projectService: true } },
 		rules: {
 			'@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+			'no-restricted-properties': [
+				'error',
+				{
+					object: 'URL',
+					property: 'canParse',
+					message: 'Once it is optimised, Node 20 misreads Latin-1 letters. Use URL.parse.',
+				},
+			],
 		},
 	},
 	{

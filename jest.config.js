@@ -13,7 +13,21 @@ module.exports = {
 			'ts-jest',
 			{ tsconfig: 'test/tsconfig.json', diagnostics: { ignoreCodes: [151002] } },
 		],
+		'\\.js$': [
+			'ts-jest',
+			{
+				tsconfig: {
+					allowJs: true,
+					esModuleInterop: true,
+					isolatedModules: true,
+					module: 'commonjs',
+					target: 'es2022',
+				},
+			},
+		],
 	},
+	// Node can `require` these ES modules, and Jest cannot.
+	transformIgnorePatterns: ['/node_modules/(?!(?:p-map|p-queue|p-timeout|uuid)/)'],
 	setupFiles: ['<rootDir>/test/support/loopbackOnly.ts'],
 	testTimeout: 60_000,
 	// Jest would leave one core idle, which on two cores doubles the time.

@@ -47,7 +47,7 @@ const tag = z
 	.string()
 	.regex(/^[a-z\d. -]+$/i, 'may hold only letters, digits, dots, hyphens and spaces');
 const webAddress = pastedText.refine(
-	(url) => /^https?:\/\/\S+$/i.test(url) && URL.canParse(url),
+	(url) => /^https?:\/\/\S+$/i.test(url) && URL.parse(url),
 	'must be a web address',
 );
 

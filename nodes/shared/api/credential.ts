@@ -39,7 +39,7 @@ export class Credential {
 	addressOf(service: Service): string {
 		const { field, label, default: usual } = service.address;
 		const address = this.text(field, usual);
-		if (/^https?:\/\//i.test(address) && URL.canParse(address))
+		if (/^https?:\/\//i.test(address) && URL.parse(address))
 			return service.api ? withoutApiPath(address, service) : address;
 		throw new Failure(
 			'input',

@@ -106,7 +106,7 @@ class Opening {
 			case 'text':
 				return yield* this.scan(part.text, way, scope);
 			case 'link': {
-				const link = classifyObserved(URL.canParse(part.link) ? new URL(part.link).href : '');
+				const link = classifyObserved(URL.parse(part.link)?.href ?? '');
 				if (!link || !/^(?:https?|ftp):/.test(link.value))
 					return yield* this.scan(part.link, way, scope);
 				return void this.add(link, way);

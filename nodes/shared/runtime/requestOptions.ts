@@ -26,7 +26,7 @@ function escaped(part: string): string {
 
 /** The message leaves the value out, since it may hold a password. */
 function parseProxy(text: string): RequestOptions['proxy'] {
-	const url = URL.canParse(text) ? new URL(text) : undefined;
+	const url = URL.parse(text);
 	const port = Number(url?.port || /:(80|443)\/?$/.exec(text.trim())?.[1]);
 	if (!url?.hostname || !port) {
 		const advice =

@@ -24,7 +24,9 @@ const sha256 = (content: string | Buffer) => createHash('sha256').update(content
 async function extractFromMail(content: Buffer, limit: number) {
 	const found = await extractFromFiles([inputFile('', content)], { limit: limit + 1 });
 	const isMail = (place: string) =>
-		found.occurrences.some(({ foundIn }) => foundIn.includes(`${place} > from`));
+		found.occurrences.some(({ foundIn }) =>
+			[`${place} > from`, `${place} > text`].some((part) => foundIn.includes(part)),
+		);
 	const occurrences = found.occurrences.filter(
 		({ isFile, foundIn: [place] }) => !isFile || (place && !isMail(place)),
 	);

@@ -1,6 +1,7 @@
 import { extractFromItem } from '../../../nodes/shared/indicators/extract/item';
 import { isRecord } from '../../../nodes/shared/base/records';
 import { pairsIn } from '../../../nodes/shared/indicators/extract/pairs';
+import * as inTextPairs from '../../../nodes/shared/indicators/extract/pairs/inText';
 import { scan } from '../../../nodes/shared/indicators/extract/scan';
 import type { Indicator } from '../../../nodes/shared/indicators/parse/classify';
 import { fc } from '../../support/seeded';
@@ -178,6 +179,8 @@ test('no record makes pairing throw or lose an indicator', async () => {
 		const line = Object.entries(item).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
 		return [JSON.stringify(item), line.join(' '), line.join(',').replaceAll('"', '')];
 	};
+	const { pairsInText } = inTextPairs;
+	const pairing = jest.spyOn(inTextPairs, 'pairsInText');
 	let paired = 0;
 	const expectKept = (apart: Indicator[], joined: Indicator[]) => {
 		if (joined.some(({ value }) => !distinct(apart).includes(value))) paired++;
@@ -192,8 +195,12 @@ test('no record makes pairing throw or lose an indicator', async () => {
 	await fc.assert(
 		fc.asyncProperty(record, async (item) => {
 			expectKept(await inItem(withoutRoles(item)), await inItem(item));
-			const apart = textsOf(withoutRoles(item) as object);
-			for (const [at, text] of textsOf(item).entries()) expectKept(inText(apart[at]), inText(text));
+			for (const text of textsOf(item)) {
+				pairing.mockReturnValue([]);
+				const apart = inText(text);
+				pairing.mockImplementation(pairsInText);
+				expectKept(apart, inText(text));
+			}
 		}),
 		{ numRuns: 300 },
 	);

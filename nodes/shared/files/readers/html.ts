@@ -95,7 +95,7 @@ class Page {
 export function* readHtml(markup: string): Generator<Part> {
 	const page = new Page().read(tokensOf(markup, 'html'));
 	const written = page.base?.trim().replace(/^\/\//, 'https://');
-	const base = written && URL.canParse(written) ? written : undefined;
+	const base = written && URL.parse(written) ? written : undefined;
 	for (const target of page.targets) yield* readTarget(withoutStandards(target), base);
 	for (const html of page.frames) yield { kind: 'html', html };
 	yield { kind: 'text', text: page.shown };

@@ -38,7 +38,7 @@ export function* readTarget(written: string, base?: string): Generator<Part, voi
 	if (share) yield { kind: 'text', text: share[1] ?? share[2] };
 
 	const link = target.startsWith('//') && !base ? `https:${target}` : target;
-	const url = URL.canParse(link, base) ? new URL(link, base) : undefined;
+	const url = URL.parse(link, base);
 	if (url && WEB_SCHEMES.includes(url.protocol)) yield { kind: 'link', link: url.href };
 	// Other schemes can hold an address or a link: `mailto:`, `javascript:`, `ms-word:ofe|u|https:`.
 	else yield { kind: 'text', text: url ? unescape(target) : target };

@@ -52,7 +52,7 @@ function withBase(html: string): string {
 	const base = BASE.exec(html)?.[1];
 	if (!base) return html;
 	return html.replace(RELATIVE_LINK, (written, name: string, link: string) =>
-		URL.canParse(link, base) ? `${name}="${new URL(link, base).href}"` : written,
+		URL.parse(link, base) ? `${name}="${new URL(link, base).href}"` : written,
 	);
 }
 

@@ -6,8 +6,9 @@ const MAPPED_IPV4 = /^::ffff:([\da-f]{1,4}):([\da-f]{1,4})$/;
 export function canonicalAddress(text: string): string | undefined {
 	if (IPV4.test(text)) return text;
 	const address = /^([\da-f:.]{2,45})(?:%[\w.-]+)?$/i.exec(text)?.[1];
-	if (!address?.includes(':') || !URL.canParse(`http://[${address}]`)) return undefined;
-	const compressed = new URL(`http://[${address}]`).hostname.slice(1, -1);
+	const compressed =
+		address?.includes(':') && URL.parse(`http://[${address}]`)?.hostname.slice(1, -1);
+	if (!compressed) return undefined;
 	const groups = MAPPED_IPV4.exec(compressed)?.slice(1);
 	if (!groups) return compressed;
 	return groups.flatMap((group) => [parseInt(group, 16) >> 8, parseInt(group, 16) & 255]).join('.');

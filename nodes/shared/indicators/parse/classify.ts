@@ -61,8 +61,8 @@ function asHash(text: string): Indicator | undefined {
 function asUrl(text: string, readName: NameReader): Indicator | undefined {
 	// The bound on the authority keeps punycode, which is quadratic, away from long runs.
 	if (!/^[a-z]+:\/\/[^/\\?#]{1,1024}(?:[/\\?#]|$)/i.test(text) || /\s/.test(text)) return undefined;
-	if (!URL.canParse(text)) return undefined;
-	const url = new URL(text);
+	const url = URL.parse(text);
+	if (!url) return undefined;
 	const address = canonicalAddress(url.hostname.replace(/^\[|\]$/g, ''));
 	const host = address ?? readName(url.hostname);
 	if (!host) return undefined;

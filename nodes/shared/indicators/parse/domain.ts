@@ -17,8 +17,8 @@ const NAME = /^(?:(?!-)[a-z\d_-]{1,63}(?<!-)\.)*[a-z][a-z\d-]{1,62}(?<!-)$/;
 function toAscii(name: string): string {
 	if (/^[\w.-]*$/.test(name)) return name.toLowerCase();
 	// `URL` would read these as the start of another part, and drop what follows.
-	if (/[\s/\\?#@:%]/.test(name) || !URL.canParse(`http://${name}`)) return '';
-	return new URL(`http://${name}`).hostname;
+	if (/[\s/\\?#@:%]/.test(name)) return '';
+	return URL.parse(`http://${name}`)?.hostname ?? '';
 }
 
 /** Lower case, punycode, no last dot. One label is enough, and the ending need not be known. */

@@ -95,7 +95,7 @@ export const pdf: Reader = {
 		const values = [...document.trailers, ...document.all().map(({ value }) => value)];
 		const dictionaries = [...dictionariesIn(values)];
 		const bases = textsAmong(under(document, under(document, dictionaries, 'URI'), 'Base'));
-		const base = bases.findLast((each) => URL.canParse(each));
+		const base = bases.findLast((each) => URL.parse(each));
 		for (const dictionary of dictionaries) yield* readActions(document, dictionary, base);
 		yield* readFiles(document, dictionaries);
 
