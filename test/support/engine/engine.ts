@@ -18,6 +18,7 @@ import {
 	type INode,
 	type INodeExecutionData,
 	type INodeParameters,
+	type INodeTypeDescription,
 	type IWorkflowBase,
 	type IWorkflowExecuteAdditionalData,
 	type IWorkflowSettings,
@@ -64,14 +65,23 @@ export async function storedFile(content: Buffer | string, fileName?: string) {
 export const contentOf = (item: INodeExecutionData, field = 'data') =>
 	binaryData.getAsBuffer(item.binary![field]);
 
+/** The editor adds a node in its latest version. A resource that it lacks needs an earlier one. */
+function latestVersion(type: string, { resource }: INodeParameters): number {
+	const { version, properties } = nodeTypes.getByName(type).description as INodeTypeDescription;
+	const offering = properties
+		.filter(({ name }) => name === 'resource')
+		.filter(({ options }) => options?.some((one) => 'value' in one && one.value === resource))
+		.flatMap(({ displayOptions }) => (displayOptions?.show?.['@version'] ?? []) as number[]);
+	return Math.max(...(offering.length > 0 ? offering : [version].flat()));
+}
+
 function nodeOf(name: string, type: string, parameters: object = {}): INode {
 	const credentials = { abuseChApi: { id: '1', name: 'abuse.ch' } };
-	const [typeName, typeVersion] = [`n8n-nodes-abusech.${type}`, 1];
 	return {
 		id: name,
 		name,
-		type: typeName,
-		typeVersion,
+		type: `n8n-nodes-abusech.${type}`,
+		typeVersion: latestVersion(type, parameters as INodeParameters),
 		position: [0, 0],
 		parameters: parameters as INodeParameters,
 		credentials,

@@ -1,9 +1,11 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 // n8n-core reads these as it loads, so this file is imported before it.
-export const userFolder = mkdtempSync(join(tmpdir(), 'abusech-engine-'));
+// It loads once in a process, so all the test files of a Jest worker must name the same folder.
+export const userFolder = join(tmpdir(), `abusech-engine-${process.pid}`);
+mkdirSync(userFolder, { recursive: true });
 process.env.N8N_USER_FOLDER = userFolder;
 process.env.N8N_ENCRYPTION_KEY = 'engine-tests';
 process.env.N8N_LOG_LEVEL = 'silent';

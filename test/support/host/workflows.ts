@@ -38,7 +38,7 @@ export function ours(name: string, operation: string, parameters: object = {}): 
 	return {
 		name,
 		type: `n8n-nodes-abusech.${type}`,
-		typeVersion: 1,
+		typeVersion: type.startsWith('threatFox') && resource !== 'indicator' ? 2 : 1,
 		parameters: { ...(resource && { resource, operation: value }), ...parameters },
 	};
 }
