@@ -15,7 +15,9 @@ module.exports = class extends TestEnvironment {
 		global.Date = Date;
 		Object.defineProperty(global, 'setTimeout', {
 			get: () => globalThis.setTimeout,
-			set: (replacement) => (globalThis.setTimeout = replacement),
+			set(replacement) {
+				globalThis.setTimeout = replacement;
+			},
 		});
 
 		global.requireInWorker = (name) => {
