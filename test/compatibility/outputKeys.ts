@@ -75,6 +75,13 @@ const RUNS: Array<[string, object, string?]> = [
 	['malwareBazaar.sample.getRecent', {}],
 	['malwareBazaar.sample.download', { hash }],
 	['malwareBazaar.certificate.getAll', {}],
+	['abuseCh.indicator.lookUp', { value: everyService.value }],
+	['abuseCh.indicator.lookUp', { value: everyService.value, summarize: false }, 'each'],
+	['abuseCh.indicator.extract', { source: 'item' }],
+	['abuseCh.indicator.investigate', { value: 'c2.example' }],
+	['abuseCh.log.hunt', { binaryPropertyName: 'log' }],
+	['abuseCh.blocklist.get', {}],
+	['abuseCh.statistics.get', {}],
 ];
 
 function pathsIn(value: unknown, path = ''): string[] {
@@ -94,7 +101,8 @@ export async function outputKeys(engine: Engine, sandbox: Sandbox) {
 		for (const path of items.flatMap((item) => pathsIn(item)))
 			lines.add(`${name} gives ${path.slice(1)}`);
 	};
-	const items = [{ json: { host: 'c2.example' }, binary: { data: await storedFile(SAMPLE) } }];
+	const binary = { data: await storedFile(SAMPLE), log: await storedFile('GET c2.example\n') };
+	const items = [{ json: { host: 'c2.example' }, binary }];
 	for (const [operation, parameters, word] of RUNS) {
 		const { json } = await engine.run(operation, parameters, {
 			items,

@@ -1,35 +1,28 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-
 import { Credential } from '../../nodes/shared/api/credential';
 import { MALWARE_BAZAAR } from '../../nodes/shared/services/malwareBazaar/service';
 import { URLHAUS } from '../../nodes/shared/services/urlhaus/service';
-import { engine, engineWith, jumpWallClock, sandbox } from '../support/engine/testBed';
+import { engine, engineWith, jumpWallClock, pluck, sandbox } from '../support/engine/testBed';
 import { HOUR, ruleSource, SAMPLE_SHA256, stamp, uuidOf } from '../support/sandbox/records';
 import { offeredNames } from './names';
 import { outputKeys } from './outputKeys';
+import { RELEASES, savedLines, savedText } from './saved';
 import { addOldRecords, TRIGGERS } from './states';
 
-// Each folder was written by that release, through record.ts. None may be changed.
-const releases = readdirSync(__dirname).filter((name) => /^\d/.test(name));
-
-describe.each(releases)('of release %s', (release) => {
-	const pathOf = (file: string) => join(__dirname, release, file);
-	const read = (file: string) => readFileSync(pathOf(file), 'utf8').trim();
+describe('what a release has documented', () => {
 	const missingFrom = (current: string[], file: string) =>
-		read(file)
-			.split('\n')
-			.filter((line) => !current.includes(line));
+		savedLines(file).filter((line) => !current.includes(line));
 
-	test('every name, value, default and script still stands', () => {
+	test('every script, setting and choice keeps its name', () => {
 		expect(missingFrom(offeredNames(), 'names.txt')).toEqual([]);
 	});
 
 	test('every output key is still given', async () => {
 		expect(missingFrom(await outputKeys(engine, sandbox), 'keys.txt')).toEqual([]);
 	});
+});
 
-	test.each(Object.entries(JSON.parse(read('states.json'))))(
+describe.each(RELEASES)('of release %s', (release) => {
+	test.each(Object.entries(JSON.parse(savedText(release, 'states.json'))))(
 		'the state of %s opens, and only what is new comes',
 		async (name, state) => {
 			const [saved, parameters] = [JSON.stringify(state), TRIGGERS[name] ?? TRIGGERS.newIoc];
@@ -57,9 +50,8 @@ test('a credential of 0.1.0 asks URLhaus and MalwareBazaar at their default addr
 	];
 	const older = engineWith({ urlhausBaseUrl: undefined, bazaarBaseUrl: undefined });
 	const options = { includeUrlhaus: true, includeMalwareBazaar: true };
-	expect(
-		await older.json('threatFox.indicator.lookUp', { value: SAMPLE_SHA256, options }),
-	).toMatchObject([{ listed_by: ['threatfox', 'urlhaus', 'malwarebazaar'] }]);
+	await older.json('threatFox.indicator.lookUp', { value: SAMPLE_SHA256, options });
+	expect(pluck(sandbox.requests, 'service')).toEqual(expect.arrayContaining(['urlhaus', 'bazaar']));
 	for (const replaced of defaults) replaced.restore();
 	expect([URLHAUS, MALWARE_BAZAAR].map((service) => new Credential({}).addressOf(service))).toEqual(
 		['https://urlhaus-api.abuse.ch', 'https://mb-api.abuse.ch'],

@@ -13,6 +13,7 @@ import { editorCalls } from './editorCalls';
 import { files } from './files';
 import { hunt } from './hunt';
 import { playbooks } from './playbooks';
+import { savedWorkflows } from './savedWorkflows';
 import type { Stage } from './stage';
 import { triggers } from './triggers';
 
@@ -36,6 +37,7 @@ describe(`in real n8n${stage.queue ? ', in queue mode' : ''}`, () => {
 		hunt,
 		aiTool,
 		blocklist,
+		savedWorkflows,
 		triggers,
 	])
 		register(stage);

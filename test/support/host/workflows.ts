@@ -13,7 +13,10 @@ export interface WorkflowNode {
 export interface WorkflowFile {
 	name: string;
 	nodes: WorkflowNode[];
-	connections: Record<string, { main: Array<Array<{ node: string }>> }>;
+	connections: Record<
+		string,
+		{ main: Array<Array<{ node: string; type: string; index: number }>> }
+	>;
 	settings: object;
 }
 
