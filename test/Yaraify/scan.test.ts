@@ -94,7 +94,7 @@ test('the catalog token unmasks matches, and goes nowhere else', async () => {
 	]);
 	await withToken.json('yaraify.file.lookUp', { hash: SAMPLE_SHA256 });
 	await withToken.json('yaraify.rule.getRecent');
-	await withToken.json('threatFox.indicator.lookUp', { value: 'a.example' });
+	await withToken.json('abuseCh.indicator.lookUp', { value: 'a.example' });
 	expect(
 		pluck(
 			sandbox.requests.filter((request) => JSON.stringify(request).includes(CATALOG_TOKEN)),

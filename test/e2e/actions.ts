@@ -3,6 +3,7 @@ import { test } from 'node:test';
 
 import { eventually } from '../support/host/processes';
 import { builtIn, chain, ours, webhook } from '../support/host/workflows';
+import { THREATFOX_ALONE } from '../support/lookUp';
 import { hashOf, SAMPLE, SAMPLE_SHA256 } from '../support/sandbox/records';
 import { bytes, html, stall } from '../support/sandbox/replies';
 import { formOf, itemsAt, type Stage } from './stage';
@@ -41,7 +42,8 @@ export function actions(stage: Stage) {
 
 	test('a hint reaches the editor', async () => {
 		const { api } = stage;
-		const lookUp = ours('Look Up', 'threatFox.indicator.lookUp', {
+		const lookUp = ours('Look Up', 'abuseCh.indicator.lookUp', {
+			...THREATFOX_ALONE,
 			source: 'field',
 			fieldName: 'host',
 			options: { outputField: 'intel' },
@@ -88,13 +90,13 @@ export function actions(stage: Stage) {
 	});
 
 	for (const [operation, parameter] of [
-		['ioc.search', 'searchTerm'],
-		['indicator.lookUp', 'value'],
+		['threatFox.ioc.search', 'searchTerm'],
+		['abuseCh.indicator.lookUp', 'value'],
 	])
 		test(`stopping an execution of ${operation} closes its requests`, async () => {
 			const { api, sandbox } = stage;
 			const term = `stalled-${parameter.toLowerCase()}.example`;
-			const node = ours('Node', `threatFox.${operation}`, { [parameter]: term });
+			const node = ours('Node', operation, { [parameter]: term });
 			const id = await api.activate(chain('Stalled', webhook(term, 'onReceived'), node));
 			let closed = false;
 			sandbox.failNext('search_ioc', (response) =>

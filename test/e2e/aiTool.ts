@@ -60,7 +60,7 @@ export function aiTool(stage: Stage) {
 
 		test(`Look Up works as a tool of agent version ${version}, a miss included`, async () => {
 			const lookUp = await agentWith(
-				ours('LookUp', 'threatFoxTool.indicator.lookUp', { value: FROM_MODEL }),
+				ours('LookUp', 'abuseChTool.indicator.lookUp', { value: FROM_MODEL, summarize: false }),
 				version,
 			);
 			assert.deepEqual(

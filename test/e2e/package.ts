@@ -53,7 +53,7 @@ for (const [name, sourceFor] of Object.entries(SOURCES)) {
 			chain(
 				'Lookup',
 				webhook('lookup'),
-				ours('Look Up', 'threatFox.indicator.lookUp', { value: 'c2[.]example' }),
+				ours('Look Up', 'abuseCh.indicator.lookUp', { value: 'c2[.]example' }),
 			),
 		);
 		const { verdict } = (await (await n8n.api.post('/webhook/lookup', {})).json()) as {

@@ -11,6 +11,7 @@ import {
 	pluck,
 	sandbox,
 } from '../support/engine/testBed';
+import { THREATFOX_ALONE } from '../support/lookUp';
 import { SIMILARITY, stamp, uuidOf, type IocRecord } from '../support/sandbox/records';
 import { bytes, ok } from '../support/sandbox/replies';
 import { describeRecorded, fileOf, filesIn, iso, SCHEMAS, serve } from './files';
@@ -216,8 +217,8 @@ describeRecorded('recorded answers', () => {
 				}));
 				const items = itemsOf([wellFormed.join('\n'), wellFormed.map(defang)]);
 				const json = await engine.json(
-					'threatFox.indicator.lookUp',
-					{ value: EACH, options: { searchIn } },
+					'abuseCh.indicator.lookUp',
+					{ ...THREATFOX_ALONE, value: EACH, options: { searchIn } },
 					{ items },
 				);
 				expect(pluck(json, 'verdict')).toEqual(Array(768).fill('listed'));
@@ -232,7 +233,7 @@ describeRecorded('recorded answers', () => {
 			);
 			expect(
 				pluck(
-					await engine.json('threatFox.indicator.extract', { text: EACH }, { items }),
+					await engine.json('abuseCh.indicator.extract', { text: EACH }, { items }),
 					'indicator',
 				),
 			).toEqual([...wellFormed, ...wellFormed]);

@@ -1,6 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { engine, pluck, sandbox } from '../support/engine/testBed';
+import { THREATFOX_ALONE } from '../support/lookUp';
 import { bytes } from '../support/sandbox/replies';
 import { zipOf } from '../support/sandbox/zip';
 import { describeRecorded, fileOf, filesIn, iso, serve } from './files';
@@ -106,10 +107,11 @@ describeRecorded('recorded exports', () => {
 			})),
 		);
 		const parameters = {
+			...THREATFOX_ALONE,
 			value: pluck(rows, 'ioc_value')!.join('\n'),
 			options: { searchIn: 'fullExport' },
 		};
-		expect(pluck(await engine.json('threatFox.indicator.lookUp', parameters), 'verdict')).toEqual(
+		expect(pluck(await engine.json('abuseCh.indicator.lookUp', parameters), 'verdict')).toEqual(
 			rows.map(() => 'listed'),
 		);
 	});

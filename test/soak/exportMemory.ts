@@ -5,6 +5,7 @@ import { removeUserFolder } from '../support/engine/environment';
 import { setTimeout as delay } from 'node:timers/promises';
 
 import { Engine } from '../support/engine/engine';
+import { THREATFOX_ALONE } from '../support/lookUp';
 import { manyIocs } from '../support/sandbox/bulk';
 import { Sandbox } from '../support/sandbox/server';
 
@@ -24,12 +25,13 @@ async function main() {
 	const sandbox = await Sandbox.start();
 	const engine = new Engine(sandbox.credential);
 	// Loads the libraries and their source maps, which are no part of the copy.
-	await engine.json('threatFox.indicator.lookUp', { value: 'a.b.example' });
+	await engine.json('abuseCh.indicator.lookUp', { ...THREATFOX_ALONE, value: 'a.b.example' });
 	await engine.json('yaraify.rule.downloadAll');
 	const before = await usedMb();
 
 	sandbox.threatFox.iocs = manyIocs(115_000, 180);
-	await engine.json('threatFox.indicator.lookUp', {
+	await engine.json('abuseCh.indicator.lookUp', {
+		...THREATFOX_ALONE,
 		value: 'a.example',
 		options: { searchIn: 'fullExport' },
 	});

@@ -1,5 +1,6 @@
 import { storedFile } from '../support/engine/engine';
 import { CONTINUE, EACH, itemsOf, locator, sandbox } from '../support/engine/testBed';
+import { THREATFOX_ALONE } from '../support/lookUp';
 import { stall } from '../support/sandbox/replies';
 import { engine, expectNoSecret, FAULTS, injectFaults, THROTTLES } from './faults';
 
@@ -8,8 +9,9 @@ test('of 2,000 lookups, each ends as one right result or one error', async () =>
 	for (const host of hosts.filter((_, at) => at % 4 === 0)) sandbox.threatFox.add(host);
 	const history = injectFaults([...FAULTS, stall], ({ body }) => String(body.search_term));
 	const { items, resultData } = await engine().run(
-		'threatFox.indicator.lookUp',
+		'abuseCh.indicator.lookUp',
 		{
+			...THREATFOX_ALONE,
 			source: 'field',
 			fieldName: 'value',
 			options: { maxConcurrency: 20, checkFalsePositives: false },

@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 
 import { binaryData, storedFile } from '../support/engine/engine';
 import { EACH, engine, itemsOf, sandbox } from '../support/engine/testBed';
+import { THREATFOX_ALONE } from '../support/lookUp';
 
 test('every limit is refused just over its size, without a retry, under a memory cap', async () => {
 	const flags = ['--max-old-space-size=400', '--expose-gc', '--import', 'tsx'];
@@ -48,8 +49,8 @@ test('exactly 100,000 indicators in one item are all answered', async () => {
 		Array.from({ length: 100_000 }, (_, at) => `host-${at}.example`).join('\n'),
 	]);
 	const json = await engine.json(
-		'threatFox.indicator.lookUp',
-		{ value: EACH, options: { searchIn: 'recentFeed' } },
+		'abuseCh.indicator.lookUp',
+		{ ...THREATFOX_ALONE, value: EACH, options: { searchIn: 'recentFeed' } },
 		{ items },
 	);
 	expect([json.length, json[99_999].indicator]).toEqual([100_000, 'host-99999.example']);

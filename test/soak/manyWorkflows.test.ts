@@ -11,6 +11,7 @@ import {
 	until,
 	useRealSleeps,
 } from '../support/engine/testBed';
+import { THREATFOX_ALONE } from '../support/lookUp';
 import { cutBody, html, reset, tooManyRequests } from '../support/sandbox/replies';
 import { seededRandom } from '../support/seeded';
 import { engine, expectNoSecret } from './faults';
@@ -73,8 +74,8 @@ test('30 executions and 3 triggers under one key keep every limit, and each inpu
 			? until(() => sandbox.bodies.some(({ search_term }) => search_term === hostsOf(run, 1)[0]))
 			: undefined;
 		const result = await engine().run(
-			'threatFox.indicator.lookUp',
-			{ value: EACH, options: { maxConcurrency: 20 } },
+			'abuseCh.indicator.lookUp',
+			{ ...THREATFOX_ALONE, value: EACH, options: { maxConcurrency: 20 } },
 			{ ...CONTINUE, items: itemsOf(hostsOf(run, size)), cancelWhen },
 		);
 		finished.push(run);

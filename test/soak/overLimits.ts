@@ -28,12 +28,12 @@ const recent = (reply: Reply): Case => ({
 	reply,
 });
 const extract = (text: string): Case => ({
-	operation: 'threatFox.indicator.extract',
+	operation: 'abuseCh.indicator.extract',
 	parameters: { text: '={{ $json.value }}' },
 	items: withValue(text),
 });
 const lookUp = (value: string | string[]): Case => ({
-	operation: 'threatFox.indicator.lookUp',
+	operation: 'abuseCh.indicator.lookUp',
 	parameters: { source: 'field', fieldName: 'value' },
 	items: withValue(value),
 });
@@ -57,8 +57,8 @@ const CASES: Record<string, () => Case | Promise<Case>> = {
 		items: await withSparseFile(100 * MB + 1),
 	}),
 	mail: async () => ({
-		operation: 'threatFox.indicator.lookUp',
-		parameters: { source: 'mail' },
+		operation: 'abuseCh.indicator.lookUp',
+		parameters: { source: 'file' },
 		items: await withSparseFile(50 * MB + 1),
 	}),
 	announcedAnswer: () =>

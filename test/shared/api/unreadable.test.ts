@@ -1,13 +1,14 @@
 import { CONTINUE, engine, pluck, sandbox, warnings } from '../../support/engine/testBed';
+import { THREATFOX_ALONE } from '../../support/lookUp';
 import { iocRecord, removalRecord } from '../../support/sandbox/records';
 import { ok } from '../../support/sandbox/replies';
 
 const bad = { id: '9', ioc: null };
 const good = (id: number) => iocRecord(id, `host-${id}.example`);
 const lookUp = async (value: string, options = {}) =>
-	(await engine.run('threatFox.indicator.lookUp', { value, options }, CONTINUE)).json.map(
-		(item) => item.verdict ?? item.error,
-	);
+	(
+		await engine.run('abuseCh.indicator.lookUp', { ...THREATFOX_ALONE, value, options }, CONTINUE)
+	).json.map((item) => item.verdict ?? item.error);
 
 test.each([bad, null, 'text', { ...good(1), id: 'x' }])(
 	'%j is left out of a list, and logged',

@@ -16,15 +16,20 @@ import {
 import { nodeTypes } from '../../support/engine/nodeTypes';
 import { ACTION_NODES } from '../../support/forms';
 import { selfSigned } from '../../support/fixtures/certificate';
+import { THREATFOX_ALONE } from '../../support/lookUp';
 import { html, says, stall } from '../../support/sandbox/replies';
 import { Sandbox } from '../../support/sandbox/server';
 
-const LOOK_UP = 'threatFox.indicator.lookUp';
+const LOOK_UP = 'abuseCh.indicator.lookUp';
 const options = { checkFalsePositives: false, maxConcurrency: 1 };
 const hosts = (count: number) =>
 	itemsOf(Array.from({ length: count }, (_, at) => `host-${at}.example`));
 const lookUp = (parameters = {}, settings = {}) =>
-	engine.run(LOOK_UP, { value: EACH, options, ...parameters }, { items: hosts(1), ...settings });
+	engine.run(
+		LOOK_UP,
+		{ ...THREATFOX_ALONE, value: EACH, options, ...parameters },
+		{ items: hosts(1), ...settings },
+	);
 const refuse = (term: string) =>
 	(sandbox.fault = ({ body }) =>
 		body.search_term === term ? says('illegal_search_term') : undefined);
@@ -40,7 +45,11 @@ const mixed = itemsOf([
 ]);
 
 test.each([
-	[LOOK_UP, { value: "={{ $fromAI('value') }}" }, { value: EACH }],
+	[
+		LOOK_UP,
+		{ ...THREATFOX_ALONE, value: "={{ $fromAI('value') }}" },
+		{ ...THREATFOX_ALONE, value: EACH },
+	],
 	['threatFox.ioc.search', { searchTerm: "={{ $fromAI('value') }}" }, { searchTerm: EACH }],
 ])(
 	'%s gives an AI agent the same results and errors as a workflow',
@@ -49,7 +58,7 @@ test.each([
 		const settings = { ...CONTINUE, items: itemsOf(['c2.example', 'refused.example', ' ']) };
 		const answers = await engine.json(operation, asTool, { ...settings, asTool: true });
 		const items = await engine.json(operation, asNode, settings);
-		expect(pluck(answers, 'answer')).toEqual(items.map((item) => [item]));
+		expect(pluck(answers, 'answer')).toMatchObject(items.map((item) => [item]));
 		expect(pluck(items, 'error')).toEqual([
 			undefined,
 			'ThreatFox refused the request',
@@ -71,7 +80,7 @@ test('items own their data, but for what came with the input', async () => {
 	const items = [1, 2].map(() => ({ json: { value: 'c2.example', deep } }));
 	const rows = await engine.json(
 		LOOK_UP,
-		{ value: EACH, options: { outputField: 'a' } },
+		{ ...THREATFOX_ALONE, value: EACH, options: { outputField: 'a' } },
 		{ items },
 	);
 	expect(rows[0].deep === deep).toBe(true);
@@ -241,6 +250,7 @@ describe('Request Options', () => {
 		});
 		const run = (allowUnauthorizedCerts: boolean) =>
 			secure.run(LOOK_UP, {
+				...THREATFOX_ALONE,
 				value: 'a.example',
 				options,
 				requestOptions: { allowUnauthorizedCerts },

@@ -10,6 +10,7 @@ import {
 	sandbox,
 	until,
 } from '../../support/engine/testBed';
+import { THREATFOX_ALONE } from '../../support/lookUp';
 import { AUTH_KEY, DAY, HOUR, iocRecord } from '../../support/sandbox/records';
 import {
 	html,
@@ -34,7 +35,11 @@ const many = (name: string, count: number, settings = {}) =>
 		},
 	);
 const lookUp = (parameters = {}, settings = {}) =>
-	engine.run('threatFox.indicator.lookUp', { value: 'c2.example', ...parameters }, settings);
+	engine.run(
+		'abuseCh.indicator.lookUp',
+		{ ...THREATFOX_ALONE, value: 'c2.example', ...parameters },
+		settings,
+	);
 const count = (query: string) => sandbox.queries.filter((sent) => sent === query).length;
 
 /** Holds the answers to a query, until each is let go with the reply given then. */
@@ -170,16 +175,16 @@ describe('a large answer', () => {
 	const miss = (parameters = {}) => lookUp({ value: 'unknown.example', ...parameters });
 
 	test('is kept for 5 minutes, even if the wall clock is set back or the machine sleeps', async () => {
-		const options = { searchIn: 'recentFeed', includeUrlhaus: true };
-		await Promise.all([lookUp({ options }), lookUp({ options })]);
-		await lookUp({ options });
+		const inFeeds = { services: ['threatfox', 'urlhaus'], options: { searchIn: 'recentFeed' } };
+		await Promise.all([lookUp(inFeeds), lookUp(inFeeds)]);
+		await lookUp(inFeeds);
 		expect(sandbox.queries.toSorted()).toEqual(['get_fplist', 'get_iocs', 'online.json']);
 		jumpWallClock(-2 * HOUR);
 		advanceClock(300_000);
-		await lookUp({ options });
+		await lookUp(inFeeds);
 		expect(sandbox.requests).toHaveLength(6);
 		jumpWallClock(HOUR);
-		await lookUp({ options });
+		await lookUp(inFeeds);
 		expect(sandbox.requests).toHaveLength(9);
 	});
 
