@@ -7,6 +7,8 @@ import {
 	engineWith,
 	pluck,
 	sandbox,
+	restartClock,
+	stopClock,
 	until,
 	useRealSleeps,
 } from '../support/engine/testBed';
@@ -185,6 +187,7 @@ describe('waiting', () => {
 	});
 
 	test('queued for ever is an error with the task id, after looks that get rarer', async () => {
+		stopClock();
 		sandbox.yaraify.scanMs = Infinity;
 		const { json } = await scan(sample, {}, CONTINUE);
 		expect(json).toMatchObject([
@@ -214,13 +217,16 @@ describe('waiting', () => {
 	});
 
 	test('cancelling ends the wait', async () => {
+		// With real sleeps on a stopped clock, the first look is not due before the cancellation.
 		useRealSleeps();
+		stopClock();
 		sandbox.yaraify.scanMs = Infinity;
 		await scan(
 			sample,
 			{},
 			{ cancelWhen: until(() => uploads().length === 1 && sandbox.open === 0) },
 		);
+		restartClock();
 		// This one takes its first look after the cancelled one would have.
 		await engine.run('yaraify.file.rescan', { hash: SAMPLE_SHA256, options: { waitTimeout: 1 } });
 		expect(pluck(sandbox.bodies, 'task_id')).not.toContain(uuidOf(2, 1));

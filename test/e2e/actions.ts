@@ -5,7 +5,7 @@ import { eventually } from '../support/host/processes';
 import { builtIn, chain, ours, webhook } from '../support/host/workflows';
 import { THREATFOX_ALONE } from '../support/lookUp';
 import { hashOf, SAMPLE, SAMPLE_SHA256 } from '../support/sandbox/records';
-import { bytes, html, stall } from '../support/sandbox/replies';
+import { bytes, html, says, stall } from '../support/sandbox/replies';
 import { formOf, itemsAt, type Stage } from './stage';
 
 export function actions(stage: Stage) {
@@ -18,12 +18,16 @@ export function actions(stage: Stage) {
 			options: { maxConcurrency: 2 },
 		});
 		await api.activate(chain('Routed', webhook('routed'), rows, search));
-		Object.assign(sandbox, { peakOpen: 0, latencyMs: 50 });
+		sandbox.peakOpen = 0;
+		// Answers are held until two are open, so the peak does not depend on timing.
+		sandbox.alwaysAnswer(async (response) => {
+			await eventually('two open requests', () => sandbox.peakOpen >= 2);
+			says('no_result')(response);
+		});
 		const before = sandbox.requests.length;
 		await api.post('/webhook/routed', {
 			rows: Array.from({ length: 40 }, (_, at) => ({ term: `term-${at % 8}` })),
 		});
-		sandbox.latencyMs = 0;
 		assert.deepEqual([sandbox.requests.length - before, sandbox.peakOpen], [8, 2]);
 	});
 

@@ -1,4 +1,12 @@
-import { CONTINUE, EACH, engine, itemsOf, pluck, sandbox } from '../../support/engine/testBed';
+import {
+	CONTINUE,
+	EACH,
+	engine,
+	itemsOf,
+	pluck,
+	sandbox,
+	stopClock,
+} from '../../support/engine/testBed';
 import { SAMPLE_SHA256 } from '../../support/sandbox/records';
 import { html, says } from '../../support/sandbox/replies';
 
@@ -7,6 +15,8 @@ const terms = (count: number) => itemsOf(Array.from({ length: count }, (_, at) =
 const refuse = (term: string) =>
 	(sandbox.fault = ({ body }) =>
 		body.search_term === term ? says('illegal_search_term') : undefined);
+
+beforeEach(stopClock);
 
 test('each item links to its own input, a failure goes to the error output, a repeat costs nothing', async () => {
 	refuse('refused');

@@ -10,8 +10,8 @@ import {
 	itemsOf,
 	pluck,
 	sandbox,
+	stopClock,
 	until,
-	useRealSleeps,
 } from '../../support/engine/testBed';
 import { nodeTypes } from '../../support/engine/nodeTypes';
 import { ACTION_NODES } from '../../support/forms';
@@ -43,6 +43,8 @@ const mixed = itemsOf([
 	[],
 	'192.0.2.1',
 ]);
+
+beforeEach(stopClock);
 
 test.each([
 	[
@@ -158,7 +160,6 @@ describe('a failure', () => {
 	});
 
 	test("under Batching is the item's error, and no unhandled rejection", async () => {
-		useRealSleeps();
 		const parameters = { value: '={{ $json.value }}', ...batching(1, 40) };
 		const { error } = await lookUp(parameters, {
 			items: itemsOf(['refused.example', 'a.example', 'b.example', 'c.example']),

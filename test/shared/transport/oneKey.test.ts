@@ -8,6 +8,7 @@ import {
 	jumpWallClock,
 	pluck,
 	sandbox,
+	stopClock,
 	until,
 } from '../../support/engine/testBed';
 import { THREATFOX_ALONE } from '../../support/lookUp';
@@ -49,6 +50,8 @@ function hold(query: string) {
 		request.query === query ? (response) => held.push((reply) => reply(response)) : undefined;
 	return held;
 }
+
+beforeEach(stopClock);
 
 describe('open requests', () => {
 	test('fifteen executions keep 20 open between them', async () => {
@@ -218,7 +221,7 @@ describe('a large answer', () => {
 
 	test('is given up when nobody waits any more', async () => {
 		sandbox.alwaysAnswer(stall);
-		await lookUp({}, { cancelWhen: until(() => sandbox.requests.length === 1) });
+		await lookUp({}, { cancelWhen: until(() => sandbox.requests.length > 0) });
 		await until(() => sandbox.open === 0);
 		sandbox.failNext();
 		expect((await lookUp()).json).toHaveLength(1);

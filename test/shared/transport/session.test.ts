@@ -11,8 +11,8 @@ import {
 	itemsOf,
 	pluck,
 	sandbox,
+	stopClock,
 	until,
-	useRealSleeps,
 } from '../../support/engine/testBed';
 import { AUTH_KEY } from '../../support/sandbox/records';
 import {
@@ -39,6 +39,8 @@ const many = (count: number, maxConcurrency?: number, options = {}) =>
 		{ searchTerm: EACH, options: maxConcurrency ? { maxConcurrency } : {} },
 		{ ...CONTINUE, items: terms(count), ...options },
 	);
+
+beforeEach(stopClock);
 
 test.each([
 	['a refusal', says('illegal_search_term', 'No good'), 'refused the request'],
@@ -97,7 +99,6 @@ describe('retries', () => {
 	});
 
 	test('a backoff holds no slot', async () => {
-		useRealSleeps();
 		sandbox.failNext(html(500));
 		await many(2, 1);
 		expect(pluck(sandbox.bodies, 'search_term')).toEqual(['term-0', 'term-1', 'term-0']);

@@ -26,7 +26,16 @@ export function advanceClock(ms: number) {
 /** Sets only the wall clock, as a wrong time server would. No time passes. */
 export const jumpWallClock = (ms: number) => void (ahead += ms);
 
-performance.now = () => realMonotonic() + monotonicAhead;
+let stoppedAt: { wall: number; monotonic: number } | undefined;
+
+/**
+ * For the rest of the test, only sleeps and `advanceClock` move the clock. The nodes then take
+ * turns and meet deadlines at the same points, however busy the machine is.
+ */
+export const stopClock = () => void (stoppedAt = { wall: realNow(), monotonic: realMonotonic() });
+export const restartClock = () => void (stoppedAt = undefined);
+
+performance.now = () => (stoppedAt?.monotonic ?? realMonotonic()) + monotonicAhead;
 
 /** A short sleep ends at once and moves the clock on, so backoffs and waits take no real time. */
 function skipSleep(wake: (...args: unknown[]) => void, ms = 0, ...args: unknown[]) {
@@ -42,7 +51,7 @@ export const useRealSleeps = () => void (global.setTimeout = realSetTimeout);
 
 beforeEach(async () => {
 	ahead = 0;
-	Date.now = () => realNow() + ahead;
+	Date.now = () => (stoppedAt?.wall ?? realNow()) + ahead;
 	global.setTimeout = skipSleep as typeof setTimeout;
 	logLines.length = 0;
 	sandbox = await Sandbox.start();
@@ -51,11 +60,16 @@ beforeEach(async () => {
 
 afterEach(async () => {
 	Date.now = realNow;
+	restartClock();
 	useRealSleeps();
 	await sandbox.stop();
 });
 
-afterAll(removeUserFolder);
+afterAll(() => {
+	// The worker's next test file gets the same `performance`.
+	performance.now = realMonotonic;
+	removeUserFolder();
+});
 
 export const engineWith = (credential: IDataObject) =>
 	new Engine({ ...sandbox.credential, ...credential });
