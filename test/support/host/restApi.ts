@@ -1,4 +1,3 @@
-// @ts-expect-error -- flatted has a CommonJS build, but declares its types as a module
 import { parse } from 'flatted';
 
 import type { IRunExecutionData } from 'n8n-workflow';
