@@ -1,4 +1,5 @@
 import { builtIn, ours, type WorkflowNode } from '../../support/host/workflows';
+import { THREATFOX_ALONE } from '../../support/lookUp';
 import { hashOf } from '../../support/sandbox/records';
 import { compare, target, tenfold } from './measure';
 import { CONCURRENCY, LATENCY_MS, ROUNDS, type Rig } from './rig';
@@ -18,7 +19,8 @@ const splitRows = builtIn('Rows', 'splitOut', 1, { fieldToSplitOut: 'body.rows' 
 const LOOK_UP_OPTIONS = { maxConcurrency: CONCURRENCY, checkFalsePositives: false };
 
 function lookUp(parameters: object, options = {}) {
-	return ours('Look Up', 'threatFox.indicator.lookUp', {
+	return ours('Look Up', 'abuseCh.indicator.lookUp', {
+		...THREATFOX_ALONE,
 		...parameters,
 		options: { ...LOOK_UP_OPTIONS, ...options },
 	});
@@ -60,13 +62,8 @@ export async function rows(rig: Rig) {
 		ours('Ask', operation, { ...parameters, options: { maxConcurrency: CONCURRENCY } });
 	const result = await compare('5,000 log rows, 250 distinct', ROUNDS, {
 		'Look Up, by field name': await through(byField('host'), verdicts),
-		"The abuse.ch node's Look Up, with ThreatFox alone": await through(
-			ours('Look Up', 'abuseCh.indicator.lookUp', {
-				source: 'field',
-				fieldName: 'host',
-				services: ['threatfox'],
-				options: LOOK_UP_OPTIONS,
-			}),
+		'Look Up, with One Result per Item': await through(
+			lookUp({ source: 'field', fieldName: 'host', summarize: true }),
 			{ verdict: 5000, last_seen: 500 },
 		),
 		'Look Up, by a bare expression': await through(lookUp({ value: HOST }), verdicts),
