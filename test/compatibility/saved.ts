@@ -24,11 +24,12 @@ export const savedWorkflow = (release: string, name: string): WorkflowFile =>
 export const isOurs = ({ type }: WorkflowNode) => type.startsWith('n8n-nodes-abusech.');
 
 function parametersOf(node: WorkflowNode, type: INodeTypeDescription, withDefaults: boolean) {
-	// n8n's server adds the poll times to a trigger's description.
-	const { pollTimes, ...own } = node.parameters as INodeParameters;
+	const given = node.parameters as INodeParameters;
+	// Only n8n's server declares a trigger's poll times.
+	const { pollTimes } = given;
 	return {
 		...(pollTimes && { pollTimes }),
-		...NodeHelpers.getNodeParameters(type.properties, own, withDefaults, false, node, type),
+		...NodeHelpers.getNodeParameters(type.properties, given, withDefaults, false, node, type),
 	} as INodeParameters;
 }
 
