@@ -1,13 +1,16 @@
 import { storedFile } from '../support/engine/engine';
 import { CONTINUE, EACH, itemsOf, locator, sandbox } from '../support/engine/testBed';
 import { THREATFOX_ALONE } from '../support/lookUp';
-import { stall } from '../support/sandbox/replies';
-import { engine, expectNoSecret, FAULTS, injectFaults, THROTTLES } from './faults';
+import { controlTimeouts, engine, expectNoSecret, FAULTS, injectFaults, THROTTLES } from './faults';
+
+afterEach(() => jest.restoreAllMocks());
 
 test('of 2,000 lookups, each ends as one right result or one error', async () => {
 	const hosts = Array.from({ length: 2000 }, (_, at) => `host-${at}.example`);
 	for (const host of hosts.filter((_, at) => at % 4 === 0)) sandbox.threatFox.add(host);
-	const history = injectFaults([...FAULTS, stall], ({ body }) => String(body.search_term));
+	const history = injectFaults([...FAULTS, controlTimeouts()], ({ body }) =>
+		String(body.search_term),
+	);
 	const { items, resultData } = await engine().run(
 		'abuseCh.indicator.lookUp',
 		{
@@ -15,7 +18,6 @@ test('of 2,000 lookups, each ends as one right result or one error', async () =>
 			source: 'field',
 			fieldName: 'value',
 			options: { maxConcurrency: 20, checkFalsePositives: false },
-			requestOptions: { timeout: 1000 },
 		},
 		{ ...CONTINUE, items: itemsOf(hosts) },
 	);
@@ -41,18 +43,14 @@ test.each([
 	],
 	['yaraify.file.scan', {}],
 ])('%s is repeated only after a throttle', async (operation, parameters) => {
-	const history = injectFaults([...FAULTS, stall], ({ body, parts }) =>
+	const history = injectFaults([...FAULTS, controlTimeouts()], ({ body, parts }) =>
 		String(body.iocs ?? parts[1]?.content ?? body.task_id),
 	);
 	const names = Array.from({ length: 150 }, (_, at) => `new-${at}.example`);
 	const items = await Promise.all(
 		names.map(async (value) => ({ json: { value }, binary: { data: await storedFile(value) } })),
 	);
-	const { json, resultData } = await engine().run(
-		operation,
-		{ ...parameters, requestOptions: { timeout: 1000 } },
-		{ ...CONTINUE, items },
-	);
+	const { json, resultData } = await engine().run(operation, parameters, { ...CONTINUE, items });
 
 	expect(json).toHaveLength(150);
 	const beforeRepeats = names.flatMap((name) => history.get(name)!.slice(0, -1));

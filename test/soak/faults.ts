@@ -1,3 +1,4 @@
+import * as transport from '../../nodes/shared/transport/exchange';
 import { logLines } from '../support/engine/engine';
 import { engineWith, sandbox } from '../support/engine/testBed';
 import { AUTH_KEY, CATALOG_TOKEN, hashOf } from '../support/sandbox/records';
@@ -39,6 +40,22 @@ export function injectFaults(faults: Reply[], subjectOf: (request: Received) => 
 		return fault;
 	};
 	return history;
+}
+
+/**
+ * Gives a reply that makes its request time out at once. No other request times out, however
+ * long a busy machine takes over it. `jest.restoreAllMocks` ends this.
+ */
+export function controlTimeouts(): Reply {
+	const timeouts: AbortController[] = [];
+	const { exchange } = transport;
+	const nextTimeout = jest.spyOn(AbortSignal, 'timeout');
+	jest.spyOn(transport, 'exchange').mockImplementation((helper, request, ...rest) => {
+		const at = timeouts.push(new AbortController()) - 1;
+		nextTimeout.mockReturnValueOnce(timeouts[at].signal);
+		return exchange(helper, { ...request, headers: { ...request.headers, timeout: at } }, ...rest);
+	});
+	return ({ req }) => timeouts[Number(req.headers.timeout)].abort();
 }
 
 export function expectNoSecret(...outputs: unknown[]) {

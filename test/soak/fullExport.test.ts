@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import { setTimeout as delay } from 'node:timers/promises';
 
 import { advanceClock, engine, jumpWallClock, sandbox } from '../support/engine/testBed';
 import { DAY, HOUR, stamp, type IocRecord } from '../support/sandbox/records';
@@ -20,12 +21,26 @@ const BAD_EXPORTS: Array<(iocs: IocRecord[]) => object[]> = [
 	olderThan(9),
 ];
 
+/** The faulty answers of the current step. */
+let faulty: ServerResponse[] = [];
+const overdue = new Set<AbortController>();
+
+function endOverdueWaits() {
+	if (!faulty.some((response) => !response.writableEnded && !response.destroyed)) return;
+	for (const wait of overdue) wait.abort(new DOMException('Timed out', 'TimeoutError'));
+	overdue.clear();
+}
+
 beforeEach(() => {
-	// A stall lasts real time, so the waits for answers are cut short.
+	// A stall lasts real time, so the waits for answers are cut short. They end only during a
+	// stall, or a busy machine would make a fault of a good answer.
 	const { timeout } = AbortSignal;
-	jest
-		.spyOn(AbortSignal, 'timeout')
-		.mockImplementation((ms) => timeout(ms > HOUR ? ms : Math.min(ms / 20, 500) | 0));
+	jest.spyOn(AbortSignal, 'timeout').mockImplementation((ms) => {
+		if (ms > HOUR) return timeout(ms);
+		const wait = new AbortController();
+		void delay(Math.min(ms / 20, 500)).then(() => (overdue.add(wait), endOverdueWaits()));
+		return wait.signal;
+	});
 });
 afterEach(() => jest.restoreAllMocks());
 
@@ -64,15 +79,15 @@ test.each([1, 2])(
 				get_iocs: random() < 0.15 ? oneOf(OUTAGES) : undefined,
 				get_fplist: random() < 0.15 ? oneOf(OUTAGES) : undefined,
 			};
-			const responses: ServerResponse[] = [];
+			faulty = [];
 			sandbox.fault = ({ query }) => {
 				const reply = replies[query];
-				return reply && ((response) => (responses.push(response), reply(response)));
+				return reply && ((response) => (faulty.push(response), reply(response), endOverdueWaits()));
 			};
 
 			const { caveat, names } = await pull();
 			// The next step is hours later, and a stall that outlived many would age the copies by days.
-			for (const response of responses) if (!response.writableEnded) response.destroy();
+			for (const response of faulty) if (!response.writableEnded) response.destroy();
 			expect([...old, ...(caveat ? [] : mustHave)].filter((name) => !names.has(name))).toEqual([]);
 			if (caveat) caveats++;
 			else expect(mustLack.filter((name) => names.has(name))).toEqual([]);

@@ -30,7 +30,7 @@ test('every limit is refused just over its size, without a retry, under a memory
 		typedList: refused('limit of 10 MB', 0),
 		indicatorsInText: refused('limit of 100,000 indicators', 0),
 		indicatorsInList: refused('limit of 100,000 indicators', 0),
-		mail: refused('limit of 50 MB', 0),
+		file: { verdict: 'incomplete', unchecked: [expect.objectContaining({ reason: 'too_large' })] },
 		results: refused('limit of 100,000 results', 1),
 	});
 	// Either 4 GB bomb, or the endless answer, would go far beyond this.

@@ -94,4 +94,4 @@ test('a search that never answers is given up, and holds no other rule back', as
 	sandbox.yaraify.scan('paper-kite-marker new');
 	sandbox.fault = ({ body }) => (body.search_term === 'tin_moth' ? stall : undefined);
 	expect(pluck(await trigger.poll(), 'matched_rules')).toEqual([['win_paperkite']]);
-}, 30_000);
+});

@@ -56,7 +56,7 @@ const CASES: Record<string, () => Case | Promise<Case>> = {
 		operation: 'yaraify.file.scan',
 		items: await withSparseFile(100 * MB + 1),
 	}),
-	mail: async () => ({
+	file: async () => ({
 		operation: 'abuseCh.indicator.lookUp',
 		parameters: { source: 'file' },
 		items: await withSparseFile(50 * MB + 1),
@@ -91,8 +91,14 @@ async function main() {
 		const { operation, parameters, reply, ...settings } = await make();
 		sandbox.requests = [];
 		sandbox.fault = () => reply;
-		const { error } = await new Engine(sandbox.credential).run(operation, parameters, settings);
-		outcomes[name] = { message: error?.message, requests: sandbox.requests.length };
+		const { error, json } = await new Engine(sandbox.credential).run(
+			operation,
+			parameters,
+			settings,
+		);
+		const [{ verdict, unchecked } = {}] = json;
+		const requests = sandbox.requests.length;
+		outcomes[name] = error ? { message: error.message, requests } : { verdict, unchecked };
 		gc!();
 	}
 	await sandbox.stop();
