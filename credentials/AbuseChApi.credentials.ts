@@ -11,6 +11,7 @@ import type {
 import { Credential, withoutApiPath } from '../nodes/shared/api/credential';
 import type { Meaning, Service } from '../nodes/shared/api/service';
 import { ACCOUNT_STATUSES, HTTP_STATUSES } from '../nodes/shared/api/statuses';
+import { ownNetworksField } from '../nodes/shared/policy/ownNetworks';
 import { SERVICES } from '../nodes/shared/services/registry';
 import { THREAT_FOX } from '../nodes/shared/services/threatFox/service';
 
@@ -75,6 +76,7 @@ export class AbuseChApi implements ICredentialType {
 			description:
 				"Optional. Unmasks matches of Malpedia's non-public YARA rules. It is sent to YARAify only when results are read.",
 		},
+		{ ...ownNetworksField.property, name: 'ownNetworks' },
 		...SERVICES.map(addressProperty),
 		{
 			displayName: 'Wire Names',

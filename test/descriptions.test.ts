@@ -174,7 +174,7 @@ test('the page of operations is up to date (npm run docs)', () => {
 });
 
 test.each([
-	['threatFox', {}, 'Look Up: Indicator'],
+	['threatFox', {}, 'Get Recent: IOC'],
 	['urlhaus', { resource: 'url', operation: 'getByHost' }, 'Get by Host: URL'],
 	['abuseChTrigger', { event: 'newIoc' }, 'New IOC'],
 ])('the canvas shows %s with the words that the user picked', (type, parameters, words) => {

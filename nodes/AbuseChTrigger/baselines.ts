@@ -1,7 +1,7 @@
 import { HOUR_MS } from '../shared/base/time';
 import type { SearchResult, Watch } from './event';
 import { TEXT_IDS } from './idCodec';
-import type { State } from './state';
+import { COMPLETE, ONLY_SEARCH, type State } from './state';
 
 /**
  * Which unseen records of a search are new.
@@ -11,17 +11,12 @@ import type { State } from './state';
  */
 type Baseline = { kind: 'pending' | 'dated'; time: number } | { kind: 'complete' };
 
-const ONLY_SEARCH = 'all';
-/** How `complete` is stored among the times of the `dated` baselines. */
-const COMPLETE = 0;
-
 function keyOf({ search }: SearchResult<unknown>): string {
 	return search === undefined ? ONLY_SEARCH : TEXT_IDS.keyOf(search);
 }
 
 export function baselineOf(state: State | undefined, result: SearchResult<unknown>): Baseline {
-	// Release 0.1.0 stored no baselines, and had one search for each event.
-	const { baselines = { [ONLY_SEARCH]: COMPLETE }, pending = {} } = state ?? { baselines: {} };
+	const { baselines = {}, pending = {} } = state ?? {};
 	const key = keyOf(result);
 	if (!(key in baselines))
 		return { kind: 'pending', time: pending[key] ?? result.newSince ?? Infinity };
@@ -41,7 +36,7 @@ export function nextBaselines(
 	state: State | undefined,
 	results: Array<SearchResult<unknown>>,
 	now: number,
-): Required<Pick<State, 'baselines' | 'pending'>> {
+): Pick<State, 'baselines' | 'pending'> {
 	const { baselines = {}, pending = {} } = (results.length === 0 && state) || {};
 	for (const result of results) {
 		const baseline = baselineOf(state, result);

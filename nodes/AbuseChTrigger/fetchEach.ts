@@ -1,3 +1,6 @@
+// eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- it is a dependency
+import { LRUCache } from 'lru-cache';
+
 import { asFailure, bulletList } from '../shared/base/failure';
 import { SECOND_MS } from '../shared/base/time';
 import type { Poll } from './event';
@@ -5,18 +8,9 @@ import type { Poll } from './event';
 /** The next poll is the retry, so one bad request cannot use up the others' time. */
 export const ONE_SHORT_TRY = { maxRetries: 0, timeoutMs: 10 * SECOND_MS };
 
-const MAX_REMEMBERED = 10_000;
-
 /** The turn in which each subject was last tried. It is in memory, since n8n saves no failed poll. */
-const lastTried = new Map<string, number>();
+const lastTried = new LRUCache<string, number>({ max: 10_000 });
 let tries = 0;
-
-function noteTry(name: string): void {
-	lastTried.delete(name);
-	lastTried.set(name, ++tries);
-	const [oldest] = lastTried.keys();
-	if (lastTried.size > MAX_REMEMBERED) lastTried.delete(oldest);
-}
 
 /**
  * Sends a request for each subject, and gives the results in the subjects' order. A subject that
@@ -44,7 +38,7 @@ export async function fetchEach<T, R>(
 			}
 			if (failure.kind === 'stopped') return;
 		}
-		noteTry(nameOf(subject));
+		lastTried.set(nameOf(subject), ++tries);
 	};
 	await Promise.all(subjects.toSorted((a, b) => rank(a) - rank(b)).map(attempt));
 	poll.failure &&= poll.failure.amend({}, `The next poll asks again for:${bulletList(failed)}`);

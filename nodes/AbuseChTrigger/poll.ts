@@ -97,13 +97,16 @@ export async function newItems<R>(
 	const { fresh, handled, allNew } = await findNew(poll, watch, results, memory);
 	const gap = gapReason(watch, memory.state, allNew);
 	const unreadable = results.flatMap((result) => result.unreadable);
-	let items: IDataObject[] = [];
-	for (let records = fresh, built = -1; built !== records.length;) {
-		built = records.length;
-		items = built > 0 ? await watch.toItems({ records, unreadable }, client) : [];
+	let records = fresh;
+	let items: IDataObject[];
+	// An overlapping poll may emit some of the records while their items are built.
+	for (;;) {
+		items = records.length > 0 ? await watch.toItems({ records, unreadable }, client) : [];
 		await nextTurn();
 		memory = store.load();
-		records = records.filter((record) => !memory.seen.has(watch.idOf(record)));
+		const unseen = records.filter((record) => !memory.seen.has(watch.idOf(record)));
+		if (unseen.length === records.length) break;
+		records = unseen;
 	}
 
 	for (const result of results) {

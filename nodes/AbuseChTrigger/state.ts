@@ -17,7 +17,6 @@ const stateSchema = z.object({
 	/** When the last poll that got a trustworthy answer began. */
 	lastGoodPoll: time,
 	buckets: z.array(z.object({ day: z.number().int().safe(), ids: z.string() })),
-	// Release 0.1.0 wrote none of the keys below, and 0.2.0 no `pending`.
 	/** The times of the baselines, by search. baselines.ts says what they mean. */
 	baselines: z.record(time).optional(),
 	pending: z.record(time).optional(),
@@ -26,11 +25,16 @@ const stateSchema = z.object({
 	checksum: z.string().optional(),
 });
 
-export type SavedState = z.infer<typeof stateSchema>;
-export type State = Omit<SavedState, 'version' | 'checksum'>;
+type SavedState = z.infer<typeof stateSchema>;
+export type State = Required<Omit<SavedState, 'version' | 'checksum'>>;
+
+/** The key of an event's one search among the baselines. */
+export const ONLY_SEARCH = 'all';
+/** How a complete baseline is stored among the times of the dated ones. */
+export const COMPLETE = 0;
 
 /** Damage can leave ids that are well-formed but wrong, and those would repeat records. */
-function checksumOf({ scope, buckets, baselines = {} }: State): string {
+function checksumOf({ scope, buckets, baselines = {} }: Omit<SavedState, 'version'>): string {
 	// A database may reorder the keys of an object.
 	const content = [
 		scope,
@@ -40,13 +44,20 @@ function checksumOf({ scope, buckets, baselines = {} }: State): string {
 	return sha256(JSON.stringify(content), 'base64url').slice(0, 8);
 }
 
+/** A state without baselines had one search, which had answered. */
+function migrated({ scope, lastGoodPoll, buckets, ...later }: SavedState): State {
+	const { baselines = { [ONLY_SEARCH]: COMPLETE }, pending = {}, revision = 0 } = later;
+	return { scope, lastGoodPoll, buckets, baselines, pending, revision };
+}
+
 /** The ids of another scope are not checked, since that event may pack them differently. */
-export function parseState(saved: unknown, scope: string, codec: IdCodec): SavedState | undefined {
+export function parseState(saved: unknown, scope: string, codec: IdCodec): State | undefined {
 	if (saved === undefined) return undefined;
 	const { data: state } = stateSchema.safeParse(saved);
 	if (state && (state.checksum === undefined || state.checksum === checksumOf(state))) {
 		const buckets = state.scope === scope ? state.buckets : [];
-		if (buckets.reduce((sum, { ids }) => sum + codec.count(ids), 0) <= MAX_IDS) return state;
+		if (buckets.reduce((sum, { ids }) => sum + codec.count(ids), 0) <= MAX_IDS)
+			return migrated(state);
 	}
 	// Starting over unasked would lose whatever came since the last poll, without a word.
 	throw new Failure(

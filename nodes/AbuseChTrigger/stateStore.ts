@@ -3,7 +3,7 @@ import type { IDataObject, IPollFunctions } from 'n8n-workflow';
 import { sha256 } from '../shared/base/digest';
 import { memoized } from '../shared/base/memoized';
 import { SeenSet, type Retention } from './seen';
-import { parseState, sealState, type SavedState, type State } from './state';
+import { parseState, sealState, type State } from './state';
 
 /** The saved state at one moment. An overlapping poll may change it whenever this one waits. */
 export interface Memory {
@@ -41,7 +41,7 @@ export class StateStore {
 		this.backupKey = `abuseChTrigger:${this.name}`;
 	}
 
-	private newest(): SavedState | undefined {
+	private newest(): State | undefined {
 		const { host, scope } = this;
 		const { codec } = this.retention;
 		const own = parseState(host.getWorkflowStaticData('node').seen, scope, codec);

@@ -57,6 +57,7 @@ describe('what a list holds', () => {
 				text: '192.0.2.9\n192.0.2.8\n198.51.100.77\n192.0.2.4\n',
 				count: 4,
 				dropped: { too_old: 1, low_confidence: 1, other_type: 2 },
+				skipped: [],
 				sources: ['threatfox', 'urlhaus'],
 			},
 		]);
@@ -104,7 +105,10 @@ describe('what a list holds', () => {
 	});
 
 	test('popular hosts and compromised sites are left out, but not a file on them', async () => {
-		const compromised = (value: string): [string, object] => [value, { is_compromised: true }];
+		const compromised = (value: string): [string, object] => [
+			value,
+			{ is_compromised: true, threat_type: 'payload_delivery' },
+		];
 		const popular = ['www.google.com', 'https://github.com', 'https://github.com/#a', '8.8.8.8:53'];
 		const sites = ['shop.example', 'https://shop.example/'];
 		const kept = ['https://github.com/a/b.exe', 'http://1.1.1.1/a', 'someone.github.io'];
@@ -269,6 +273,7 @@ describe('text formats', () => {
 			const hits = {
 				name: dnsQuery('bad.example'),
 				subdomain: dnsQuery('WWW.Bad.Example'),
+				likeAllowed: dnsQuery('myvpn.bad.example'),
 				serverName: tlsHello('cdn.Bad.example'),
 				hostHeader: httpRequest('bad.example:8000', '/', 8000),
 				addressAndPort: connection('192.0.2.9', 443),
@@ -283,6 +288,9 @@ describe('text formats', () => {
 				nameAsPrefix: dnsQuery('bad.example.test'),
 				otherServerName: tlsHello('notbad.example'),
 				hostOfUrl: dnsQuery('files.example'),
+				allowedName: dnsQuery('a.VPN.bad.example'),
+				allowedServerName: tlsHello('vpn.bad.example'),
+				allowedHost: httpRequest('vpn.bad.example', '/'),
 				otherPort: connection('192.0.2.9', 444),
 				otherAddress: connection('192.0.2.90', 443),
 				longerPath: httpRequest('198.51.100.77:8080', '/bin.sh2', 8080),
@@ -316,7 +324,15 @@ describe('text formats', () => {
 							'-c',
 							file('suricata.yaml', `%YAML 1.1\n---\n${JSON.stringify(settings, null, 1)}\n`),
 						],
-						...['-S', file('list.rules', String((await list('suricata')).text))],
+						...[
+							'-S',
+							file(
+								'list.rules',
+								String(
+									(await list('suricata', { filters: { allowlist: 'vpn.bad.example' } })).text,
+								),
+							),
+						],
 						...['-r', file('traffic.pcap', captureOf(Object.values(flows), firstPort))],
 						...['-l', folder, '-k', 'none', '--runmode', 'single', '--init-errors-fatal'],
 					],

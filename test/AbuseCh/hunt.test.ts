@@ -137,12 +137,9 @@ test.each<[string, string[], string[]]>([
 });
 
 test.each([
-	[{}, ['a:2 c2.example', 'a:3 192.0.2.15']],
-	[
-		{ options: { matchSubdomains: true, minConfidence: 75 } },
-		['a:1 x.c2.example', 'a:2 c2.example'],
-	],
-	[{ searchIn: 'recentFeed', options: { allowlist: 'c2.example' } }, ['a:3 192.0.2.15']],
+	[{}, ['a:1 x.c2.example', 'a:2 c2.example']],
+	[{ options: { matchSubdomains: false, minConfidence: 0 } }, ['a:2 c2.example', 'a:3 192.0.2.15']],
+	[{ searchIn: 'recentFeed', options: { allowlist: 'x.c2.example' } }, ['a:2 c2.example']],
 ])('judges as Look Up does with %j', async (parameters, expected) => {
 	const summary = await hunt({ a: 'x.c2.example\nc2.example\n192.0.2.15' }, parameters);
 	expect(places(summary)).toEqual(expected);

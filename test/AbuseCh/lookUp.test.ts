@@ -48,13 +48,13 @@ describe('with no option set', () => {
 	});
 
 	test('the message gives the port, the confidence, the last sighting and a compromised host', async () => {
-		const times = { first_seen: '2026-01-01 00:00:00 UTC', last_seen: '2026-02-03 10:00:00 UTC' };
+		const times = { first_seen: daysAgo(100), last_seen: daysAgo(3) };
 		sandbox.threatFox.add('203.0.113.9:4444', { ...times, is_compromised: true });
 		const summary = await summaryOf({ source: 'item' }, { dest_ip: '203.0.113.9', link: DROP });
 		expect(summary).toMatchObject({ is_compromised: true });
 		expect(String(summary.text).split('\n')).toEqual([
 			'Listed by abuse.ch. Indicators: 2 listed.',
-			'- 203(.)0(.)113(.)9: listed, PaperKite, port 4444, confidence 75, last seen 2026-02-03, compromised host, in destˍip https://threatfox.abuse.ch/ioc/107/',
+			`- 203(.)0(.)113(.)9: listed, PaperKite, port 4444, confidence 75, last seen ${times.last_seen.slice(0, 10)}, compromised host, in destˍip https://threatfox.abuse.ch/ioc/107/`,
 			'- hxxps(:)//shared(.)example/u/Drop(.)exe: listed, malware download, online now, in link https://urlhaus.abuse.ch/url/502/',
 			'Sources: ThreatFox, last 6 months; URLhaus, all time.',
 		]);
@@ -71,14 +71,18 @@ test.each([
 	['198.51.100.77:22', {}, 'related other_port'],
 	['http://198.51.100.77:8080/other', {}, 'related same_host'],
 	['https://files.example/other', {}, 'related same_host'],
-	['a.c2.example', {}, 'related parent_domain'],
+	['a.c2.example', {}, 'listed'],
+	['a.c2.example', { matchSubdomains: false }, 'related parent_domain'],
+	['https://myfiles.example/contact', {}, 'related compromised_site'],
+	['myfiles.example', { includeCompromisedSites: true }, 'listed'],
+	['192.0.2.15', { minConfidence: 0 }, 'listed'],
 	['parent.example', {}, 'related subdomain'],
-	['192.0.2.15', { minConfidence: 75 }, 'related low_confidence'],
-	['stale.example', { maxAgeDays: 90 }, 'related too_old'],
-	['stale.example', {}, 'listed'],
-	['seen-again.example', { maxAgeDays: 90 }, 'listed'],
-	['http://203.0.113.4/online', { maxAgeDays: 90 }, 'listed'],
-	['http://203.0.113.4/offline', { maxAgeDays: 90 }, 'related too_old'],
+	['192.0.2.15', {}, 'related low_confidence'],
+	['stale.example', {}, 'related too_old'],
+	['stale.example', { maxAgeDays: 0 }, 'listed'],
+	['seen-again.example', {}, 'listed'],
+	['http://203.0.113.4/online', {}, 'listed'],
+	['http://203.0.113.4/offline', {}, 'related too_old'],
 	[hashOf('sha256', ERROR_PAGE), {}, 'related weak_match'],
 	['a.example', {}, 'not_listed'],
 ])('%s with %j is %s', async (value, options, expected) => {
@@ -116,13 +120,6 @@ describe.each(['service', 'fullExport'])('popular hosts with searchIn %s', (sear
 		['phish@example.org', 'listed'],
 	])('%s is %s', async (value, expected) => {
 		expect(await verdicts(value, { searchIn, matchSubdomains: true })).toEqual([expected]);
-	});
-
-	test('version 1 of the ThreatFox node has no such rule', async () => {
-		const parameters = { value: 'example.com', options: { searchIn } };
-		expect(pluck(await engine.json('threatFox.indicator.lookUp', parameters), 'verdict')).toEqual([
-			'listed',
-		]);
 	});
 });
 
@@ -265,20 +262,8 @@ describe('the budget', () => {
 			complete: false,
 			counts: { related: 3, incomplete: 47 },
 		});
-		expect(sandbox.queries.filter((query) => query === 'url')).toHaveLength(12);
-	});
-
-	test('only warns in version 1 of the ThreatFox node', async () => {
-		const text = `${links(200, (at) => `host-${at}.example`)} c2.example`;
-		const { json, hints } = await engine.run('threatFox.indicator.lookUp', {
-			source: 'text',
-			text,
-			summarize: true,
-		});
-		expect([json[0].verdict, hints]).toEqual([
-			'listed',
-			[expect.stringContaining('over 200 lookups')],
-		]);
+		// Four spellings of each URL, and of the site's root.
+		expect(sandbox.queries.filter((query) => query === 'url')).toHaveLength(16);
 	});
 });
 

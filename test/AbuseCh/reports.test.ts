@@ -1,8 +1,8 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { asHtml, asMarkdown } from '../../nodes/shared/report/document';
+import { render } from '../../nodes/shared/report/render';
 import { Dossier } from '../../nodes/AbuseCh/indicator/investigation/dossier';
-import type { Outcome } from '../../nodes/AbuseCh/indicator/investigation/investigation';
+import type { Investigated } from '../../nodes/AbuseCh/indicator/investigation/investigation';
 import { reportOn } from '../../nodes/AbuseCh/indicator/investigation/report';
 import { countIocs } from '../../nodes/AbuseCh/statistics/count';
 import { digestOf } from '../../nodes/AbuseCh/statistics/digest';
@@ -368,9 +368,9 @@ test('no outside text gives a report live markup or a clickable indicator', asyn
 			unchecked: [{ name: a, reason: 'failed' }],
 			failures: [{ message: b }],
 			excluded: new Map(),
-		} as unknown as Outcome);
+		} as unknown as Investigated);
 		const digest = digestOf(await countIocs([raw], false, 7), { isFiltered: false });
-		const [markdown, page] = [asMarkdown(report), asHtml(report)].map((form) =>
+		const [markdown, page] = [render(report, 'markdown'), render(report, 'html')].map((form) =>
 			form.replace(OWN_LINK, ''),
 		);
 

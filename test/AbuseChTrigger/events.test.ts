@@ -297,7 +297,7 @@ describe('taskProcessed', () => {
 
 test('a Look Up after a new false positive knows of it', async () => {
 	const verdict = async () =>
-		(await engine.json('threatFox.indicator.lookUp', { value: 'c2.example' }))[0].verdict;
+		(await engine.json('abuseCh.indicator.lookUp', { value: 'c2.example' }))[0].verdict;
 	const trigger = await started({ event: 'newFalsePositive' });
 	expect(await verdict()).toBe('listed');
 	sandbox.hunting.remove('c2.example');

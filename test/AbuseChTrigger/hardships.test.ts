@@ -300,6 +300,23 @@ describe('Check Still Listed', () => {
 			'c2.example',
 			true,
 		],
+		['URLhaus, which has it online', '198.51.100.77:443', [], '198.51.100.77', true],
+		[
+			'a hacked site',
+			'shop.example',
+			[
+				[
+					'shop.example',
+					{
+						first_seen: '2099-01-01 00:00:00 UTC',
+						is_compromised: true,
+						threat_type: 'payload_delivery',
+					},
+				],
+			],
+			'shop.example',
+			false,
+		],
 		['only a subdomain', 'c2.example', [['a.c2.example', {}]], 'c2.example', false],
 		[
 			'nothing, for a URL',

@@ -41,7 +41,7 @@ test.each([
 		'https://shop.example/a',
 		'192.0.2.9:80',
 	])
-		threatFox.add(value, { is_compromised: true });
+		threatFox.add(value, { is_compromised: true, threat_type: 'payload_delivery' });
 	const kept = threatFox.iocs
 		.slice(before)
 		.map(({ ioc }) => ioc)
@@ -100,8 +100,9 @@ describe('exports', () => {
 		sandbox.threatFox.add('abc', { ioc_type: 'ja4' });
 		const [list] = await recent({ output: 'blocklist', limit: 1 });
 		expect(list).toEqual({
-			ips: ['192.0.2.1', '192.0.2.15'],
-			domains: ['c2.example', 'myfiles.example'],
+			ips: ['192.0.2.1'],
+			domains: ['c2.example'],
+			dropped: { compromised_site: 1, email: 1, low_confidence: 1, malformed: 2, private: 1 },
 			urls: ['https://files.example/u/a.exe'],
 			hashes: ['ab'.repeat(32)],
 			skipped: expect.any(Array),
@@ -131,7 +132,18 @@ describe('exports', () => {
 	});
 
 	test.each([
-		['blocklist', { ips: [], domains: [], urls: [], hashes: [], skipped: [], truncated: false }],
+		[
+			'blocklist',
+			{
+				ips: [],
+				domains: [],
+				urls: [],
+				hashes: [],
+				dropped: { filtered: 6 },
+				skipped: [],
+				truncated: false,
+			},
+		],
 		['stix', { type: 'bundle', id: expect.stringMatching(/^bundle--/) }],
 		['misp', { Event: expect.objectContaining({ Attribute: [] }) }],
 	])('an empty list gives one empty %s', async (output, empty) => {
@@ -297,7 +309,7 @@ describe('a family', () => {
 			expect(
 				await byFamily('elf.tinmoth', { output: 'list', listFormat: 'domains' }),
 			).toMatchObject([{ count, truncated: false }]);
-			expect(sandbox.requests.length).toBeLessThan(stray ? 30 : 15);
+			expect(sandbox.requests.length).toBeLessThan(stray ? 30 : 16);
 		},
 	);
 

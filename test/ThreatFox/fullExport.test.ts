@@ -1,3 +1,4 @@
+import { lookUpResults } from '../AbuseCh/perIndicator';
 import { logLines } from '../support/engine/engine';
 import {
 	advanceClock,
@@ -30,14 +31,17 @@ import { zipOf } from '../support/sandbox/zip';
 const GET_ALL = 'threatFox.ioc.getAll';
 const EXPORT = 'full.json.zip';
 const FIVE_MINUTES = 300_000;
+/** These tests are about the copy, so the policy keeps all. */
+const ANY = { minConfidence: 0, maxAgeDays: 0 };
+const filters = { ...ANY, excludeCompromisedSites: false };
 const pull = async (output = 'list') =>
-	(await engine.json(GET_ALL, { output, listFormat: 'domains' }))[0];
+	(await engine.json(GET_ALL, { output, listFormat: 'domains', filters }))[0];
 const domains = async () =>
 	String((await pull()).text)
 		.trim()
 		.split('\n');
 const lookUp = (value: string) =>
-	engine.json('threatFox.indicator.lookUp', { value, options: { searchIn: 'fullExport' } });
+	lookUpResults({ value, options: { ...ANY, searchIn: 'fullExport' } });
 const downloads = () => sandbox.queries.filter((query) => query === EXPORT).length;
 const ALL = ['c2.example', 'myfiles.example', 'old.example'];
 
@@ -79,7 +83,7 @@ test('one copy serves lists and Look Up, several at once, and no value is sent',
 		lookUp('old.example a.old.example new.example'),
 		domains(),
 	]);
-	expect([list, pluck(results, 'verdict')]).toEqual([ALL, ['listed', 'related', 'not_listed']]);
+	expect([list, pluck(results, 'verdict')]).toEqual([ALL, ['listed', 'listed', 'not_listed']]);
 	await domains();
 	expect(sandbox.queries.toSorted()).toEqual([EXPORT, 'get_fplist', 'get_iocs']);
 });
@@ -164,7 +168,7 @@ test('a copy serves for 7 days, also when the whole service is down, and no long
 		summarize: true,
 		options: { searchIn: 'fullExport', checkFalsePositives: false },
 	};
-	expect(pluck(await engine.json('threatFox.indicator.lookUp', parameters), 'text')).toEqual([
+	expect(pluck(await lookUpResults(parameters), 'text')).toEqual([
 		expect.stringContaining('may lack the IOCs of the last 162 h'),
 	]);
 	pass(9 * HOUR);

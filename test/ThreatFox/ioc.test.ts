@@ -278,6 +278,7 @@ describe('dropdowns', () => {
 		]);
 		const parameters = { resource: 'ioc', operation: 'submit', threatType: 'cc_skimming' };
 		expect(pluck(await engine.dropdown('threatFox', 'getIocTypes', parameters), 'value')).toEqual([
+			'auto',
 			'domain',
 		]);
 	});

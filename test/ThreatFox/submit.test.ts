@@ -234,7 +234,6 @@ test.each([
 });
 
 describe('version 2', () => {
-	const V2 = { typeVersion: 2 };
 	const MD5 = 'cd'.repeat(16);
 	const mixed = {
 		iocType: 'auto',
@@ -243,7 +242,7 @@ describe('version 2', () => {
 	const sent = () => submissions().map((body) => [body.threat_type, body.ioc_type, body.iocs]);
 
 	test('Automatic sends one request for each type, and gives one receipt', async () => {
-		expect((await submit(mixed, V2)).json).toEqual([
+		expect((await submit(mixed)).json).toEqual([
 			{
 				accepted: ['new.example', '192.0.2.9:80', MD5, 'http://new.example/a'],
 				ignored: [],
@@ -257,7 +256,7 @@ describe('version 2', () => {
 			['payload', 'md5_hash', [MD5]],
 			['botnet_cc', 'url', ['http://new.example/a']],
 		]);
-		expect((await submit({ ...mixed, options: { dryRun: true } }, V2)).json).toHaveLength(4);
+		expect((await submit({ ...mixed, options: { dryRun: true } })).json).toHaveLength(4);
 	});
 
 	test.each([
@@ -265,7 +264,7 @@ describe('version 2', () => {
 		[{ iocs: 'new.example, a@bad.example' }, 'IOC Type must name the header'],
 		[{ threatType: 'cc_skimming' }, 'but not ip:port'],
 	])('Automatic sends nothing of %j', async (parameters, cause) => {
-		expect((await submit({ ...mixed, ...parameters }, V2)).error?.description).toContain(cause);
+		expect((await submit({ ...mixed, ...parameters })).error?.description).toContain(cause);
 		expect(submissions()).toEqual([]);
 	});
 
@@ -273,11 +272,11 @@ describe('version 2', () => {
 		let refusals = 2;
 		sandbox.fault = ({ body }) =>
 			body.ioc_type === 'md5_hash' && refusals-- > 0 ? says('illegal_ioc_type') : undefined;
-		expect((await submit(mixed, V2)).error?.description).toMatch(
+		expect((await submit(mixed)).error?.description).toMatch(
 			/Already published:<br>- Item 0: new\.example, 192\.0\.2\.9:80$/,
 		);
 		sandbox.requests = [];
-		await submit(mixed, { ...V2, retryOnFail: true, waitBetweenTries: 1 });
+		await submit(mixed, { retryOnFail: true, waitBetweenTries: 1 });
 		expect(pluck(submissions(), 'ioc_type')?.join()).toBe('domain,ip:port,md5_hash,md5_hash,url');
 	});
 
@@ -288,27 +287,41 @@ describe('version 2', () => {
 		['url', WRAPPERS.safeLinks('https://bad.example/a'), 'is a rewritten link'],
 		['url', 'ftp://user:secret@bad.example/a', 'holds a password'],
 		['url', 'https://bad.example/login?user=a&Password=secret', 'holds a password'],
+		['url', 'https://store.example/a.exe?sv=1&sig=SECRET', 'a token or a signature'],
+		['url', 'https://bad.example/a?access_token=abc', 'a token or a signature'],
+		['url', 'https://bad.example/a?X-Amz-Signature=0f3a', 'a token or a signature'],
+		['url', 'https://bad.example/a?next=%2Fb%3FapiKey%3Dabc', 'a token or a signature'],
+		[
+			'url',
+			'https://bad.example/#t=eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbm4ifQ.c2ln',
+			'a token or a signature',
+		],
 		['url', 'https://bad.example/#j.green@corp.example', 'holds an e-mail address'],
 		['url', 'https://bad.example/?u=J.Green%2540Corp%252Eexample', 'holds an e-mail address'],
 		['url', `https://bad.example/a/${btoa('j.green@corp.example')}`, 'holds an e-mail address'],
-	])('as %s, %s needs Allow Risky Values, but not in version 1', async (iocType, iocs, cause) => {
-		const { error } = await submit({ iocType, iocs }, V2);
-		expect(error?.description).toMatch(new RegExp(`Allow Risky Values.*${cause}`));
+	])('as %s, %s needs Allow Risky Values, in every version', async (iocType, iocs, cause) => {
+		for (const typeVersion of [1, 2]) {
+			const { error } = await submit({ iocType, iocs }, { typeVersion });
+			expect(error?.description).toMatch(new RegExp(`Allow Risky Values.*${cause}`));
+		}
 		expect(sandbox.requests).toEqual([]);
-		await submit({ iocType, iocs, options: { allowRisky: true } }, V2);
-		await submit({ iocType, iocs });
+		for (const typeVersion of [1, 2])
+			await submit({ iocType, iocs, options: { allowRisky: true } }, { typeVersion });
 		expect(submissions()).toHaveLength(2);
 	});
 
 	test('a file on a popular host, and an @ that is no e-mail address, are not risky', async () => {
-		const iocs = ['github.com/a/b.exe', 'a.example/logo@2x.png', 'a.example/npm/b@1.2.3/@c.de'].map(
-			(url) => `https://${url}`,
-		);
-		expect((await submit({ iocType: 'url', iocs }, V2)).json).toMatchObject([{ accepted: iocs }]);
+		const iocs = [
+			'github.com/a/b.exe',
+			'a.example/logo@2x.png',
+			'a.example/?design=1&monkey=2&code=us',
+			'a.example/npm/b@1.2.3/@c.de',
+		].map((url) => `https://${url}`);
+		expect((await submit({ iocType: 'url', iocs })).json).toMatchObject([{ accepted: iocs }]);
 	});
 
 	test('Allow Risky Values does not let a public suffix through', async () => {
-		const { error } = await submit({ iocs: 'github.io', options: { allowRisky: true } }, V2);
+		const { error } = await submit({ iocs: 'github.io', options: { allowRisky: true } });
 		expect(error?.description).toContain('is a public suffix');
 	});
 });

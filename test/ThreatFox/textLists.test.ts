@@ -44,9 +44,9 @@ beforeEach(() => {
 });
 
 test.each([
-	['ips', ['192.0.2.1', '192.0.2.15'], 2],
-	['domains', ['c2.example', 'myfiles.example'], 8],
-	['hosts', ['0.0.0.0 c2.example', '0.0.0.0 myfiles.example'], 8],
+	['ips', ['192.0.2.1'], 5],
+	['domains', ['c2.example'], 8],
+	['hosts', ['0.0.0.0 c2.example'], 8],
 	[
 		'urls',
 		['http://!x@b.example/a', 'http://files.example/u/a.exe', 'https://files.example/u/a.exe'],
@@ -58,6 +58,7 @@ test.each([
 	expect(await list(format)).toEqual({
 		text: `${lines.join('\n')}\n`,
 		count: lines.length,
+		dropped: expect.objectContaining({ other_type: expect.any(Number) }),
 		skipped: Array(skipped).fill(expect.objectContaining({ reason: expect.any(String) })),
 		truncated: false,
 	});
@@ -79,7 +80,7 @@ test('a blocklist skips the same', async () => {
 });
 
 test('a list under Minimum Entries is an error', async () => {
-	await expect(list('ips', { minEntries: 3 })).rejects.toThrow('It has 2 of 3');
+	await expect(list('ips', { minEntries: 3 })).rejects.toThrow('It has 1 of 3');
 	await expect(list('ips', { filters: { tags: 'none' } })).rejects.toThrow("'Minimum Entries'");
 	expect(await list('ips', { filters: { tags: 'none' }, minEntries: 0 })).toMatchObject({
 		count: 0,
@@ -97,11 +98,11 @@ describe('a zone', () => {
 		])
 			sandbox.threatFox.add(name);
 	});
-	const names = ['_a.b.example', LONGEST, 'c2.example', 'myfiles.example'];
+	const names = ['_a.b.example', LONGEST, 'c2.example'];
 
 	test('covers each domain and its subdomains, and holds no policy of an IOC', async () => {
 		const { text, count } = await list('rpz');
-		expect(count).toBe(4);
+		expect(count).toBe(3);
 		expect(String(text).split('\n').slice(3, -1)).toEqual(
 			names.flatMap((name) => [`${name} CNAME .`, `*.${name} CNAME .`]),
 		);
@@ -117,7 +118,7 @@ describe('a zone', () => {
 				encoding: 'utf8',
 			});
 		const text = String((await list('rpz')).text);
-		expect(load(text).match(/CNAME\s+\.$/gm)).toHaveLength(8);
+		expect(load(text).match(/CNAME\s+\.$/gm)).toHaveLength(6);
 		expect(() => load(`${text}*.d${LONGEST} CNAME .\n`)).toThrow();
 	});
 });

@@ -183,7 +183,8 @@ test('the online list is one download in 5 minutes, without the header, and neve
 		'198.51.100.77:8080/bin.sh\nShared.example/u/Drop.exe\n',
 	]);
 	await list();
-	expect(sandbox.requests.map(({ route, headers }) => [route, headers['auth-key']])).toEqual([
+	const toUrlhaus = sandbox.requests.filter(({ service }) => service === 'urlhaus');
+	expect(toUrlhaus.map(({ route, headers }) => [route, headers['auth-key']])).toEqual([
 		[`/v2/files/exports/${AUTH_KEY}/online.json`, undefined],
 	]);
 	advanceClock(300_000);

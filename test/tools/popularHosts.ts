@@ -6,11 +6,14 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+import { parentsOf } from '../../nodes/shared/indicators/parse/domain';
+import { registrableDomain } from '../../nodes/shared/indicators/parse/publicSuffix';
+
 const TARGET = join(__dirname, '../../nodes/shared/policy/popularHostData.json');
 
-const NAME_LISTS = ['tranco10k', 'majestic_million', 'cisco_top5k', 'url-shortener'];
+const NAME_LISTS = ['tranco10k', 'majestic_million', 'cisco_top20k', 'url-shortener'];
 /** Cloud providers' ranges are left out on purpose, since real C2 servers stand in them. */
-const RANGE_LISTS = ['cloudflare', 'fastly', 'microsoft-office365-ip'];
+const RANGE_LISTS = ['cloudflare', 'fastly', 'microsoft-office365-ip', 'telegram-ips'];
 
 interface WarningList {
 	name: string;
@@ -31,13 +34,19 @@ function read(name: string): WarningList {
 const entriesOf = (lists: WarningList[]) =>
 	[...new Set(lists.flatMap(({ list }) => list.map((entry) => entry.toLowerCase())))].sort();
 
+/** A listed domain covers its subdomains, so one that has a popular name under it is popular too. */
+function withParents(name: string) {
+	const top = registrableDomain(name) ?? name;
+	return [name, ...parentsOf(name).filter((parent) => parent.length >= top.length)];
+}
+
 const [nameLists, rangeLists] = [NAME_LISTS.map(read), RANGE_LISTS.map(read)];
 const data = {
 	credit:
-		"From MISP's warning lists (https://github.com/MISP/misp-warninglists, CC0), whose data comes from Tranco, Majestic, Cisco Umbrella, Cloudflare, Fastly and Microsoft.",
+		"From MISP's warning lists (https://github.com/MISP/misp-warninglists, CC0), whose data comes from Tranco, Majestic, Cisco Umbrella, Cloudflare, Fastly, Microsoft and Telegram.",
 	generatedBy: 'test/tools/popularHosts.ts',
 	lists: [...nameLists, ...rangeLists].map(({ name, version }) => `${name}, version ${version}`),
 	ranges: entriesOf(rangeLists),
-	names: entriesOf(nameLists),
+	names: [...new Set(entriesOf(nameLists).flatMap(withParents))].sort(),
 };
 writeFileSync(TARGET, `${JSON.stringify(data, null, '\t')}\n`);

@@ -4,13 +4,13 @@ import {
 	multiChoiceField,
 	numberField,
 	shownWhen,
-	switchField,
 	type Values,
 } from '../../shared/fields/field';
-import { FILTERS, maxAgeField } from '../../shared/fields/filters';
-import { indicatorAllowlistField } from '../../shared/fields/indicatorFields';
-import { minEntriesField } from '../../shared/lists/feedOutput';
+import { FILTERS } from '../../shared/fields/filters';
+import { allowlistField } from '../../shared/fields/indicatorFields';
 import { formatChoices } from '../../shared/lists/formats/table';
+import { minEntriesField } from '../../shared/lists/outputFields';
+import { POLICY_FIELDS } from '../../shared/policy/fields';
 import { IOC_FEED } from '../../shared/services/threatFox/feed';
 import { KIND_FILTERS } from '../../shared/services/threatFox/filters';
 import { URL_FEED } from '../../shared/services/urlhaus/feed';
@@ -19,6 +19,8 @@ const SERVICES = [IOC_FEED, URL_FEED].map(({ publisher }) => ({
 	name: publisher.name,
 	value: publisher.key,
 }));
+
+const { maxAgeDays, minConfidence, ...inclusions } = POLICY_FIELDS;
 
 export const FIELDS = {
 	format: choiceField(
@@ -53,19 +55,8 @@ export const FIELDS = {
 		},
 		SERVICES,
 	),
-	maxAgeDays: maxAgeField(
-		90,
-		'Leave out what was last seen longer ago, unless URLhaus has it online. 0 keeps all.',
-	),
-	minConfidence: numberField(
-		{
-			displayName: 'Minimum Confidence',
-			default: 75,
-			description: "Leave out ThreatFox's IOCs below this confidence level",
-		},
-		0,
-		100,
-	),
+	maxAgeDays,
+	minConfidence,
 	maxEntries: numberField(
 		{
 			displayName: 'Maximum Entries',
@@ -78,23 +69,22 @@ export const FIELDS = {
 	minEntries: minEntriesField,
 	filters: collectionField(FILTERS, {
 		...KIND_FILTERS,
-		allowlist: indicatorAllowlistField(
+		seenWithinDays: numberField(
+			{
+				displayName: 'Seen Within (Days)',
+				default: 0,
+				description:
+					'Keep only what was last seen within this many days, hashes too. Unlike Max Age, it does not make entries expire sooner. 0 keeps all.',
+			},
+			0,
+			3650,
+		),
+		allowlist: allowlistField(
 			'Never list these hashes, URLs, domains (with their subdomains), addresses and CIDR ranges',
 		),
 	}),
 };
 
-export const OPTIONS = {
-	includePopular: switchField({
-		displayName: 'Include Popular Hosts',
-		description:
-			"Whether to keep the domains and addresses of the world's most used services. A URL with a path on one is always kept.",
-	}),
-	includeCompromisedSites: switchField({
-		displayName: 'Include Compromised Sites',
-		description:
-			'Whether to keep the domains of legitimate sites that were broken into. Their addresses and their URLs with a path are always kept.',
-	}),
-};
+export const OPTIONS = inclusions;
 
 export type BlocklistInput = Values<typeof FIELDS> & { options: Values<typeof OPTIONS> };

@@ -1,7 +1,7 @@
 import { asFailure, Failure } from '../../shared/base/failure';
 import { mapConcurrently } from '../../shared/base/turns';
 import type { Context } from '../../shared/runtime/operation';
-import type { Budget } from '../verdict/budget';
+import type { LookupBudget } from '../verdict/budget';
 import { checkerFor, type CheckSettings } from '../verdict/checker';
 import { uncheckedReport, type Report } from '../verdict/report';
 import type { Candidates, Entry } from './sources/candidates';
@@ -12,7 +12,7 @@ export type Checked = Report | Failure;
 export async function checkAll(
 	{ entries, unchecked = [], isExtracted }: Candidates,
 	settings: CheckSettings & { summarize: boolean },
-	budget: Budget,
+	budget: LookupBudget,
 	context: Context,
 ): Promise<Checked[]> {
 	// In stop-on-error mode, one bad value of the user's stops the item before any request.

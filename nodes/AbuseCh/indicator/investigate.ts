@@ -1,7 +1,7 @@
 import { excerpt, Failure, toErrorJson } from '../../shared/base/failure';
 import { badInput, numberField, uncheckedField } from '../../shared/fields/field';
 import type { Indicator } from '../../shared/indicators/parse/classify';
-import { asHtml, asMarkdown } from '../../shared/report/document';
+import { render } from '../../shared/report/render';
 import { defineOperation } from '../../shared/runtime/operation';
 import { verdictOptions } from '../verdict/options';
 import { VERDICT_CAVEAT } from '../verdict/summaryMessage';
@@ -65,8 +65,8 @@ export const investigate = defineOperation({
 			unchecked,
 			errors: failures.map(toErrorJson),
 			...records,
-			markdown: asMarkdown(report),
-			html: asHtml(report),
+			markdown: render(report, 'markdown'),
+			html: render(report, 'html'),
 		};
 		return [{ json }];
 	},

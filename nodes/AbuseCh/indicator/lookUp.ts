@@ -1,6 +1,6 @@
 import { switchField, type Values } from '../../shared/fields/field';
 import { defineOperation, type Context, type Outcome } from '../../shared/runtime/operation';
-import { Budget } from '../verdict/budget';
+import { LookupBudget } from '../verdict/budget';
 import { VERDICT_CAVEAT } from '../verdict/summaryMessage';
 import { checkAll } from './checkAll';
 import { deliver } from './deliver';
@@ -43,7 +43,7 @@ export async function lookUpItem(input: LookUpInput, context: Context): Promise<
 	const checked = await checkAll(
 		candidates,
 		settings,
-		new Budget(named + options.maxLookups),
+		new LookupBudget(named + options.maxLookups),
 		context,
 	);
 	return deliver(checked, candidates, settings, context);

@@ -27,7 +27,7 @@ export const LOOK_UP_OPTIONS = {
 	includeFiles: switchField({
 		displayName: 'Include Files',
 		description:
-			"For Value, Input Field and Text: whether to check the item's files too, such as a mail's attachments. Nothing is uploaded.",
+			"Whether to check all of the item's files besides the Source, such as a mail's attachments. Nothing is uploaded.",
 	}),
 	maxLookups: numberField(
 		{

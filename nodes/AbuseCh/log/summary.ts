@@ -1,8 +1,8 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { formatCount } from '../../shared/base/limits';
-import { escapeHtml } from '../../shared/report/escape';
-import { harmless } from '../../shared/report/message';
+import type { Table } from '../../shared/report/document';
+import { quoted } from '../../shared/report/line';
 import type { EvidenceSource, SearchIn } from '../verdict/evidence';
 import type { Report } from '../verdict/report';
 import { summaryMessages } from '../verdict/summaryMessage';
@@ -11,7 +11,6 @@ import type { LogSearch } from './logSearch';
 
 const MAX_HITS = 1000;
 const MAX_NAMED_LINES = 3;
-const MAX_TABLE_ROWS = 100;
 const TABLE_CELL_LENGTH = 500;
 
 interface Searched {
@@ -21,7 +20,7 @@ interface Searched {
 }
 
 /** One indicator's hits in one file, which the message gives in one line. */
-interface Group {
+interface HitGroup {
 	report: Report;
 	file: string;
 	firstLines: number[];
@@ -31,7 +30,7 @@ interface Group {
 const counted = (count: number, noun: string): string =>
 	`${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
-function withPlace({ report, file, firstLines, count }: Group): Report {
+function withPlace({ report, file, firstLines, count }: HitGroup): Report {
 	const others = count - firstLines.length;
 	const lines = `${count === 1 ? 'line' : 'lines'} ${firstLines.join(', ')}`;
 	const place = `${lines}${others > 0 ? ` and ${formatCount(others)} more` : ''} of ${file}`;
@@ -39,18 +38,21 @@ function withPlace({ report, file, firstLines, count }: Group): Report {
 }
 
 /** The lines themselves, for a reply page or a mail. */
-function tableOf(hits: ShownHit[]): string {
-	if (hits.length === 0) return '';
-	const cell = (text: string): string => escapeHtml(harmless(text, TABLE_CELL_LENGTH));
-	const rows = hits
-		.slice(0, MAX_TABLE_ROWS)
-		.map(
-			({ file, line_number, line }) =>
-				`<tr><td>${cell(file)}</td><td>${line_number}</td><td><code>${cell(line)}</code></td></tr>`,
-		);
-	const caption =
-		hits.length > rows.length ? `<caption>The first ${rows.length} hits</caption>` : '';
-	return `<table>${caption}<tr><th>File</th><th>Line</th><th>Text</th></tr>${rows.join('')}</table>`;
+function tableOf(hits: ShownHit[]): Table {
+	return {
+		title: 'Lines',
+		columns: [
+			{ heading: 'File' },
+			{ heading: 'Line', isNumber: true },
+			{ heading: 'Text', breaks: true, maxLength: TABLE_CELL_LENGTH },
+		],
+		rows: hits.map(({ file, line_number, line }) => [
+			quoted(file),
+			[`${line_number}`],
+			quoted(line),
+		]),
+		restIn: `in the output's "hits"`,
+	};
 }
 
 /** Counts every hit, and keeps only the first. */
@@ -60,7 +62,7 @@ export async function summarize(
 	{ sources, searchIn, caveat }: Searched,
 ): Promise<IDataObject> {
 	const hits: ShownHit[] = [];
-	const groups = new Map<string, Group>();
+	const groups = new Map<string, HitGroup>();
 	let hitCount = 0;
 	for await (const hit of allHits) {
 		const { report, candidate } = hit;
@@ -80,6 +82,7 @@ export async function summarize(
 		hits: [...groups.values()].map(withPlace),
 		unchecked,
 		failures: [],
+		tables: [tableOf(hits)],
 		caveat,
 		asked: sources.map((source) => `${source.name}, ${source.scope(searchIn)}`),
 	});
@@ -91,7 +94,6 @@ export async function summarize(
 		lines_read: linesRead,
 		hit_count: hitCount,
 		...messages,
-		html: messages.html + tableOf(hits),
 		sources: sources.map(({ key }) => key),
 		caveat,
 		hits,

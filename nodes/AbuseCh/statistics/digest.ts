@@ -1,6 +1,7 @@
 import { formatCount } from '../../shared/base/limits';
-import { asHtml, type Table } from '../../shared/report/document';
-import { toMessages, type Line, type Messages } from '../../shared/report/message';
+import type { Document, Table } from '../../shared/report/document';
+import type { Line } from '../../shared/report/line';
+import { render, toMessages, type Messages } from '../../shared/report/render';
 import type { Counts, Statistics } from './count';
 
 const LABEL_PERCENT = 22;
@@ -82,23 +83,13 @@ export function digestOf(
 			` ${formatCount(count)}`,
 		]);
 
-	const { text, markdown } = toMessages({
-		headline,
-		lead: total > 0 ? `${comparison} Top families:` : comparison,
-		entries: top_families,
-		lineFor: (family) => [
-			{ quote: family.malware_printable },
-			`: ${formatCount(family.count)} (before ${formatCount(family.previous)}${family.previous > 0 ? trend(family) : ''})`,
-		],
-		notes: [...(total > 0 ? [['By type: ', ...types, '.']] : []), ...warnings, method],
-	});
 	const compared = {
 		Before: ({ previous }: Counts) => formatCount(previous),
 		...(!caveat && { Change: change }),
 	};
 	const dayName = ({ date }: { date: string }): string =>
 		`${WEEKDAYS[new Date(date).getUTCDay()]} ${date}`;
-	const html = asHtml({
+	const digest: Document = {
 		title: ['ThreatFox digest'],
 		headline,
 		tone: caveat ? 'warning' : 'neutral',
@@ -115,6 +106,16 @@ export function digestOf(
 			chart('By day', 'Day', total > 0 && days > 1 ? per_day : [], dayName),
 		],
 		footer: [method],
+	};
+	// A chat tool shows no tables, so there the largest numbers stand in lines.
+	const { text, markdown } = toMessages({
+		headline,
+		lead: [[total > 0 ? `${comparison} Top families:` : comparison]],
+		bullets: top_families.map((family) => [
+			{ quote: family.malware_printable },
+			`: ${formatCount(family.count)} (before ${formatCount(family.previous)}${family.previous > 0 ? trend(family) : ''})`,
+		]),
+		footer: [...(total > 0 ? [['By type: ', ...types, '.']] : []), ...warnings, method],
 	});
-	return { text, markdown, html };
+	return { text, markdown, html: render(digest, 'html') };
 }

@@ -1,13 +1,8 @@
 import { numberField } from '../../shared/fields/field';
-import { allOf } from '../../shared/fields/filters';
 import { defineOperation } from '../../shared/runtime/operation';
-import {
-	checkFamilies,
-	filtersAnything,
-	filtersField,
-	iocTest,
-	notRemoved,
-} from '../../shared/services/threatFox/filters';
+import { filtersAnything, recordTest } from '../../shared/services/feedFilters';
+import { IOC_FEED } from '../../shared/services/threatFox/feed';
+import { checkFamilies, filtersField } from '../../shared/services/threatFox/filters';
 import { FullExport } from '../../shared/services/threatFox/fullExport';
 import { countIocs } from './count';
 import { digestOf } from './digest';
@@ -46,8 +41,10 @@ export const get = defineOperation({
 		const filters = { ...input.filters, ...FIXED_FILTERS };
 		const all = await FullExport.current(client);
 		await checkFamilies(client, filters, all.records);
-		const removals = await all.falsePositives(client);
-		const test = allOf([await iocTest(client, filters), notRemoved(removals)]);
+		const counted = { ...filters, excludeFalsePositives: true };
+		const test = await recordTest(IOC_FEED.publisher, client, counted, () =>
+			all.falsePositives(client),
+		);
 		const statistics = await countIocs(all.records, test, input.days);
 		const { caveat } = all;
 		const messages = digestOf(statistics, { isFiltered: filtersAnything(filters), caveat });

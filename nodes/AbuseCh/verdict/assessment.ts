@@ -15,7 +15,8 @@ export const VERDICTS = [
 ] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-export type UncheckedReason = 'encrypted' | 'unsupported' | 'damaged' | 'too_large' | 'over_budget';
+export type UncheckedReason =
+	'encrypted' | 'unsupported' | 'damaged' | 'too_large' | 'over_budget' | 'missing_field';
 
 /** What all sources together say of one indicator. */
 export interface Assessment {

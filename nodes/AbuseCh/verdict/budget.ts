@@ -1,7 +1,7 @@
 import type { Indicator } from '../../shared/indicators/parse/classify';
 
 /** Bounds what one input item may send, whatever an outsider has put into it. */
-export class Budget {
+export class LookupBudget {
 	private readonly lookups = new Set<string>();
 	private readonly wholeUrls = new Set<string>();
 
@@ -18,9 +18,6 @@ export class Budget {
 	}
 
 	private take(taken: Set<string>, key: string): boolean {
-		if (this.maxLookups === Infinity) return true;
 		return (taken.size < this.maxLookups ? taken.add(key) : taken).has(key);
 	}
 }
-
-export const NO_BUDGET = new Budget(Infinity);

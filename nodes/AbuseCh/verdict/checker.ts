@@ -5,28 +5,29 @@ import { memoized } from '../../shared/base/memoized';
 import type { Occurrence } from '../../shared/indicators/extract/occurrences';
 import { unwrapLink } from '../../shared/indicators/extract/rewrittenLinks';
 import type { Allowlist } from '../../shared/indicators/match/allowlist';
-import { isPrivateHost } from '../../shared/indicators/match/hostSet';
+import { spellingsOf } from '../../shared/indicators/match/iocIndex';
 import type { Indicator } from '../../shared/indicators/parse/classify';
 import type { FalsePositiveIndex } from '../../shared/policy/falsePositives';
+import { Policy, type PolicyRules } from '../../shared/policy/policy';
 import { falsePositiveCheck } from '../../shared/services/hunting/queries';
 import { FullExport } from '../../shared/services/threatFox/fullExport';
 import { assess, combine, unasked, type Assessment } from './assessment';
-import { NO_BUDGET, type Budget } from './budget';
+import type { LookupBudget } from './budget';
 import type { EvidenceSource, Finder, LocalList, SearchIn } from './evidence';
-import { Judge, type Finding, type Rules } from './judge';
+import { Judge, type Finding } from './judge';
 import { report, type Report } from './report';
 import { EVIDENCE_SOURCES } from './sources/table';
 import { threatFoxEvidence } from './sources/threatFox';
 
-export interface CheckSettings extends Rules {
+export interface CheckSettings extends PolicyRules {
 	/** The keys of the evidence sources. */
 	services: string[];
 	searchIn: SearchIn;
 	checkFalsePositives: boolean;
-	allowlist: Allowlist;
+	matchSubdomains: boolean;
 }
 
-interface Service {
+interface OpenSource {
 	source: EvidenceSource;
 	/** Its requests have slots of their own, and a failure among them stops no other service's. */
 	client: Client;
@@ -36,20 +37,23 @@ interface Service {
 /** Without the false-positive list, a hit still stands, and `failure` says why it is missing. */
 interface Judging {
 	judgeOf: (source: EvidenceSource) => Judge;
-	falsePositives?: FalsePositiveIndex;
+	policy: Policy;
 	failure?: Failure;
 }
 
 /** Asks the services about indicators. One serves all items of a run that have the same settings. */
 export class Checker {
 	private readonly sources: EvidenceSource[];
-	private readonly services: Service[];
+	private readonly services: OpenSource[];
+	/** Without the false-positive list, which is fetched only once something is asked. */
+	private readonly policy: Policy;
 	private judging?: Promise<Judging>;
 
 	constructor(
 		private readonly client: Client,
 		private readonly settings: CheckSettings,
 	) {
+		this.policy = new Policy(settings, client.credential);
 		this.sources = EVIDENCE_SOURCES.filter(({ key }) => settings.services.includes(key));
 		this.services = this.sources.map((source) => {
 			const own = client.through(client.session.branch(source));
@@ -68,12 +72,11 @@ export class Checker {
 	}
 
 	isPrivate(indicator: Indicator): boolean {
-		const { host } = indicator;
-		return (host !== undefined && isPrivateHost(host)) || this.settings.allowlist.has(indicator);
+		return this.policy.exemptionOf(indicator) !== undefined;
 	}
 
 	/** Rejects when a service failed and no other lists the indicator. */
-	async check({ indicator, foundIn }: Occurrence, budget = NO_BUDGET): Promise<Report> {
+	async check({ indicator, foundIn }: Occurrence, budget?: LookupBudget): Promise<Report> {
 		const { layers, target } = unwrapLink(indicator);
 		// The outer link too, since anyone can write one that only looks rewritten.
 		const assessment = await (target
@@ -87,7 +90,7 @@ export class Checker {
 		return report(indicator, assessment, this.sources, { foundIn, target: leadsTo });
 	}
 
-	private async assess(indicator: Indicator, budget: Budget): Promise<Assessment> {
+	private async assess(indicator: Indicator, budget?: LookupBudget): Promise<Assessment> {
 		if (this.isPrivate(indicator)) return unasked(indicator, 'private');
 		const asked = this.services.filter(({ source }) =>
 			source.canCheck(indicator, this.settings.searchIn),
@@ -96,12 +99,18 @@ export class Checker {
 		const isSent = asked.some(
 			({ source }) => this.settings.searchIn === 'service' || !source.download,
 		);
-		if (isSent && !budget.allows(indicator)) return unasked(indicator, 'incomplete', 'over_budget');
+		if (isSent && budget?.allows(indicator) === false)
+			return unasked(indicator, 'incomplete', 'over_budget');
 
-		const { judgeOf, falsePositives, failure } = await this.startJudging();
-		const maySendWholeUrl = (): boolean => budget.allowsWholeUrl(indicator);
+		const { judgeOf, policy, failure } = await this.startJudging();
+		const spellingsToSend = (): string[] | undefined =>
+			budget?.allowsWholeUrl(indicator)
+				? spellingsOf(indicator.value, policy.isShared(indicator)).filter(
+						(url) => !policy.ownNetworks.isNamedIn(url),
+					)
+				: undefined;
 		const answers = await Promise.allSettled(
-			asked.map(({ find }) => find(indicator, maySendWholeUrl)),
+			asked.map(({ find }) => find(indicator, spellingsToSend)),
 		);
 		const findings: Finding[] = [];
 		const failures: Assessment['failures'] = failure ? [{ failure }] : [];
@@ -114,16 +123,19 @@ export class Checker {
 			if (finding instanceof Failure) failures.push({ source, failure: finding });
 			else findings.push(finding);
 		}
-		return assess(indicator, findings, failures, falsePositives);
+		return assess(indicator, findings, failures, policy.falsePositives);
 	}
 
 	/** On the first indicator that may be sent. */
-	private startJudging(): Promise<Judging> {
-		const judging = (falsePositives?: FalsePositiveIndex, failure?: Failure): Judging => ({
-			judgeOf: memoized((source) => new Judge(source, this.settings, falsePositives)),
-			falsePositives,
-			failure,
-		});
+	startJudging(): Promise<Judging> {
+		const { client, settings } = this;
+		const judging = (falsePositives?: FalsePositiveIndex, failure?: Failure): Judging => {
+			const policy = new Policy(settings, client.credential, falsePositives);
+			const judgeOf = memoized(
+				(source: EvidenceSource) => new Judge(source, policy, settings.matchSubdomains),
+			);
+			return { judgeOf, policy, failure };
+		};
 		return (this.judging ??= this.falsePositives().then(judging, (error) =>
 			judging(undefined, asFailure(error)),
 		));
@@ -145,7 +157,7 @@ const idOf = new WeakMap<Allowlist, string>();
 /** Parameters may differ from item to item, so a run has a checker for each set of values. */
 export function checkerFor(client: Client, settings: CheckSettings): Promise<Checker> {
 	const { services, searchIn, checkFalsePositives, allowlist } = settings;
-	const { minConfidence, maxAgeDays, matchSubdomains } = settings;
+	const { minConfidence, maxAgeDays, includePopular, includeCompromisedSites } = settings;
 	const allowed = idOf.get(allowlist) ?? sha256(JSON.stringify(allowlist));
 	idOf.set(allowlist, allowed);
 	const key = [
@@ -155,7 +167,9 @@ export function checkerFor(client: Client, settings: CheckSettings): Promise<Che
 		allowed,
 		minConfidence,
 		maxAgeDays,
-		matchSubdomains,
+		includePopular,
+		includeCompromisedSites,
+		settings.matchSubdomains,
 	];
 	return client.session.share(`checker ${key.join(' ')}`, () =>
 		Promise.resolve(new Checker(client, settings)),

@@ -4,39 +4,29 @@ import type { Client } from '../../shared/api/client';
 import type { SampleFields } from '../../shared/base/sample';
 import type { IocIndex } from '../../shared/indicators/match/iocIndex';
 import type { Indicator } from '../../shared/indicators/parse/classify';
+import type { Listing } from '../../shared/policy/listing';
+import type { Facts } from '../../shared/policy/policy';
 
 export type SearchIn = 'service' | 'recentFeed' | 'fullExport';
 
 /** A service's record, with what the verdict and the summary read of it. Times are ISO 8601. */
-export interface Hit<R = unknown> {
-	id: string;
+export interface Hit<R = unknown> extends Facts, Pick<Listing, 'id' | 'malware' | 'tags'> {
 	record: R;
 	/** What it lists, as the service has it. A file has several hashes. */
 	values: string[];
 	/** It does not show that the value is malicious, as a file that only a YARA rule matches. */
 	isWeak?: boolean;
-	/** It serves malware now, however old it is. */
-	isOnline?: boolean;
-	/** It lists a third party's host that was broken into. */
-	isCompromised?: boolean;
 	/** Of an IOC that is an address and a port. */
 	port?: number;
-	threatType: string | null;
-	/** As the service spells the family. */
-	malware: string | null;
 	/** For people: the family, or else what matched. */
 	label: string | null;
-	tags: string[];
-	confidence: number | null;
-	firstSeen: string | null;
-	lastSeen: string | null;
 	/** Its page at abuse.ch. */
 	link: string | null;
 }
 
 /** What one service has on one indicator. A source only reports this, and `Judge` weighs it. */
 export interface Evidence<R = unknown, Details = unknown> {
-	/** Records of the indicator itself, or of its domain or its address and port. */
+	/** Records of the indicator itself, or of what covers it. */
 	exact: Array<Hit<R>>;
 	/** Records on its host, under it or above it. One array serves all indicators on that host. */
 	near: Array<Hit<R>>;
@@ -64,7 +54,8 @@ export interface Shown<R, Details> {
 /** Rejects rather than answer by half. */
 export type Finder<R = unknown, Details = unknown> = (
 	indicator: Indicator,
-	maySendWholeUrl: () => boolean,
+	/** For a URL that must be asked for whole. It gives nothing once the budget is spent. */
+	spellingsToSend: () => string[] | undefined,
 ) => Promise<Evidence<R, Details>>;
 
 /** A service's records in memory. */
@@ -77,8 +68,6 @@ export interface EvidenceSource<R = unknown, Details = unknown> {
 	/** In `listed_by`. */
 	key: string;
 	name: string;
-	/** Its records have a confidence level, so Minimum Confidence applies to them. */
-	ratesConfidence?: boolean;
 	/** What it covers, for the summary. */
 	scope(searchIn: SearchIn): string;
 	canCheck(indicator: Indicator, searchIn: SearchIn): boolean;
@@ -115,10 +104,10 @@ export function sampleHit<
 		malware: signature,
 		label: signature,
 		tags,
-		confidence: null,
-		threatType: 'payload',
-		firstSeen: first_seen,
-		lastSeen: sample.last_seen,
+		is_compromised: false,
+		threat_type: 'payload',
+		first_seen,
+		last_seen: sample.last_seen,
 		link,
 	};
 }

@@ -1,31 +1,19 @@
+import { subjectOf } from '../../shared/indicators/match/iocValue';
 import { Failure } from '../../shared/base/failure';
 import { memoized } from '../../shared/base/memoized';
-import { DAY_MS } from '../../shared/base/time';
-import { hostOf } from '../../shared/indicators/match/iocValue';
 import { isAddress } from '../../shared/indicators/parse/address';
-import {
-	classify,
-	isPlaceholderHash,
-	type Indicator,
-} from '../../shared/indicators/parse/classify';
-import type { FalsePositiveIndex, Removal } from '../../shared/policy/falsePositives';
-import { isPopular, isPopularHost } from '../../shared/policy/popularHosts';
+import type { Indicator } from '../../shared/indicators/parse/classify';
+import type { Removal } from '../../shared/policy/falsePositives';
+import { Policy } from '../../shared/policy/policy';
 import type { Evidence, EvidenceSource, Hit } from './evidence';
 
 /** Why a record makes an indicator only `related`. Of several, the first is given. */
 export const RELATED_REASONS = [
-	...['popular_host', 'low_confidence', 'too_old', 'weak_match'],
+	...['popular_host', 'public_suffix', 'reverse_zone', 'compromised_site'],
+	...['low_confidence', 'too_old', 'weak_match'],
 	...['other_port', 'same_host', 'parent_domain', 'subdomain'],
 ] as const;
 export type RelatedReason = (typeof RELATED_REASONS)[number];
-
-/** The user's choices that shape a verdict. */
-export interface Rules {
-	minConfidence: number;
-	/** 0 is off. */
-	maxAgeDays: number;
-	matchSubdomains: boolean;
-}
 
 export interface Relation {
 	hit: Hit;
@@ -57,7 +45,7 @@ interface Surroundings {
 const NOTHING_NEAR: Surroundings = { standing: [], parents: [], nearest: [] };
 
 export function newestFirst(hits: Hit[]): Hit[] {
-	const timeOf = (hit: Hit): string => hit.firstSeen ?? '';
+	const timeOf = (hit: Hit): string => hit.first_seen ?? '';
 	return hits.toSorted((a, b) => Number(timeOf(a) < timeOf(b)) - Number(timeOf(a) > timeOf(b)));
 }
 
@@ -73,42 +61,38 @@ export function closestOf(relations: Relation[]): Relation | undefined {
 	return relations.toSorted((a, b) => rank(a) - rank(b)).at(0);
 }
 
-/** Holds every rule that turns one source's records into a finding. It lives for one node run. */
+/** Turns one source's records into a finding, by the policy. It lives for one node run. */
 export class Judge {
 	private readonly surroundings = new WeakMap<Hit[], Surroundings>();
 
 	constructor(
 		private readonly source: EvidenceSource,
-		private readonly rules: Rules,
-		private readonly falsePositives: FalsePositiveIndex | undefined,
+		private readonly policy: Policy,
+		private readonly matchesSubdomains: boolean,
 	) {}
 
-	/** What a record lists. Of a malformed value, only the host is known. */
-	private readonly subjectOf = memoized(
-		({ values: [value] }: Hit): Partial<Indicator> =>
-			classify(value.trim()) ?? { host: hostOf(value) },
-	);
+	private readonly subjectOf = memoized(({ values: [value] }: Hit) => subjectOf(value));
 
-	private readonly removalOf = memoized(({ values, firstSeen }: Hit) =>
+	private readonly removalOf = memoized(({ values, first_seen }: Hit) =>
 		values
-			.map((value) => this.falsePositives?.cancelling(this.source.name, value, firstSeen))
+			.map((value) =>
+				this.policy.falsePositives?.cancelling(this.source.name, subjectOf(value), first_seen),
+			)
 			.find(Boolean),
 	);
 
 	weigh(indicator: Indicator, evidence: Evidence): Finding | Failure {
-		const { source, subjectOf, removalOf } = this;
+		const { source, policy, removalOf } = this;
 		const { type, host, port } = indicator;
 		const { unreadable = [], caveat, details, isPartial } = evidence;
 		if (evidence.exact.length + evidence.near.length + unreadable.length === 0)
 			return { source, listed: [], related: [], isReported: false, caveat, details, isPartial };
-		// A popular host has records of its users' deeds, so only one of this very value counts there.
-		const isOnPopularHost = host !== undefined && isPopularHost(host);
-		const near = host && !isOnPopularHost ? this.around(host, evidence.near) : NOTHING_NEAR;
-		const own = evidence.exact.filter(
-			(hit) =>
-				!isOnPopularHost || subjectOf(hit).type?.replace(':port', '') === type.replace(':port', ''),
+		const near =
+			host && !policy.isShared(indicator) ? this.around(host, evidence.near) : NOTHING_NEAR;
+		const own = evidence.exact.filter((hit) =>
+			policy.speaksFor(hit, this.subjectOf(hit), indicator),
 		);
-		const inherited = this.rules.matchSubdomains && type !== 'email' ? near.parents : [];
+		const inherited = this.matchesSubdomains && type !== 'email' ? near.parents : [];
 		const exact = distinctHits([...own, ...inherited]);
 		const standing = exact.filter((hit) => !removalOf(hit));
 		const insufficient = standing.flatMap((hit) => this.objectionTo(hit, indicator) ?? []);
@@ -133,7 +117,7 @@ export class Judge {
 		);
 		// The removal of a server that a sample used says nothing about the sample.
 		const cancelledBy = exact
-			.filter((hit) => host !== undefined || !subjectOf(hit).host)
+			.filter((hit) => host !== undefined || !this.subjectOf(hit).host)
 			.map(removalOf)
 			.find(Boolean);
 		const closest = closestOf([...insufficient, ...nearest]);
@@ -150,19 +134,13 @@ export class Judge {
 		};
 	}
 
-	/** Why an exact record does not list the indicator. */
-	private objectionTo(hit: Hit, { host, value }: Indicator): Relation | undefined {
-		const { minConfidence, maxAgeDays } = this.rules;
-		const ageMs = hit.isOnline ? 0 : Date.now() - Date.parse(hit.lastSeen ?? hit.firstSeen ?? '');
-		const objections: Partial<Record<RelatedReason, boolean>> = {
-			popular_host: host !== undefined && isPopular(this.subjectOf(hit)),
-			low_confidence: this.source.ratesConfidence && (hit.confidence ?? 0) < minConfidence,
-			too_old: maxAgeDays > 0 && ageMs > maxAgeDays * DAY_MS,
-			// Empty files get reported too, and every host has some.
-			weak_match: hit.isWeak || (!host && isPlaceholderHash(value)),
-		};
-		const reason = RELATED_REASONS.find((name) => objections[name]);
-		return reason && { hit, reason };
+	/** Why an exact record does not list the indicator. A hash is itself, whichever record names it. */
+	private objectionTo(hit: Hit, indicator: Indicator): Relation | undefined {
+		const subject = indicator.host ? this.subjectOf(hit) : indicator;
+		const objection = this.policy.objectionTo(this.source.name, hit, subject);
+		if (!objection && !hit.isWeak) return undefined;
+		// What has no reason of its own is weak, such as the empty file, which gets reported too.
+		return { hit, reason: RELATED_REASONS.find((name) => name === objection) ?? 'weak_match' };
 	}
 
 	private relationTo(host: string, hit: Hit): RelatedReason {

@@ -1,12 +1,6 @@
-import {
-	choiceField,
-	numberField,
-	switchField,
-	type Choice,
-	type Field,
-} from '../../shared/fields/field';
-import { indicatorAllowlistField } from '../../shared/fields/indicatorFields';
-import { minConfidenceField } from '../../shared/services/threatFox/filters';
+import { choiceField, switchField, type Choice, type Field } from '../../shared/fields/field';
+import { allowlistField } from '../../shared/fields/indicatorFields';
+import { POLICY_FIELDS } from '../../shared/policy/fields';
 import type { SearchIn } from './evidence';
 
 export const DOWNLOADED_LISTS = [
@@ -34,7 +28,7 @@ export const searchIn: Field<SearchIn> = choiceField(
 
 /** The options that shape a verdict. */
 export const verdictOptions = {
-	allowlist: indicatorAllowlistField(
+	allowlist: allowlistField(
 		'Domains (with their subdomains), addresses, CIDR ranges, URLs and hashes that are never sent. Their verdict is "private".',
 	),
 	checkFalsePositives: switchField({
@@ -44,19 +38,8 @@ export const verdictOptions = {
 	}),
 	matchSubdomains: switchField({
 		displayName: 'Match Subdomains',
+		default: true,
 		description: 'Whether a subdomain of a listed domain counts as listed, not only as related',
 	}),
-	maxAgeDays: numberField(
-		{
-			displayName: 'Max Age (Days)',
-			default: 0,
-			description:
-				'A record that was last seen longer ago counts as related, not as listed. With 0, any age counts.',
-		},
-		0,
-		36_500,
-	),
-	minConfidence: minConfidenceField(
-		'A ThreatFox IOC below this confidence level counts as related, not as listed',
-	),
+	...POLICY_FIELDS,
 };

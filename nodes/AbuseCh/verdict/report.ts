@@ -3,6 +3,7 @@ import type { IDataObject } from 'n8n-workflow';
 import { distinct } from '../../shared/base/distinct';
 import { toErrorJson, type Failure } from '../../shared/base/failure';
 import { describeIndicator, type Indicator } from '../../shared/indicators/parse/classify';
+import { lastSighting } from '../../shared/policy/listing';
 import type { Assessment, UncheckedReason, Verdict } from './assessment';
 import type { EvidenceSource, Hit } from './evidence';
 import type { Finding } from './judge';
@@ -60,14 +61,14 @@ const NO_SIGHTINGS: Sightings = {
 export function sightingsOf(hits: Hit[]): Sightings {
 	if (hits.length === 0) return NO_SIGHTINGS;
 	const sorted = <T>(read: (hit: Hit) => T | null): T[] => distinct(hits.map(read)).sort();
-	const levels = distinct(hits.map((hit) => hit.confidence));
+	const levels = distinct(hits.map((hit) => hit.confidence_level));
 	return {
 		malware: distinct(hits.map((hit) => hit.malware)),
-		threat_types: distinct(hits.map((hit) => hit.threatType)),
+		threat_types: distinct(hits.map((hit) => hit.threat_type)),
 		confidence_level: levels.length > 0 ? Math.max(...levels) : null,
-		first_seen: sorted((hit) => hit.firstSeen).at(0) ?? null,
-		last_seen: sorted((hit) => hit.lastSeen ?? hit.firstSeen).at(-1) ?? null,
-		is_compromised: hits.some((hit) => hit.isCompromised),
+		first_seen: sorted((hit) => hit.first_seen).at(0) ?? null,
+		last_seen: sorted((hit) => lastSighting(hit)).at(-1) ?? null,
+		is_compromised: hits.some((hit) => hit.is_compromised),
 	};
 }
 

@@ -1,7 +1,9 @@
 import { distinct } from '../../shared/base/distinct';
 import type { Failure } from '../../shared/base/failure';
 import { formatCount } from '../../shared/base/limits';
-import { toMessages, type Line, type Messages } from '../../shared/report/message';
+import type { Table, Tone } from '../../shared/report/document';
+import { named, quoted, type Line } from '../../shared/report/line';
+import { MAX_BULLETS, toMessages, type Messages } from '../../shared/report/render';
 import type { Verdict } from './assessment';
 import { sightingsOf, type Report, type Unchecked } from './report';
 
@@ -10,9 +12,6 @@ export type Counts = Record<Verdict | 'failed', number>;
 /** For an AI agent, which reads no manual. */
 export const VERDICT_CAVEAT =
 	'Only "listed" means that abuse.ch knows it as malicious. "related" is no verdict on the value itself. "not_listed" does not mean safe: only the services in "sources" were asked, and they cover little phishing.';
-
-/** How many unchecked parts, and how many failures, are named. */
-const MAX_NAMED = 3;
 
 export interface SummaryContent {
 	verdict: Verdict | 'no_indicators';
@@ -24,6 +23,7 @@ export interface SummaryContent {
 	caveat: string | null;
 	/** Each source with its period. */
 	asked: string[];
+	tables?: Table[];
 }
 
 export const HEADLINES: Record<SummaryContent['verdict'], string> = {
@@ -34,6 +34,12 @@ export const HEADLINES: Record<SummaryContent['verdict'], string> = {
 	not_listed: 'Not listed, which does not rule out a threat',
 	private: 'Not checked: all indicators are private',
 	no_indicators: 'No indicators found, so nothing was checked',
+};
+
+export const TONES: Partial<Record<SummaryContent['verdict'], Tone>> = {
+	listed: 'alarm',
+	related: 'warning',
+	incomplete: 'warning',
 };
 
 const COUNTED: Array<[keyof Counts, string]> = [
@@ -59,10 +65,8 @@ function lineFor({ result, hits, subject }: Report): Line {
 	const labels = distinct(hits.map(({ label }) => label)).join(', ');
 	const ports = distinct(hits.map(({ port }) => port));
 	const facts = [
-		ports.length > 0 &&
-			`port ${ports.slice(0, MAX_NAMED).join(', ')}${ports.length > MAX_NAMED ? ' and more' : ''}`,
 		confidence !== null && `confidence ${confidence}`,
-		hits.some(({ isOnline }) => isOnline)
+		hits.some(({ is_online }) => is_online)
 			? 'online now'
 			: lastSeen && `last seen ${lastSeen.slice(0, 10)}`,
 		is_compromised && 'compromised host',
@@ -73,38 +77,30 @@ function lineFor({ result, hits, subject }: Report): Line {
 		subject === result.indicator ? '' : ' (behind a rewritten link)',
 		`: ${result.verdict}${result.reason ? ` (${inWords(result.reason)})` : ''}`,
 		...(labels ? [', ', { quote: labels }] : []),
+		...(ports.length > 0 ? [', port ', ...named(ports.map((port) => [`${port}`]))] : []),
 		...facts.flatMap((fact) => (fact ? `, ${fact}` : [])),
 		...(result.found_in.length > 0 ? [', in ', { quote: result.found_in.join(', ') }] : []),
 		...(link ? [' ', { link }] : []),
 	];
 }
 
-/** A sentence that names the first few, or none for an empty list. */
-function naming<T>(opening: string, values: T[], describe: (value: T) => Line): Line[] {
-	if (values.length === 0) return [];
-	const named = values
-		.slice(0, MAX_NAMED)
-		.flatMap((value, at) => [at > 0 ? '; ' : '', ...describe(value)]);
-	const more =
-		values.length > MAX_NAMED ? ` and ${formatCount(values.length - MAX_NAMED)} more` : '';
-	return [[opening, ...named, `${more}.`]];
-}
-
 export function summaryMessages(content: SummaryContent): Messages {
-	const { verdict, tally, hits, unchecked, failures, caveat, asked } = content;
+	const { verdict, tally, hits, unchecked, failures, caveat, asked, tables } = content;
+	const naming = (opening: string, values: Line[]): Line[] =>
+		values.length > 0 ? [[opening, ...named(values), '.']] : [];
 	return toMessages({
 		headline: `${HEADLINES[verdict]}.`,
-		lead: tally,
-		entries: hits,
-		lineFor,
-		notes: [
-			...naming('Not checked: ', unchecked, ({ name, reason }) => [
-				{ quote: name },
-				` (${inWords(reason)})`,
-			]),
-			...naming('Failed: ', distinct(failures.map(({ message }) => message)), (quote) => [
-				{ quote },
-			]),
+		tone: TONES[verdict],
+		lead: tally ? [[tally]] : [],
+		bullets: hits.slice(0, MAX_BULLETS).map(lineFor),
+		bulletCount: hits.length,
+		tables,
+		footer: [
+			...naming(
+				'Not checked: ',
+				unchecked.map(({ name, reason }) => [{ quote: name }, ` (${inWords(reason)})`]),
+			),
+			...naming('Failed: ', distinct(failures.map(({ message }) => message)).map(quoted)),
 			...(caveat ? [[`${caveat}.`]] : []),
 			...(asked.length > 0 ? [[`Sources: ${asked.join('; ')}.`]] : []),
 		],

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 
-import { createCollection } from '../../shared/services/hunting/queries';
 import { optionalTextField, someText, switchField, textField } from '../../shared/fields/field';
 import { defineOperation } from '../../shared/runtime/operation';
+import { createCollection } from '../../shared/services/hunting/queries';
 
 const MAX_DESCRIPTION = 400;
 
@@ -12,6 +12,7 @@ export const create = defineOperation({
 	action: 'Create collection',
 	description: 'Make a named group for your submissions to abuse.ch',
 	query: 'create_collection',
+	caveat: null,
 	fields: {
 		collectionName: textField(
 			{

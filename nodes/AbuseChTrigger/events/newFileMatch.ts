@@ -1,7 +1,7 @@
-import { choiceField, shownWhen, someText, textField } from '../../shared/fields/field';
-import { outputFields, present } from '../../shared/fields/output';
 import type { Normalized } from '../../shared/base/records';
 import { HOUR_MS } from '../../shared/base/time';
+import { choiceField, shownWhen, someText, textField } from '../../shared/fields/field';
+import { outputFields, present } from '../../shared/fields/output';
 import { FILE_SEARCHES, SEARCH_TERM } from '../../shared/services/yaraify/fileSearches';
 import { MAX_FILES, searchFiles } from '../../shared/services/yaraify/queries/files';
 import { ownRules } from '../../shared/services/yaraify/queries/rules';
@@ -10,7 +10,7 @@ import { defineEvent, oldestFirst, type Poll, type SearchResult, type Watch } fr
 import { fetchEach, ONE_SHORT_TRY } from '../fetchEach';
 import { LATEST_IDS } from '../seen';
 
-type Match = Normalized<KnownFile> & { rules?: string[] };
+type MatchedFile = Normalized<KnownFile> & { rules?: string[] };
 
 const MY_RULES = {
 	name: 'My Rules',
@@ -18,17 +18,19 @@ const MY_RULES = {
 	description: 'Every YARA rule that is deployed with this key',
 };
 
-const FAILED: SearchResult<Match> = { records: [], unreadable: [], status: 'failed' };
+const FAILED: SearchResult<MatchedFile> = { records: [], unreadable: [], status: 'failed' };
 
 /** A search for each rule. A file that several rules match is one record, shared by their results. */
-async function matchesOfOwnRules(poll: Poll<Match>): Promise<Array<SearchResult<Match>>> {
+async function matchesOfOwnRules(
+	poll: Poll<MatchedFile>,
+): Promise<Array<SearchResult<MatchedFile>>> {
 	const { client, isSeen, lastGoodPoll = Date.now() } = poll;
 	const { records: rules } = await ownRules(client);
 	const deployedAt = new Map(rules.map(({ fields }) => [fields.rule_name, fields.time_stamp]));
 	const names = [...deployedAt.keys()].filter((name) => name !== null).sort();
 	if (names.length === 0) client.warn('abuse.ch Trigger: no YARA rule is deployed with this key');
-	const matches = new Map<string, Required<Match>>();
-	const searchFor = async (search: string): Promise<SearchResult<Match>> => {
+	const matches = new Map<string, Required<MatchedFile>>();
+	const searchFor = async (search: string): Promise<SearchResult<MatchedFile>> => {
 		const list = await searchFiles(client, 'get_yara', search, MAX_FILES, ONE_SHORT_TRY);
 		const records = list.records.map((file) => {
 			const match = matches.get(file.fields.sha256_hash) ?? { ...file, rules: [] };
@@ -52,7 +54,7 @@ async function matchesOfOwnRules(poll: Poll<Match>): Promise<Array<SearchResult<
 function searchOf(
 	searchBy: string,
 	searchTerm: string | undefined,
-): Pick<Watch<Match>, 'subject' | 'fetch'> {
+): Pick<Watch<MatchedFile>, 'subject' | 'fetch'> {
 	const search = FILE_SEARCHES.find(({ key }) => key === searchBy);
 	if (!search) return { subject: searchBy, fetch: matchesOfOwnRules };
 	const term = textField(SEARCH_TERM, search.term).read(searchTerm, 'searchTerm');
@@ -68,7 +70,7 @@ function searchOf(
 
 export const newFileMatch = defineEvent({
 	value: 'newFileMatch',
-	name: 'New File Match',
+	name: 'New File MatchedFile',
 	action: 'On new file match',
 	description: 'A new file on YARAify matches a YARA rule, ClamAV signature or similarity hash',
 	fields: {
@@ -82,7 +84,7 @@ export const newFileMatch = defineEvent({
 		),
 		...outputFields(FILE_VIEW),
 	},
-	watch: ({ searchBy, searchTerm, ...choice }): Watch<Match> => ({
+	watch: ({ searchBy, searchTerm, ...choice }): Watch<MatchedFile> => ({
 		...searchOf(searchBy, searchTerm),
 		retention: LATEST_IDS,
 		idOf: ({ fields }) => fields.sha256_hash,

@@ -1,9 +1,9 @@
 import { asText, asTime } from '../../shared/base/records';
 import { DAY_MS, HOUR_MS } from '../../shared/base/time';
 import { numberField, optionsField } from '../../shared/fields/field';
-import { eventOutputFields } from '../../shared/lists/feedOutput';
+import { eventOutputFields } from '../../shared/lists/outputFields';
 import { IOC_FEED } from '../../shared/services/threatFox/feed';
-import { checkFamilies, filtersField, iocTest } from '../../shared/services/threatFox/filters';
+import { checkFamilies, filtersField } from '../../shared/services/threatFox/filters';
 import type { RawIoc } from '../../shared/services/threatFox/ioc';
 import { recentIocs, type IocList } from '../../shared/services/threatFox/queries';
 import { daysToCover, MAX_DAYS } from '../../shared/services/threatFox/service';
@@ -66,6 +66,6 @@ export const newIoc = defineEvent({
 		},
 		idOf: (ioc) => String(ioc.id),
 		timeOf: (ioc) => asTime(ioc.first_seen),
-		...filteredFeed(IOC_FEED, (client) => iocTest(client, filters), output),
+		...filteredFeed(IOC_FEED, { ...output, filters }),
 	}),
 });

@@ -1,7 +1,7 @@
 import { asTime } from '../../shared/base/records';
 import { DAY_MS, HOUR_MS } from '../../shared/base/time';
-import { eventOutputFields } from '../../shared/lists/feedOutput';
-import { URL_FEED, urlFiltersField, urlTest } from '../../shared/services/urlhaus/feed';
+import { eventOutputFields } from '../../shared/lists/outputFields';
+import { URL_FEED, urlFiltersField } from '../../shared/services/urlhaus/feed';
 import { recentUrls } from '../../shared/services/urlhaus/queries';
 import { idOf, type RawUrl, type Url } from '../../shared/services/urlhaus/records';
 import { RECENT_DAYS } from '../../shared/services/urlhaus/service';
@@ -25,6 +25,6 @@ export const newUrl = defineEvent({
 		timeOf: (url) => asTime(url.date_added),
 		// A URL whose status is still unknown may yet turn out to be online.
 		prepare: (_, urls) => urls.filter((url) => !filters.onlyOnline || url.url_status !== 'unknown'),
-		...filteredFeed<RawUrl, Url>(URL_FEED, () => urlTest(filters), output),
+		...filteredFeed<RawUrl, Url>(URL_FEED, { ...output, filters }),
 	}),
 });

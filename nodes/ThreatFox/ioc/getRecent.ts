@@ -1,5 +1,5 @@
 import { numberField } from '../../shared/fields/field';
-import { isWholeList } from '../../shared/lists/feedOutput';
+import { isWholeList } from '../../shared/lists/outputFields';
 import { defineOperation } from '../../shared/runtime/operation';
 import { recentIocs, requireRecentIocs } from '../../shared/services/threatFox/queries';
 import { MAX_DAYS } from '../../shared/services/threatFox/service';

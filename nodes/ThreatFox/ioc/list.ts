@@ -1,15 +1,11 @@
 import type { Values } from '../../shared/fields/field';
 import type { Result } from '../../shared/fields/output';
-import { feedOutputFields, type FeedOutputFields } from '../../shared/lists/feedOutput';
-import { feedResults } from '../../shared/lists/feedResults';
+import { feedOutputFields, type FeedOutputFields } from '../../shared/lists/outputFields';
 import type { Context } from '../../shared/runtime/operation';
+import { filtersAnything } from '../../shared/services/feedFilters';
+import { feedItems } from '../../shared/services/feedResults';
 import { IOC_FEED } from '../../shared/services/threatFox/feed';
-import {
-	checkFamilies,
-	filtersAnything,
-	filtersField,
-	iocTest,
-} from '../../shared/services/threatFox/filters';
+import { checkFamilies, filtersField } from '../../shared/services/threatFox/filters';
 import type { IocList } from '../../shared/services/threatFox/queries';
 import { MAX_IOCS } from '../../shared/services/threatFox/service';
 
@@ -26,8 +22,8 @@ export async function iocResults(
 	context: Context,
 ): Promise<Result[]> {
 	await checkFamilies(context.client, input.filters, list.records);
-	const test = list.records.length > 0 && (await iocTest(context.client, input.filters));
-	return await feedResults(IOC_FEED, list, test, input, context);
+	const { items } = await feedItems(IOC_FEED, list, input, context.client);
+	return items.map((json) => ({ json }));
 }
 
 /** For the queries that take a limit. Filters come before Limit, so with any we ask for the most. */

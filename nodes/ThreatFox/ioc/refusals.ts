@@ -1,16 +1,16 @@
+import { withoutPercentEscapes } from '../../shared/base/withoutPercentEscapes';
 import { isRewritten } from '../../shared/indicators/extract/rewrittenLinks';
 import { IOC_TYPES } from '../../shared/indicators/match/iocValue';
 import type { Indicator } from '../../shared/indicators/parse/classify';
 import { hasKnownEnding } from '../../shared/indicators/parse/domain';
 import { plainText } from '../../shared/indicators/parse/typed';
-import type { Reason } from '../../shared/lists/omissions';
-import { harmOfBlocking } from '../../shared/policy/harm';
+import { harmOfBlocking, type Harm } from '../../shared/policy/harm';
 import { isPopular } from '../../shared/policy/popularHosts';
 
 // Each reason continues a sentence that opens with the value.
 
 /** Others load ThreatFox's IOCs into their firewalls, so what no blocklist may hold is not sent. */
-const HARMS: Partial<Record<Reason, string>> = {
+const HARMS: Record<Harm, string> = {
 	private: 'is private',
 	public_suffix: 'is a public suffix, which has the sites of many owners under it',
 	reverse_zone: 'is a reverse DNS zone',
@@ -21,7 +21,7 @@ const HARMS: Partial<Record<Reason, string>> = {
 export function faultOf(indicator: Indicator, typed: string, iocType: string): string | undefined {
 	const wanted = IOC_TYPES.get(iocType) ?? indicator.type;
 	const harm = harmOfBlocking(indicator);
-	if (harm && HARMS[harm]) return HARMS[harm];
+	if (harm) return HARMS[harm];
 	if (indicator.type === 'ip' && wanted === 'ip:port') return 'has no port';
 	if (indicator.type !== wanted) return `is of type ${indicator.type}, not ${iocType}`;
 	if (/["<>]/.test(plainText(typed))) return 'has a stray quote or angle bracket';
@@ -29,13 +29,6 @@ export function faultOf(indicator: Indicator, typed: string, iocType: string): s
 	if (indicator.type === 'domain' && plainText(typed).includes(':'))
 		return 'has a port, which a domain cannot have';
 	return undefined;
-}
-
-/** A link that passed through a redirector is encoded more than once. */
-function unescaped(text: string): string {
-	return text.replace(/%(?:25)*([\da-f]{2})/gi, (_, hex: string) =>
-		String.fromCharCode(parseInt(hex, 16)),
-	);
 }
 
 /** The ending tells an address from `logo@2x.png` and `package@1.2.3`. */
@@ -47,15 +40,22 @@ function holdsEmailAddress(text: string): boolean {
 
 /** Phishing links name their recipient in plain text or in base64. */
 function namesRecipient({ username, pathname, search, hash }: URL): boolean {
-	const text = unescaped(`${username} ${pathname}${search}${hash}`);
+	const text = withoutPercentEscapes(`${username} ${pathname}${search}${hash}`);
 	const decoded = (text.match(/[\w+]{8,}/g) ?? []).map((word) =>
 		Buffer.from(word, 'base64').toString('latin1'),
 	);
 	return [text, ...decoded].some(holdsEmailAddress);
 }
 
-function holdsPassword({ password, search, hash }: URL): boolean {
-	return password !== '' || /[?&#;](pass(word|wd)?|pwd)=[^&]/i.test(unescaped(search + hash));
+/** The last word of a parameter's name, as in `access_token`, `X-Amz-Signature` or `apiKey`. */
+const SECRET_PARAMETER =
+	/[?&#;][\w.-]*?(?:pass(?:word|wd)?|pwd|token|sig|signature|secret|credential|jwt|(?:api|access|auth|private|subscription|rl|resource)[_-]?key|session[_-]?id|sessid|tempauth|(?<=[?&#;_-])(?:key|auth|hmac|hm|sid|otp))=[^&]/i;
+/** A JSON Web Token, or a sign-in's one-time code, under any name. */
+const SECRET_VALUE = /\beyJ[\w-]{10,}\.[\w-]{10,}|[?&#]code=[^&]{16}/;
+
+function holdsSecret({ password, search, hash }: URL): boolean {
+	const parameters = withoutPercentEscapes(search + hash);
+	return password !== '' || SECRET_PARAMETER.test(parameters) || SECRET_VALUE.test(parameters);
 }
 
 /** Why publishing a value is most likely a mistake, though it can be right. */
@@ -65,6 +65,6 @@ export function riskOf(indicator: Indicator): string | undefined {
 	if (isRewritten(indicator))
 		return 'is a rewritten link, which can identify its recipient; submit where it leads instead';
 	const url = new URL(indicator.value);
-	if (holdsPassword(url)) return 'holds a password';
+	if (holdsSecret(url)) return 'holds a password, a token or a signature';
 	return namesRecipient(url) ? 'holds an e-mail address' : undefined;
 }

@@ -1,8 +1,8 @@
-import { searchIocs } from '../../shared/services/threatFox/queries';
-import { classify } from '../../shared/indicators/parse/classify';
 import { switchField, textField } from '../../shared/fields/field';
-import { pastedText } from '../../shared/fields/identifiers';
+import { oneWord } from '../../shared/fields/identifiers';
+import { classify } from '../../shared/indicators/parse/classify';
 import { defineOperation } from '../../shared/runtime/operation';
+import { searchIocs } from '../../shared/services/threatFox/queries';
 import { iocListFields, iocResults } from './list';
 
 /** A URL or a fragment of something is searched for as it was typed. */
@@ -25,7 +25,7 @@ export const search = defineOperation({
 				placeholder: 'e.g. bad.example',
 				description: 'Matches anywhere in an IOC, so 192.0.2.1 also finds 192.0.2.15:80',
 			},
-			pastedText.transform(canonicalTerm),
+			oneWord.transform(canonicalTerm),
 		),
 		...iocListFields(),
 	},

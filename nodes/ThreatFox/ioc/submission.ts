@@ -1,6 +1,7 @@
 import type { Client } from '../../shared/api/client';
 import { bulletList, excerpt, Failure } from '../../shared/base/failure';
 import { badInput } from '../../shared/fields/field';
+import { Allowlist } from '../../shared/indicators/match/allowlist';
 import { IOC_TYPES } from '../../shared/indicators/match/iocValue';
 import type { Indicator } from '../../shared/indicators/parse/classify';
 import { isReadable, readIndicator } from '../../shared/indicators/parse/typed';
@@ -17,7 +18,7 @@ export interface SubmitInput {
 }
 
 /** The values of one request. */
-export interface Submission {
+export interface IocSubmission {
 	threat_type: string;
 	ioc_type: string;
 	iocs: string[];
@@ -31,15 +32,17 @@ function iocTypeOf({ type }: Indicator): string | undefined {
 	return type === 'email' ? undefined : [...IOC_TYPES].find(([, held]) => held === type)?.[0];
 }
 
-function judge(typed: string, chosenType: string | undefined, refusesRisks: boolean): Judged {
+function judge(typed: string, input: SubmitInput, own: Allowlist): Judged {
 	const indicator = readIndicator(typed);
 	if (!isReadable(indicator)) return indicator;
-	const iocType = chosenType ?? iocTypeOf(indicator);
+	if (own.has(indicator) || own.isNamedIn(indicator.value))
+		return { problem: "names one of the credential's Own Domains and Networks" };
+	const iocType = input.iocType === AUTOMATIC ? iocTypeOf(indicator) : input.iocType;
 	if (!iocType)
 		return { problem: 'is an e-mail address, for which IOC Type must name the header it stood in' };
 	const fault = faultOf(indicator, typed, iocType);
 	if (fault) return { problem: fault };
-	const risk = refusesRisks && riskOf(indicator);
+	const risk = !input.options.allowRisky && riskOf(indicator);
 	return risk ? { problem: risk, isRisk: true } : { iocType, indicator };
 }
 
@@ -47,14 +50,13 @@ function judge(typed: string, chosenType: string | undefined, refusesRisks: bool
  * One for each type, with canonical values and no repeats. One bad value refuses all, since a
  * submission cannot be taken back.
  */
-export function submissionsOf(input: SubmitInput): Submission[] {
+export function submissionsOf(input: SubmitInput, own: Allowlist): IocSubmission[] {
 	const isAutomatic = input.iocType === AUTOMATIC;
-	const refusesRisks = !input.options.allowRisky;
 	const byType = new Map<string, { threatType: string; values: Set<string> }>();
 	const problems: string[] = [];
 	let advice = '';
 	for (const typed of input.iocs) {
-		const judged = judge(typed, isAutomatic ? undefined : input.iocType, refusesRisks);
+		const judged = judge(typed, input, own);
 		if ('problem' in judged) {
 			problems.push(`"${excerpt(typed)}" ${judged.problem}.`);
 			if (judged.isRisk)
@@ -80,7 +82,7 @@ export function submissionsOf(input: SubmitInput): Submission[] {
 /** Throws if ThreatFox itself would refuse the pair of types. */
 export async function checkTypes(
 	client: Client,
-	{ threat_type, ioc_type }: Submission,
+	{ threat_type, ioc_type }: IocSubmission,
 ): Promise<void> {
 	const pairs = (await allIocTypes(client)).map(({ fields }) => fields);
 	const fitting = pairs

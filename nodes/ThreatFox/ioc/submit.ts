@@ -14,6 +14,8 @@ import {
 } from '../../shared/fields/field';
 import { lowerCaseText, pastedText } from '../../shared/fields/identifiers';
 import { listField } from '../../shared/fields/indicatorFields';
+import { Allowlist } from '../../shared/indicators/match/allowlist';
+import { ownNetworksOf } from '../../shared/policy/ownNetworks';
 import { defineOperation, type Context } from '../../shared/runtime/operation';
 import { MALPEDIA_LABEL } from '../../shared/services/threatFox/families';
 import { submitIocs } from '../../shared/services/threatFox/queries';
@@ -79,6 +81,7 @@ export const submit = defineOperation({
 	action: 'Submit IOCs',
 	description: 'Publish confirmed IOCs of one malware family on ThreatFox',
 	query: 'submit_ioc',
+	caveat: null,
 	fields: {
 		publicNotice: notice(
 			'Submissions are public (TLP:WHITE, CC0), and wrong ones can get your account banned. Try the Dry Run option first.',
@@ -143,7 +146,7 @@ export const submit = defineOperation({
 		allowRisky: switchField({
 			displayName: 'Allow Risky Values',
 			description:
-				'Whether to also publish a popular host, a rewritten link, or a URL that holds a password or an e-mail address',
+				'Whether to also publish a popular host, a rewritten link, or a URL that holds a password, a token, a signature or an e-mail address',
 		}),
 		dryRun: {
 			// Whoever adds this option wants it on.
@@ -152,18 +155,21 @@ export const submit = defineOperation({
 				default: true,
 				description: 'Whether to check the submission and show it instead of sending it',
 			}),
-			whenAbsent: false,
+			whenAbsent: { value: false },
 		},
 	},
-	check: (input) => void submissionsOf(input),
+	// The credential is not read yet, so its own networks are refused in the next step.
+	check: (input) => void submissionsOf(input, new Allowlist()),
 	async verify(input, { client }) {
-		for (const submission of submissionsOf(input)) await checkTypes(client, submission);
+		for (const submission of submissionsOf(input, ownNetworksOf(client.credential)))
+			await checkTypes(client, submission);
 		await checkFamily(client, input.malware);
 	},
 	describeProgress: describePublished,
 	async run(input, context) {
 		const { malware, options } = input;
-		const requests = submissionsOf(input).map((submission) => ({
+		const own = ownNetworksOf(context.client.credential);
+		const requests = submissionsOf(input, own).map((submission) => ({
 			query: 'submit_ioc',
 			...submission,
 			malware,

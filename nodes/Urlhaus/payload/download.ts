@@ -1,7 +1,8 @@
 import { notice, switchField } from '../../shared/fields/field';
-import { downloadSample, sampleFields } from '../../shared/runtime/sampleDownload';
-import { payloadArchive } from '../../shared/services/urlhaus/queries';
+import { sampleFields } from '../../shared/fields/fileFields';
 import { defineOperation } from '../../shared/runtime/operation';
+import { downloadSample } from '../../shared/runtime/sampleDownload';
+import { payloadArchive } from '../../shared/services/urlhaus/queries';
 
 export const download = defineOperation({
 	value: 'download',

@@ -1,6 +1,6 @@
 import { listFields } from '../../shared/fields/output';
-import { cappedResults } from '../../shared/lists/feedResults';
 import { defineOperation } from '../../shared/runtime/operation';
+import { cappedResults } from '../../shared/services/feedResults';
 import { recentPayloads } from '../../shared/services/urlhaus/queries';
 import { PAYLOAD_VIEW } from '../../shared/services/urlhaus/records';
 import { MAX_RECORDS, URLHAUS } from '../../shared/services/urlhaus/service';

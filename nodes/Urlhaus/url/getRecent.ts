@@ -1,7 +1,7 @@
 import { notEmpty } from '../../shared/api/answers';
-import { isWholeList } from '../../shared/lists/feedOutput';
+import { isWholeList } from '../../shared/lists/outputFields';
 import { defineOperation } from '../../shared/runtime/operation';
-import { urlTest } from '../../shared/services/urlhaus/feed';
+import { filtersAnything } from '../../shared/services/feedFilters';
 import { recentUrls } from '../../shared/services/urlhaus/queries';
 import { MAX_RECORDS } from '../../shared/services/urlhaus/service';
 import { urlListFields, urlResults } from './list';
@@ -17,7 +17,7 @@ export const getRecent = defineOperation({
 		// Filters come before Limit, so with any we ask for the most.
 		const list = await recentUrls(
 			context.client,
-			urlTest(input.filters) ? MAX_RECORDS : input.limit,
+			filtersAnything(input.filters) ? MAX_RECORDS : input.limit,
 		);
 		// An empty blocklist would wipe a firewall.
 		if (isWholeList(input)) notEmpty(list, "URLhaus's recent list");

@@ -1,6 +1,8 @@
+import { SAMPLE_PASSWORD } from '../../shared/base/archive';
 import { someText, textField } from '../../shared/fields/field';
+import { sampleFields } from '../../shared/fields/fileFields';
 import { defineOperation, type Operation } from '../../shared/runtime/operation';
-import { downloadSample, SAMPLE_PASSWORD, sampleFields } from '../../shared/runtime/sampleDownload';
+import { downloadSample } from '../../shared/runtime/sampleDownload';
 import { sampleArchive } from '../../shared/services/yaraify/queries/files';
 
 function downloadOperation(

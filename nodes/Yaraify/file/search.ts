@@ -1,7 +1,7 @@
 import { textField } from '../../shared/fields/field';
 import { listFields } from '../../shared/fields/output';
-import { cappedResults } from '../../shared/lists/feedResults';
 import { defineOperation } from '../../shared/runtime/operation';
+import { cappedResults } from '../../shared/services/feedResults';
 import {
 	FILE_SEARCHES,
 	SEARCH_TERM,

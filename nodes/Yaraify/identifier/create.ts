@@ -1,5 +1,5 @@
-import { createIdentifier } from '../../shared/services/yaraify/queries/scans';
 import { defineOperation } from '../../shared/runtime/operation';
+import { createIdentifier } from '../../shared/services/yaraify/queries/scans';
 
 export const create = defineOperation({
 	value: 'create',
@@ -7,6 +7,7 @@ export const create = defineOperation({
 	action: 'Create identifier',
 	description: 'Make a private identifier that groups scans. Whoever has it can list them.',
 	query: 'generate_identifier',
+	caveat: null,
 	fields: {},
 	run: async (_, { client, once }) => [
 		{ json: await once('create', () => createIdentifier(client)) },

@@ -1,5 +1,5 @@
-import { deleteRule } from '../../shared/services/yaraify/queries/rules';
 import { defineOperation } from '../../shared/runtime/operation';
+import { deleteRule } from '../../shared/services/yaraify/queries/rules';
 import { ruleField } from '../dropdowns';
 
 export const deleteOwn = defineOperation({
@@ -8,6 +8,7 @@ export const deleteOwn = defineOperation({
 	action: 'Delete rule',
 	description: 'Remove one of your own rules from YARAify for good',
 	query: 'delete_yara_rule',
+	caveat: null,
 	fields: { rule: ruleField },
 	async run({ rule }, { client, once }) {
 		await once('delete', () => deleteRule(client, rule));

@@ -41,6 +41,7 @@ export const deploy = defineOperation({
 	action: 'Deploy rule',
 	description: 'Hunt with one YARA rule on all new files. The same UUID and name again updates it.',
 	query: 'upload (multipart)',
+	caveat: null,
 	fields: {
 		publicNotice: notice(
 			'With TLP:WHITE, yarahub_rule_sharing_tlp makes the rule public, and yarahub_rule_matching_tlp its matches.',

@@ -1,7 +1,7 @@
 import { choiceField, someText, textField } from '../../shared/fields/field';
 import { listFields } from '../../shared/fields/output';
-import { cappedResults } from '../../shared/lists/feedResults';
 import { defineOperation } from '../../shared/runtime/operation';
+import { cappedResults } from '../../shared/services/feedResults';
 import { IDENTIFIER } from '../../shared/services/yaraify/identifier';
 import { listTasks, MAX_TASKS } from '../../shared/services/yaraify/queries/scans';
 import { TASK_VIEW } from '../../shared/services/yaraify/records/task';

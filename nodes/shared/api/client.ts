@@ -12,7 +12,7 @@ import { asFailure } from '../base/failure';
 import { MINUTE_MS } from '../base/time';
 import type { HttpHelper, HttpRequest } from '../transport/exchange';
 import { Gate } from '../transport/gate';
-import { multipart, type Part } from '../transport/multipart';
+import { multipart, type FormPart } from '../transport/multipart';
 import type { Call, RequestLimits, Session } from '../transport/session';
 import type { SharedCache } from '../transport/sharedCache';
 import type { Answer } from './answers';
@@ -77,10 +77,10 @@ export class Client {
 		service: Service,
 		load: (client: Client) => Promise<T>,
 	): Promise<T> {
-		return this.session.share(cache, async () =>
-			cache
-				.get(this.accountWith(service), this.session, (session) => load(this.through(session)))
-				.catch(this.rethrowAbout(service)),
+		return this.session.share(cache, () =>
+			cache.get(service.name, this.accountWith(service), this.session, (session) =>
+				load(this.through(session)),
+			),
 		);
 	}
 
@@ -106,7 +106,7 @@ export class Client {
 		return await this.send(service, this.apiRequest(service, fields), parse, { write: true });
 	}
 
-	async upload<T>(service: Service, parts: Part[], parse: Parse<T>): Promise<T> {
+	async upload<T>(service: Service, parts: FormPart[], parse: Parse<T>): Promise<T> {
 		const request = { ...this.apiRequest(service, {}), ...multipart(parts) };
 		return await this.send(service, request, parse, { write: true, timeoutMs: FILE_TIMEOUT_MS });
 	}
@@ -163,6 +163,7 @@ export class Client {
 			helper: this.withKey,
 			write: false,
 			...settings,
+			service: service.name,
 			gate: Gate.for(this.accountWith(service)),
 			request,
 			read: async ({ status, body }) =>
@@ -170,15 +171,9 @@ export class Client {
 					judge(status, { service, body, json: await decodeBody(service, body, credential), warn }),
 				),
 		});
-		return sent.catch(this.rethrowAbout(service));
-	}
-
-	/** The transport knows no service by name, and a network error can quote a secret. */
-	private rethrowAbout({ name }: Service): (error: unknown) => never {
-		return (error) => {
-			const failure = this.credential.redactFailure(asFailure(error));
-			failure.message = failure.message.replace(/the service/i, name);
-			throw failure;
-		};
+		// A network error can quote a secret.
+		return sent.catch((error: unknown) => {
+			throw credential.redactFailure(asFailure(error));
+		});
 	}
 }

@@ -51,10 +51,20 @@ export class Failure extends Error {
 	}
 }
 
+export function cancellation(): Failure {
+	return new Failure('stopped', 'The execution was cancelled', 'Nothing more was sent.');
+}
+
 /** What n8n raises for us, such as a missing credential, is about the input. It always has a `level`. */
 export function asFailure(error: unknown): Failure {
 	if (error instanceof Failure) return error;
-	const { message = '', description, level } = Object(error) as Partial<Record<string, string>>;
+	const {
+		name,
+		message = '',
+		description,
+		level,
+	} = Object(error) as Partial<Record<string, string>>;
+	if (name === 'AbortError') return cancellation();
 	if (level) return new Failure('input', message, description ?? '');
 	return new Failure(
 		'internal',

@@ -5,7 +5,7 @@ export const MAX_ANSWER_BYTES = 256 * MB;
 export const MAX_UNZIPPED_BYTES = 256 * MB;
 export const MAX_ARCHIVE_ENTRIES = 20_000;
 export const MAX_TEXT_BYTES = 10 * MB;
-/** n8n appends an item's results with a spread, which overflows the stack near 120,000. */
+/** The most indicators or results of one input item. */
 export const MAX_RESULTS = 100_000;
 
 export function formatBytes(bytes: number): string {

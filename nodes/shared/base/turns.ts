@@ -1,3 +1,6 @@
+// eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- it is a dependency
+import pMap from 'p-map';
+
 // n8n has one thread, so long work shares it in turns. The clock is one for the whole process:
 // a thousand short loops in a row would freeze n8n as surely as one long one.
 
@@ -63,30 +66,19 @@ export async function mapInTurns<T, R>(values: Iterable<T>, step: (value: T) => 
  */
 export async function mapConcurrently<T, R>(
 	values: readonly T[],
-	step: (value: T, index: number) => Promise<R>,
+	step: (value: T) => Promise<R>,
 ): Promise<R[]> {
-	const results = new Array<R>(values.length);
 	const errors: unknown[] = [];
-	let pending = 0;
-	let wake: (() => void) | undefined;
-	const oneEnds = (): Promise<void> => new Promise((resolve) => (wake = resolve));
-	const run = async (index: number): Promise<void> => {
-		pending++;
-		try {
-			results[index] = await step(values[index], index);
-		} catch (error) {
-			errors.push(error);
+	async function* inTurns(): AsyncGenerator<T> {
+		for (const value of values) {
+			if (turnIsOver()) await nextTurn();
+			if (errors.length > 0) return;
+			yield value;
 		}
-		pending--;
-		wake?.();
-	};
-	for (let index = 0; index < values.length; index++) {
-		if (pending >= MAX_PENDING) await oneEnds();
-		if (turnIsOver()) await nextTurn();
-		if (errors.length > 0) break;
-		void run(index);
 	}
-	while (pending > 0) await oneEnds();
+	const attempt = (value: T): Promise<R | void> =>
+		step(value).catch((error) => void errors.push(error));
+	const results = await pMap(inTurns(), attempt, { concurrency: MAX_PENDING });
 	if (errors.length > 0) throw errors[0];
-	return results;
+	return results as R[];
 }

@@ -14,7 +14,7 @@ export interface Field<T> {
 	/** Throws a `Failure` that names the parameter. `saved` is the parameter before its expressions ran. */
 	read: (value: unknown, name: string, saved?: unknown) => T;
 	/** In a collection: its value until the user adds it, where that is not the default it arrives with. */
-	whenAbsent?: unknown;
+	whenAbsent?: { value: T };
 	/** Shown, and read, only while these earlier fields have one of these values. */
 	when?: Record<string, Array<string | boolean>>;
 	children?: Fields;
@@ -177,6 +177,15 @@ export function shownWhen<T>(when: Field<T>['when'], shown: Field<T>): Field<T |
 	return { ...shown, when: { ...shown.when, ...when } };
 }
 
+/** For a collection's child whose absence means something else than any of its values. */
+export function unsetUntilAdded<T>(child: Field<T>, description: string): Field<T | undefined> {
+	return {
+		...child,
+		property: { ...child.property, description },
+		whenAbsent: { value: undefined },
+	};
+}
+
 /** A child that the user has not added has its default. */
 export function collectionField<F extends Fields>(
 	init: PropertyInit,
@@ -185,8 +194,9 @@ export function collectionField<F extends Fields>(
 	const read = (value: unknown, name: string, savedValue?: unknown): Values<F> => {
 		const [given, saved] = [value ?? {}, savedValue ?? {}] as Array<Record<string, unknown>>;
 		const entries = Object.entries(children).map(([key, child]) => {
-			const absent = child.whenAbsent ?? child.property.default;
-			return [key, child.read(key in given ? given[key] : absent, `${name}.${key}`, saved[key])];
+			if (!(key in given) && child.whenAbsent) return [key, child.whenAbsent.value];
+			const chosen = key in given ? given[key] : child.property.default;
+			return [key, child.read(chosen, `${name}.${key}`, saved[key])];
 		});
 		return Object.fromEntries(entries) as Values<F>;
 	};

@@ -1,4 +1,6 @@
-import { someText, textField } from './field';
+import { SAMPLE_PASSWORD } from '../base/archive';
+import { notice, shownWhen, someText, switchField, textField } from './field';
+import { hashField } from './identifiers';
 
 export const INPUT_FIELD = {
 	displayName: 'Input Data Field Name',
@@ -14,3 +16,20 @@ export const outputBinaryField = textField(
 	},
 	someText,
 );
+
+/** For a service whose zips are encrypted. */
+export const sampleFields = {
+	hash: hashField(['sha256']),
+	extract: switchField({
+		displayName: 'Extract',
+		description: 'Whether to decrypt the zip and give the file itself',
+		hint: `The zip's password is "${SAMPLE_PASSWORD}"`,
+	}),
+	malwareNotice: shownWhen(
+		{ extract: [true] },
+		notice(
+			"The extracted file is live malware. n8n stores it unencrypted with the execution, where it can set off the host's antivirus.",
+		),
+	),
+	binaryPropertyName: outputBinaryField,
+};

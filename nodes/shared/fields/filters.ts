@@ -1,5 +1,6 @@
+import { Allowlist } from '../indicators/match/allowlist';
 import type { HostSet } from '../indicators/match/hostSet';
-import { badInput, describeValue, field, nameList, numberField, type Field } from './field';
+import { badInput, describeValue, field, nameList, type Field } from './field';
 import { allowlistField, watchlistField } from './indicatorFields';
 import { isExpression } from './parameters';
 
@@ -33,35 +34,14 @@ export function namesFilter(
 	);
 }
 
-export function maxAgeField(days: number, description: string): Field<number> {
-	return numberField({ displayName: 'Max Age (Days)', default: days, description }, 0, 3650);
-}
-
-export function anyOf<T>(wanted: string[], valuesOf: (record: T) => Array<string | null>): Test<T> {
-	return (
-		wanted.length > 0 &&
-		((record) => valuesOf(record).some((value) => value && wanted.includes(value.toLowerCase())))
-	);
-}
-
-export type HostFilters = Record<'allowlist' | 'watchlist', HostSet>;
-
-export function hostFilters(records: string): Record<keyof HostFilters, Field<HostSet>> {
+export function hostFilters(records: string): {
+	allowlist: Field<Allowlist>;
+	watchlist: Field<HostSet>;
+} {
 	const hosts = `${records} on these domains (with their subdomains), addresses and CIDR ranges`;
 	return {
 		allowlist: allowlistField(`Leave out ${hosts}`),
 		watchlist: includeFilter(watchlistField(`Keep only ${hosts}`)),
-	};
-}
-
-export function hostTest<T>(
-	{ allowlist, watchlist }: HostFilters,
-	hostOf: (record: T) => string | null | undefined,
-): Test<T> {
-	if (allowlist.isEmpty && watchlist.isEmpty) return false;
-	return (record) => {
-		const host = hostOf(record) ?? '';
-		return !allowlist.covers(host) && (watchlist.isEmpty || watchlist.covers(host));
 	};
 }
 

@@ -14,14 +14,21 @@ function holdsOneValue(text: string): boolean {
 	return indicators.length < 2 && !/[\r\n]/.test(text);
 }
 
-/** One value, without the quotes, invisible characters and defanging that pasting brings along. */
+/** One value, without the separators, quotes, invisible characters and defanging that pasting brings along. */
 export const pastedText: Schema<string> = someText
+	.transform((text) => text.replace(/^[\s,;|]+|(?<![\s,;|])[\s,;|]+$/g, ''))
 	.refine(holdsOneValue, SEVERAL)
 	.transform(plainText)
 	.pipe(someText);
 
 /** A tag or a family, which never holds a comma. */
-export const oneName: Schema<string> = pastedText.refine((name) => !/[,;]/.test(name), SEVERAL);
+export const oneName: Schema<string> = pastedText.refine((name) => !/[,;|]/.test(name), SEVERAL);
+
+/** A part of an IOC, a file type or a signature. Only a URL's path may hold a separator. */
+export const oneWord: Schema<string> = pastedText.refine(
+	(text) => !/^[^/]*[\s,;|]|\s/.test(text),
+	SEVERAL,
+);
 
 export const lowerCaseText: Schema<string> = pastedText.transform((text) => text.toLowerCase());
 

@@ -1,9 +1,9 @@
 import { excerpt } from '../base/failure';
+import { formatBytes, formatCount, MAX_RESULTS, MAX_TEXT_BYTES } from '../base/limits';
+import { isRecord } from '../base/records';
 import { Allowlist } from '../indicators/match/allowlist';
 import { HostSet } from '../indicators/match/hostSet';
 import { splitEntry, splitList } from '../indicators/parse/typedList';
-import { formatBytes, formatCount, MAX_RESULTS, MAX_TEXT_BYTES } from '../base/limits';
-import { isRecord } from '../base/records';
 import { badInput, describeValue, uncheckedField, type Field, type PropertyInit } from './field';
 import { isExpression } from './parameters';
 
@@ -55,7 +55,7 @@ export function listField(init: PropertyInit): Field<string[]> {
 			throw badInput(label, name, 'must not be empty', describeValue(value));
 		return entries;
 	};
-	return { ...uncheckedField(init), read };
+	return { property: uncheckedField(init).property, read };
 }
 
 const HOSTS = 'domains, addresses and CIDR ranges';
@@ -95,12 +95,8 @@ function hostSetField<S extends HostSet>(
 	};
 }
 
-export function allowlistField(description: string): Field<HostSet> {
-	return hostSetField('Allowlist', description, HostSet, HOSTS);
-}
-
-export function indicatorAllowlistField(description: string): Field<Allowlist> {
-	return hostSetField('Allowlist', description, Allowlist, `hashes, URLs, ${HOSTS}`);
+export function allowlistField(description: string, label = 'Allowlist'): Field<Allowlist> {
+	return hostSetField(label, description, Allowlist, `hashes, URLs, ${HOSTS}`);
 }
 
 export function watchlistField(description: string): Field<HostSet> {

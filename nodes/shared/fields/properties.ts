@@ -3,10 +3,10 @@ import type { IDisplayOptions, INodeProperties } from 'n8n-workflow';
 import type { Field, Fields } from './field';
 
 /** Where a set of fields is shown, such as `{ resource: 'ioc', operation: 'get' }`. */
-type Scope = Record<string, string>;
+type Placement = Record<string, string>;
 
 export interface Form {
-	scope: Scope;
+	scope: Placement;
 	fields: Fields;
 }
 
@@ -14,10 +14,10 @@ interface Merged {
 	name: string;
 	signature: string;
 	field: Field<unknown>;
-	uses: Array<{ scope: Scope; field: Field<unknown> }>;
+	uses: Array<{ scope: Placement; field: Field<unknown> }>;
 }
 
-function shownIn(scopes: Scope[], prefix = ''): Record<string, string[]> {
+function shownIn(scopes: Placement[], prefix = ''): Record<string, string[]> {
 	const keys = Object.keys(scopes[0]);
 	return Object.fromEntries(
 		keys.map((key) => [prefix + key, [...new Set(scopes.map((scope) => scope[key]))]]),
@@ -25,7 +25,7 @@ function shownIn(scopes: Scope[], prefix = ''): Record<string, string[]> {
 }
 
 /** n8n shows a property for every combination of the listed values, which may be more than meant. */
-function showsOnlyThere(scopes: Scope[], everywhere: Scope[]): boolean {
+function showsOnlyThere(scopes: Placement[], everywhere: Placement[]): boolean {
 	const shown = Object.entries(shownIn(scopes));
 	const reached = everywhere.filter((scope) =>
 		shown.every(([key, values]) => values.includes(scope[key])),
@@ -33,7 +33,7 @@ function showsOnlyThere(scopes: Scope[], everywhere: Scope[]): boolean {
 	return reached.length === scopes.length;
 }
 
-function merge(forms: Form[], everywhere: Scope[]): Merged[] {
+function merge(forms: Form[], everywhere: Placement[]): Merged[] {
 	const merged: Merged[] = [];
 	for (const { scope, fields } of forms) {
 		// Backwards, so that a new field can be put in front of the one that follows it.
@@ -58,7 +58,7 @@ function merge(forms: Form[], everywhere: Scope[]): Merged[] {
  * On a change of resource, the editor clears the operation and then resets each dropdown that is
  * shown and lacks its value. So a dropdown names the operations that hide it, and counts as shown.
  */
-function displayOptionsOf({ field, uses }: Merged, everywhere: Scope[]): IDisplayOptions {
+function displayOptionsOf({ field, uses }: Merged, everywhere: Placement[]): IDisplayOptions {
 	const shown = shownIn(uses.map((use) => use.scope));
 	const { resource, operation } = shown;
 	if (field.property.type !== 'options' || !operation) return { show: { ...shown, ...field.when } };
@@ -68,7 +68,7 @@ function displayOptionsOf({ field, uses }: Merged, everywhere: Scope[]): IDispla
 	return { show: { resource, ...field.when }, hide: { operation: [...new Set(others)] } };
 }
 
-function childrenOf({ uses }: Merged, everywhere: Scope[]): INodeProperties[] {
+function childrenOf({ uses }: Merged, everywhere: Placement[]): INodeProperties[] {
 	const forms = uses.flatMap(({ scope, field }) =>
 		Object.entries(field.children ?? {}).map(([name, child]) => ({
 			scope,

@@ -1,12 +1,14 @@
 import { DAY_MS } from '../base/time';
 import type { Indicator } from '../indicators/parse/classify';
-import { familyOf, lastSighting, type FeedIoc, type Publisher } from '../policy/listing';
-import { oneLine } from '../report/escape';
+import { familyOf, lastSighting, type Listing } from '../policy/listing';
+import { neverAges } from '../policy/policy';
+import { oneLine } from '../report/line';
+import type { Publisher } from './feed';
 
 /** A well-formed record on its way into a list. */
-export interface Entry {
+export interface ListEntry {
 	publisher: Publisher;
-	record: FeedIoc;
+	record: Listing;
 	/** What the list would hold. */
 	indicator: Indicator;
 	/** What the record holds. It differs only where a URL's address is taken. */
@@ -18,11 +20,11 @@ export interface Entry {
 /** The entries that become one line, rule or object, because the format gives them the same key. */
 export interface Group {
 	key: string;
-	entries: Entry[];
+	entries: ListEntry[];
 }
 
 /** For formats that have no place for a port. */
-export function withoutPort({ indicator, value }: Entry): string {
+export function withoutPort({ indicator, value }: ListEntry): string {
 	return indicator.type === 'ip:port' ? (indicator.host ?? value) : value;
 }
 
@@ -42,17 +44,21 @@ export function publishersOf({ entries }: Group): Publisher[] {
 	return [...new Set(entries.map(({ publisher }) => publisher))];
 }
 
-export interface Summary {
+export interface GroupSightings {
 	confidence: number | null;
 	firstSeen: string | null;
 	lastSeen: string | null;
 }
 
 /** The highest confidence and the outermost sightings of a group. */
-export function summaryOf({ entries }: Group): Summary {
-	const summary: Summary = { confidence: null, firstSeen: null, lastSeen: null };
+export function summaryOf({ entries }: Group): GroupSightings {
+	const summary: GroupSightings = { confidence: null, firstSeen: null, lastSeen: null };
 	for (const { record } of entries) {
-		const [level, first, last] = [record.confidence_level, record.first_seen, lastSighting(record)];
+		const [level, first, last] = [
+			record.confidence_level ?? null,
+			record.first_seen,
+			lastSighting(record),
+		];
 		if (level !== null) summary.confidence = Math.max(level, summary.confidence ?? level);
 		if (first && first <= (summary.firstSeen ?? first)) summary.firstSeen = first;
 		if (last && last > (summary.lastSeen ?? '')) summary.lastSeen = last;
@@ -70,15 +76,15 @@ function endOfLife(seen: number, maxAgeDays: number): number {
 	return date.getTime();
 }
 
-/** In milliseconds, and 0 for a record without a time. What is online has never expired. */
-export function expiryOf(record: FeedIoc, maxAgeDays: number): number {
+/** In milliseconds, and 0 for a record without a time. What never ages has never expired. */
+export function expiryOf({ record, listed }: ListEntry, maxAgeDays: number): number {
 	const seen = lastSighting(record);
 	const end = seen ? endOfLife(Date.parse(seen), maxAgeDays) : 0;
-	return record.is_online && end <= Date.now() ? endOfLife(Date.now(), maxAgeDays) : end;
+	return neverAges(record, listed) && end <= Date.now() ? endOfLife(Date.now(), maxAgeDays) : end;
 }
 
 /** When the last of a group's entries expires. */
 export function expiresAt({ entries }: Group, maxAgeDays: number): string | null {
-	const end = entries.reduce((last, { record }) => Math.max(last, expiryOf(record, maxAgeDays)), 0);
+	const end = entries.reduce((last, entry) => Math.max(last, expiryOf(entry, maxAgeDays)), 0);
 	return end > 0 ? new Date(end).toISOString() : null;
 }

@@ -1,5 +1,5 @@
 import { formatCount } from '../base/limits';
-import { codeSpan } from '../report/escape';
+import type { Line } from '../report/line';
 
 /** Why a record is not in a list. The keys are those of `dropped`. */
 export const REASONS = {
@@ -7,6 +7,7 @@ export const REASONS = {
 	malformed: 'The value is not well-formed',
 	other_type: 'The format has no place for its type',
 	filtered: 'It does not pass the filters',
+	own_network: 'It is one of your own domains or networks',
 	allowlisted: 'It is on the allowlist',
 	too_old: 'Its last sighting is too long ago',
 	low_confidence: 'Its confidence level is too low',
@@ -26,21 +27,45 @@ export const REASONS = {
 
 export type Reason = keyof typeof REASONS;
 
-export type Skipped = { id: string | null; ioc: string; ioc_type: string | null; reason: string };
+/** These leave out thousands of sound records, so they are counted and not named. */
+const ONLY_COUNTED: Reason[] = [
+	...(['other_type', 'filtered', 'allowlisted', 'over_cap'] as const),
+	...(['too_old', 'low_confidence', 'false_positive', 'compromised_site'] as const),
+];
+const MAX_SKIPPED = 100;
 
-export type Dropped = Partial<Record<Reason, number>>;
+type Skipped = { id: string | null; ioc: string; ioc_type: string | null; reason: string };
 
-/** Markdown that names each record. */
-export function reportOnSkipped(skipped: Skipped[]): string[] {
-	return skipped.map(
-		({ id, ioc, reason }) =>
-			`- ${id ? `IOC ${id}` : 'A record'} was skipped. ${reason}: ${codeSpan(ioc)}`,
-	);
-}
+/** What a list leaves out. */
+export class Omissions {
+	readonly dropped: Partial<Record<Reason, number>> = {};
+	/** The first records that were faulty, or would have done harm. */
+	readonly skipped: Skipped[] = [];
 
-/** Markdown with a count for each reason. */
-export function reportOnDropped(dropped: Dropped): string[] {
-	return Object.entries(dropped).map(
-		([reason, count]) => `- ${formatCount(count)} left out: ${REASONS[reason as Reason]}.`,
-	);
+	/** `detail` says more than the reason's own sentence. */
+	add(reason: Reason, record?: Omit<Skipped, 'reason'>, detail = REASONS[reason]): void {
+		this.dropped[reason] = (this.dropped[reason] ?? 0) + 1;
+		if (!record || ONLY_COUNTED.includes(reason) || this.skipped.length === MAX_SKIPPED) return;
+		const { id, ioc, ioc_type } = record;
+		this.skipped.push({ id, ioc, ioc_type, reason: detail });
+	}
+
+	toString(): string {
+		const counts = Object.entries(this.dropped).map(
+			([reason, count]) => `${reason} ${formatCount(count)}`,
+		);
+		return `Left out: ${counts.join(', ') || 'nothing'}.`;
+	}
+
+	/** For a report inside an export. */
+	toLines(): Line[] {
+		const counts = Object.entries(this.dropped).map(([reason, count]) => [
+			`${formatCount(count)} left out: ${REASONS[reason as Reason]}.`,
+		]);
+		const named = this.skipped.map(({ id, ioc, reason }): Line => [
+			`${id ? `IOC ${id}` : 'A record'} was skipped. ${reason}: `,
+			{ quote: ioc },
+		]);
+		return [...counts, ...named];
+	}
 }

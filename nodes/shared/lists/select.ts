@@ -1,49 +1,67 @@
+import { asText } from '../base/records';
 import { forEachInTurns } from '../base/turns';
+import type { Test } from '../fields/filters';
 import { IOC_TYPES, parseIocValue } from '../indicators/match/iocValue';
-import type { Feed } from '../policy/listing';
-import type { Entry, Group } from './entry';
-import type { Format, Settings } from './formats/format';
-import type { Reason, Skipped } from './omissions';
+import type { Listing } from '../policy/listing';
+import { Policy } from '../policy/policy';
+import type { Group, ListEntry } from './entry';
+import type { Feed } from './feed';
+import type { Format, FormatSettings } from './formats/format';
+import { Omissions, type Reason } from './omissions';
 
-export interface Selection {
+/** No server need take a longer URL, and one long line can make a device refuse a whole list. */
+const LONGEST_URL = 8000;
+
+export interface Selection extends FormatSettings {
 	format: Format;
-	settings: Settings;
-	/** The caller's own reasons against an entry. They come before the format's. */
-	objection?: (entry: Entry) => Reason | undefined;
-	/** Hears of every record that is left out. `detail` says more than the reason's own sentence. */
-	omit: (reason: Reason, record: Omit<Skipped, 'reason'>, detail?: string) => void;
+	filter: Test<Listing>;
+	policy: Policy;
+	/** For an export, which passes intelligence on as it is. */
+	keepsUnfit?: boolean;
 }
 
-/** A record of an unknown type may belong in any list, so each reports it as malformed instead. */
-export function isOtherType(iocType: string | null, { types }: Format): boolean {
-	const type = IOC_TYPES.get(iocType ?? '');
-	return type !== undefined && !types.includes(type);
+/** Why the policy would not block the entry. An address that is taken from a URL must pass too. */
+export function policyObjection(policy: Policy, entry: ListEntry): Reason | undefined {
+	const { publisher, record, indicator, listed } = entry;
+	if (listed.value.length > LONGEST_URL) return 'too_long';
+	const objection = policy.objectionTo(publisher.name, record, listed);
+	if (objection || indicator === listed) return objection;
+	return policy.exemptionOf(indicator) ?? policy.unfitnessOf(record, indicator);
 }
 
 /** The entries that the format can hold and nothing speaks against, in the feed's order. */
 export async function selectEntries(
-	{ publisher, records, unreadable }: Feed,
-	{ format, settings, objection, omit }: Selection,
-): Promise<Entry[]> {
-	for (const ioc of unreadable) omit('unreadable', { id: null, ioc, ioc_type: null });
-	const entries: Entry[] = [];
-	await forEachInTurns(records, (record) => {
-		if (isOtherType(record.ioc_type, format)) return omit('other_type', record);
+	{ type, list }: Feed,
+	selection: Selection,
+	omissions: Omissions,
+): Promise<ListEntry[]> {
+	const { format, filter, policy, keepsUnfit } = selection;
+	for (const ioc of list.unreadable) omissions.add('unreadable', { id: null, ioc, ioc_type: null });
+	const entries: ListEntry[] = [];
+	await forEachInTurns(list.records, (raw) => {
+		// Most formats take few types, so the others are counted without being read. A record of an
+		// unknown type may belong in any list, so it goes on to be reported as malformed.
+		const kind = IOC_TYPES.get(asText(raw.ioc_type) ?? '');
+		if (kind && !format.types.includes(kind)) return omissions.add('other_type');
+		const record = type.toListing(type.normalize(raw));
+		if (filter && !filter(record)) return omissions.add('filtered');
 		const indicator = parseIocValue(record.ioc, record.ioc_type);
-		if ('reason' in indicator) return omit('malformed', record, indicator.reason);
+		if ('reason' in indicator) return omissions.add('malformed', record, indicator.reason);
 
 		const value = indicator.type === 'url' ? record.ioc.trim() : indicator.value;
-		const parsed = { publisher, record, indicator, listed: indicator, value };
+		const parsed = { publisher: type.publisher, record, indicator, listed: indicator, value };
 		const entry = format.convert ? format.convert(parsed) : parsed;
-		if (!entry) return omit('other_type', record);
-		const reason = objection?.(entry) ?? format.objection?.(entry, settings);
-		return reason ? omit(reason, record) : entries.push(entry);
+		if (!entry || !format.types.includes(indicator.type)) return omissions.add('other_type');
+		const reason =
+			(keepsUnfit ? undefined : policyObjection(policy, entry)) ??
+			format.objection?.(entry, selection);
+		return reason ? omissions.add(reason, record) : entries.push(entry);
 	});
 	return entries;
 }
 
 /** A group stands where its first entry stood. */
-export async function groupEntries(entries: Entry[], { keyOf }: Format): Promise<Group[]> {
+export async function groupEntries(entries: ListEntry[], { keyOf }: Format): Promise<Group[]> {
 	const groups = new Map<string, Group>();
 	await forEachInTurns(entries, (entry) => {
 		const key = keyOf(entry);

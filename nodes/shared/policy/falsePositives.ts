@@ -25,10 +25,10 @@ export class FalsePositiveIndex {
 	}
 
 	/** A removal cancels only that exact value on its own platform, and not if it was reported again since. */
-	cancelling(platform: string, value: string, firstSeen: string | null): Removal | undefined {
+	cancelling(platform: string, listed: Indicator, firstSeen: string | null): Removal | undefined {
 		const removal = latest(
 			this.index
-				.withValue(value)
+				.withValue(listed)
 				.filter((entry) => entry.platform?.toLowerCase() === platform.toLowerCase()),
 		);
 		const removedAt = removal?.time_stamp;

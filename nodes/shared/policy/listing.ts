@@ -1,7 +1,7 @@
 import { DAY_MS } from '../base/time';
 
-/** What the formats read of a record, whichever service it comes from. Times are ISO 8601. */
-export interface FeedIoc {
+/** What the policy and the lists read of a record, whichever service it comes from. Times are ISO 8601. */
+export interface Listing {
 	id: string;
 	ioc: string;
 	ioc_type: string | null;
@@ -11,9 +11,10 @@ export interface FeedIoc {
 	malware_printable: string | null;
 	malware_alias: string[];
 	malware_malpedia: string | null;
-	confidence_level: number | null;
+	/** Absent where the service rates no confidence, and null where it cannot be read. */
+	confidence_level?: number | null;
 	is_compromised: boolean;
-	/** The service checks the value itself, and finds it serving malware now. */
+	/** The service checks the value itself, and says whether it serves malware now. */
 	is_online?: boolean;
 	first_seen: string | null;
 	last_seen: string | null;
@@ -22,23 +23,8 @@ export interface FeedIoc {
 	link: string;
 }
 
-export interface Publisher {
-	/** As in `listed_by`. */
-	key: string;
-	name: string;
-	/** Keeps its records' ids apart from another service's. Exported ids derive from it. */
-	idPrefix: string;
-}
-
-export interface Feed {
-	publisher: Publisher;
-	records: FeedIoc[];
-	/** The records that could not be read, as text. */
-	unreadable: string[];
-}
-
 /** IOCs of no known family are filed under `unknown`, `unknown_rat`, `unknown_stealer` and so on. */
-export function familyOf({ malware, malware_printable }: FeedIoc): string | undefined {
+export function familyOf({ malware, malware_printable }: Listing): string | undefined {
 	return !malware || /^unknown(_|$)/.test(malware) ? undefined : (malware_printable ?? malware);
 }
 
@@ -48,7 +34,7 @@ export function platformOf(label: string): string {
 }
 
 export function labelsOf(
-	{ tags, threat_type, is_compromised }: FeedIoc,
+	{ tags, threat_type, is_compromised }: Listing,
 	more: string[] = [],
 ): string[] {
 	const labels = [threat_type, ...tags, is_compromised ? 'compromised' : null, ...more];
@@ -56,12 +42,23 @@ export function labelsOf(
 }
 
 /** The first sighting counts as one. Null when the record has no readable time. */
-export function lastSighting({ first_seen, last_seen }: FeedIoc): string | null {
+export function lastSighting({
+	first_seen,
+	last_seen,
+}: Pick<Listing, 'first_seen' | 'last_seen'>): string | null {
 	return (last_seen ?? '') > (first_seen ?? '') ? last_seen : first_seen;
 }
 
-/** Whether a record was seen within so many days. */
-export function seenWithin(days: number): (ioc: FeedIoc) => boolean {
-	const oldest = new Date(Date.now() - days * DAY_MS).toISOString();
-	return (ioc) => (lastSighting(ioc) ?? '') >= oldest;
+/** Its family's label, name and aliases, in lower case. */
+export function namesOf(
+	family: Pick<Listing, 'malware' | 'malware_printable' | 'malware_alias'>,
+): string[] {
+	return [family.malware, family.malware_printable, ...family.malware_alias].flatMap(
+		(name) => name?.toLowerCase() ?? [],
+	);
+}
+
+/** The earliest sighting that is within so many days, as ISO 8601. */
+export function daysAgo(days: number): string {
+	return new Date(Date.now() - days * DAY_MS).toISOString();
 }

@@ -15,6 +15,17 @@ const PUBLIC_RESOLVERS = {
 	adGuard: ['94.140.14.14', '94.140.15.15'],
 };
 
+/** Malware uses these too, and the warning lists lack them. Blocking one takes the service from everyone. */
+const SERVICE_HOSTS = {
+	gitHub: [
+		...['api.github.com', 'codeload.github.com', 'gist.github.com', 'uploads.github.com'],
+		...['raw', 'gist', 'objects', 'release-assets'].map((name) => `${name}.githubusercontent.com`),
+	],
+	telegram: ['api.telegram.org', 'web.telegram.org', 'telegram.me', 't.me'],
+	discord: ['cdn.discordapp.com', 'media.discordapp.net', 'discordapp.com', 'discord.gg'],
+};
+const GITHUB_RANGE = '140.82.112.0/20';
+
 interface PopularHosts {
 	names: Set<string>;
 	addresses: HostSet;
@@ -26,8 +37,9 @@ function load(): PopularHosts {
 	// eslint-disable-next-line @typescript-eslint/no-require-imports -- reading it earlier would slow n8n's start, and its callers cannot wait
 	const { names, ranges } = require('./popularHostData.json') as typeof Data;
 	const addresses = new HostSet();
-	for (const entry of [...ranges, ...Object.values(PUBLIC_RESOLVERS).flat()]) addresses.add(entry);
-	return { names: new Set(names), addresses };
+	for (const entry of [...ranges, GITHUB_RANGE, ...Object.values(PUBLIC_RESOLVERS).flat()])
+		addresses.add(entry);
+	return { names: new Set([...names, ...Object.values(SERVICE_HOSTS).flat()]), addresses };
 }
 
 /**
@@ -41,7 +53,7 @@ export function isPopularHost(host: string): boolean {
 }
 
 /** Whether it stands for a popular host as a whole. One file on such a host does not. */
-export function isPopular(indicator: Partial<Indicator>): boolean {
+export function isPopular(indicator: Indicator): boolean {
 	const { type, host = '' } = indicator;
 	return (type === 'ip' || type === 'ip:port' || isWholeSite(indicator)) && isPopularHost(host);
 }

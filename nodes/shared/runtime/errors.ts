@@ -1,8 +1,7 @@
 import { NodeApiError, NodeOperationError, type INode } from 'n8n-workflow';
 
+import { escapeHtml } from '../base/escapeHtml';
 import { asFailure } from '../base/failure';
-
-const AS_HTML: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '\n': '<br>' };
 
 export function toNodeError(
 	node: INode,
@@ -18,5 +17,5 @@ export function toNodeError(
 
 /** The editor renders an error's description and a hint as HTML. */
 export function asEditorHtml(text: string): string {
-	return text.replace(/[&<>\n]/g, (sign) => AS_HTML[sign]);
+	return text.replace(/[&<>]/g, escapeHtml).replaceAll('\n', '<br>');
 }

@@ -4,9 +4,9 @@ import { Client } from '../api/client';
 import { asFailure, type Failure } from '../base/failure';
 import { ParameterReader } from '../fields/parameters';
 import { Session, type RequestOptions } from '../transport/session';
+import { forAgent } from './agentOutput';
 import { asEditorHtml } from './errors';
 import type { Context, Input, InputItem, Operation, Outcome } from './operation';
-import { toolAnswer } from './toolAnswer';
 
 export type RunHost = IExecuteFunctions | IExecuteSingleFunctions;
 
@@ -71,7 +71,7 @@ export class NodeRun {
 			const client = await this.connect(input);
 			client.session.signal.throwIfCancelled();
 			const outcomes = await this.operation.run(input, this.contextFor(item, client));
-			return this.isTool ? toolAnswer(outcomes, this.operation.caveat) : outcomes;
+			return this.isTool ? forAgent(outcomes, this.operation.caveat) : outcomes;
 		} catch (error) {
 			return [this.fail(error, item.index)];
 		}

@@ -45,8 +45,8 @@ interface Definition<Input> {
 	description: string;
 	/** The service's `query`, for the manual. */
 	query: string;
-	/** What an AI agent must know about the output. With it, a tool's answer is also kept short. */
-	caveat?: string;
+	/** What an AI agent must know about the output, if not what holds for all records. A write has none. */
+	caveat?: string | null;
 	/** Throws for input that cannot be sent. In stop-on-error mode, no item runs unless all pass. */
 	check?(input: Input): void;
 	/** As `check`, for what only a service can tell. It comes after every item's `check`. */

@@ -1,44 +1,10 @@
 import type { IBinaryData } from 'n8n-workflow';
 
-import { unexpectedAnswer, type Answer } from '../api/answers';
-import { FILE_TIMEOUT_MS } from '../api/client';
-import { isZip, unzip } from '../base/archive';
+import { SAMPLE_PASSWORD, unzip } from '../base/archive';
 import { sha256InTurns } from '../base/digest';
 import { excerpt, Failure } from '../base/failure';
-import { notice, shownWhen, switchField } from '../fields/field';
-import { outputBinaryField } from '../fields/fileFields';
-import { hashField } from '../fields/identifiers';
 import type { Result } from '../fields/output';
 import type { Context } from './operation';
-
-export const SAMPLE_PASSWORD = 'infected';
-
-/** An archive is large, so it is not kept for the rest of the run. */
-export const SAMPLE_REQUEST = { timeoutMs: FILE_TIMEOUT_MS, keep: (): boolean => false };
-
-/** The zip, or `undefined` for a file that the service does not have or share. */
-export function readArchive(answer: Answer): Buffer | undefined {
-	if (answer.empty) return undefined;
-	if (isZip(answer.body)) return answer.body;
-	throw unexpectedAnswer(answer, 'It is not a zip archive');
-}
-
-/** For a service whose zips are encrypted. */
-export const sampleFields = {
-	hash: hashField(['sha256']),
-	extract: switchField({
-		displayName: 'Extract',
-		description: 'Whether to decrypt the zip and give the file itself',
-		hint: `The zip's password is "${SAMPLE_PASSWORD}"`,
-	}),
-	malwareNotice: shownWhen(
-		{ extract: [true] },
-		notice(
-			"The extracted file is live malware. n8n stores it unencrypted with the execution, where it can set off the host's antivirus.",
-		),
-	),
-	binaryPropertyName: outputBinaryField,
-};
 
 export interface SampleRequest {
 	hash: string;

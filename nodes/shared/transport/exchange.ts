@@ -47,38 +47,44 @@ async function readBody({ body, headers }: StreamedResponse): Promise<Buffer> {
 }
 
 /** Keeps only the code and the message: the rest of such an error holds the request and its secrets. */
-function networkFailure(error: unknown): Failure {
+function networkFailure(service: string, error: unknown): Failure {
 	type NetworkError = { code?: string; message?: string; cause?: NetworkError };
 	const { cause } = error as NetworkError;
 	const { code = 'network_error', message = '' } = cause ?? (error as NetworkError);
 	return new Failure(
 		'transient',
-		'The connection to the service failed',
+		`The connection to ${service} failed`,
 		`${code}: ${message}. Check the network and the addresses in the credential.`,
 		{ code },
 	);
 }
 
-export function timeoutFailure(timeoutMs: number): Failure {
+/** How long a service, by its name, may take. */
+export interface Timeout {
+	service: string;
+	ms: number;
+}
+
+export function timeoutFailure({ service, ms }: Timeout): Failure {
 	return new Failure(
 		'transient',
-		`The service did not answer within ${+(timeoutMs / SECOND_MS).toFixed(1)} s`,
+		`${service} did not answer within ${+(ms / SECOND_MS).toFixed(1)} s`,
 		'Try again later. An action node takes a longer Timeout under Settings, Request Options.',
 		{ code: 'timeout' },
 	);
 }
 
-/** One request and its whole answer, within `timeoutMs`. Any HTTP status is an answer. */
+/** One request and its whole answer, within the timeout. Any HTTP status is an answer. */
 export async function exchange(
 	helper: HttpHelper,
 	{ body: content, ...options }: HttpRequest,
-	timeoutMs: number,
+	timeout: Timeout,
 	cancelSignal: AbortSignal | undefined,
 ): Promise<HttpResponse> {
 	const controller = new AbortController();
 	const abort = (): void => controller.abort();
 	// n8n's own timeout ends with the headers, so a body that trickles would never trip it.
-	const timeoutSignal = AbortSignal.timeout(timeoutMs);
+	const timeoutSignal = AbortSignal.timeout(timeout.ms);
 	const signals = cancelSignal ? [timeoutSignal, cancelSignal] : [timeoutSignal];
 	for (const signal of signals) signal.addEventListener('abort', abort);
 	const upload =
@@ -100,7 +106,9 @@ export async function exchange(
 		return { status: response.statusCode, retryAfter: response.headers['retry-after'], body };
 	} catch (error) {
 		abort();
-		const fault = timeoutSignal.aborted ? timeoutFailure(timeoutMs) : networkFailure(error);
+		const fault = timeoutSignal.aborted
+			? timeoutFailure(timeout)
+			: networkFailure(timeout.service, error);
 		throw error instanceof Failure ? error : fault;
 	} finally {
 		// A service can answer before it has read the upload.

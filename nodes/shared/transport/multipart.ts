@@ -6,7 +6,7 @@ export interface Streamed {
 	stream: () => Promise<AsyncIterable<Buffer>>;
 }
 
-export interface Part {
+export interface FormPart {
 	name: string;
 	fileName?: string;
 	contentType: string;
@@ -19,7 +19,7 @@ function quoted(text: string): string {
 }
 
 /** Our own, because n8n's form-data stream can be read only once. */
-export function multipart(parts: Part[]): {
+export function multipart(parts: FormPart[]): {
 	headers: Record<string, string | number>;
 	body: () => AsyncIterable<Buffer>;
 } {

@@ -28,6 +28,7 @@ export class Renewal {
 	private readonly setbacks = new Map<string, Setback & { since: Stopwatch }>();
 
 	constructor(
+		private readonly service: string,
 		private readonly setbackOf = (failure: Failure): Setback => ({
 			failure,
 			waitMs: 5 * MINUTE_MS,
@@ -36,7 +37,9 @@ export class Renewal {
 
 	/** For a run that has nothing to fall back on. */
 	async require(session: Session, work: Work): Promise<void> {
-		const failure = await this.run(session, work, (attempt) => session.join(() => attempt.failure));
+		const failure = await this.run(session, work, (attempt) =>
+			session.join(this.service, () => attempt.failure),
+		);
 		if (failure) throw failure;
 	}
 
@@ -44,7 +47,11 @@ export class Renewal {
 	async try(session: Session, work: Work, patienceMs: number): Promise<Failure | undefined> {
 		const failure = await this.run(session, work, (attempt) =>
 			// Later runs do not wait all over again for an attempt that has stalled.
-			session.signal.waitFor(attempt.failure, patienceMs, attempt.started.elapsedMs),
+			session.signal.waitFor(
+				attempt.failure,
+				{ service: this.service, ms: patienceMs },
+				attempt.started.elapsedMs,
+			),
 		).catch(asFailure);
 		if (failure && !isOutage(failure)) throw failure;
 		return failure;

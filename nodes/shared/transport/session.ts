@@ -1,9 +1,11 @@
+import type { Timeout } from './exchange';
 import type { IHttpRequestOptions } from 'n8n-workflow';
+// eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- it is a dependency
+import PQueue from 'p-queue';
 
 import { asFailure, type Failure } from '../base/failure';
 import { exchange, type HttpHelper, type HttpRequest, type HttpResponse } from './exchange';
 import { MAX_OPEN_REQUESTS, type Gate, type Traffic } from './gate';
-import { Limiter } from './limiter';
 import { MAX_RETRIES, nextStep, withRetryTime } from './retry';
 import { StopSignal } from './stopSignal';
 
@@ -30,6 +32,12 @@ export interface SessionSettings {
 	background?: boolean;
 }
 
+/** How many more requests may be sent, and what those past them fail with. */
+export interface Quota {
+	requests: number;
+	refusal: Failure;
+}
+
 export interface RequestLimits {
 	maxRetries?: number;
 	timeoutMs?: number;
@@ -40,6 +48,8 @@ export interface RequestLimits {
 }
 
 export interface Call<T> extends RequestLimits {
+	/** Its name, for messages. */
+	service: string;
 	gate: Gate;
 	traffic: Traffic;
 	helper: HttpHelper;
@@ -56,17 +66,29 @@ type Attempt<T> = { result: T } | { failure: Failure; retryInMs: number };
 export class Session {
 	readonly signal: StopSignal;
 	/** Held while a file may be in memory, which is longer than its request is open. */
-	private readonly fileSlots: Limiter;
-	private readonly requestSlots: Limiter;
+	private readonly fileSlots: PQueue;
+	private readonly requestSlots: PQueue;
 	private readonly branches = new Map<object, Session>();
 	private readonly shared = new Map<string | object, Promise<unknown>>();
 	private unanswered = 0;
 
-	constructor(private readonly settings: SessionSettings) {
+	constructor(
+		private readonly settings: SessionSettings,
+		private readonly limited?: { run: Session; quota: Quota },
+	) {
 		const { cancelSignal, budgetMs = Infinity, maxConcurrency = DEFAULT_CONCURRENCY } = settings;
-		this.signal = new StopSignal(cancelSignal, performance.now() + budgetMs);
-		this.requestSlots = new Limiter(maxConcurrency);
-		this.fileSlots = new Limiter(maxConcurrency);
+		const { run } = limited ?? {};
+		this.signal = run?.signal ?? new StopSignal(cancelSignal, performance.now() + budgetMs);
+		this.requestSlots = run?.requestSlots ?? new PQueue({ concurrency: maxConcurrency });
+		this.fileSlots = run?.fileSlots ?? new PQueue({ concurrency: maxConcurrency });
+	}
+
+	/**
+	 * Sends through this run's slots, but only so many requests, its branches' and retries included.
+	 * It shares answers only within itself, so one item's limit never costs another an answer.
+	 */
+	limitedTo(quota: Quota): Session {
+		return new Session(this.settings, { run: this, quota });
 	}
 
 	/** The same for all runs whose requests take the same way to a service. */
@@ -83,26 +105,37 @@ export class Session {
 
 	/** For one of several services in a run. It has slots of its own, and ends with the run but not the reverse. */
 	branch(key: object): Session {
-		const branch =
-			this.branches.get(key) ?? new Session({ ...this.settings, stopOnFailure: false });
-		if (!this.branches.has(key)) this.signal.passOnTo(branch.signal);
+		const { run, quota } = this.limited ?? {};
+		let branch = this.branches.get(key);
+		if (branch) return branch;
+		if (run && quota) branch = run.branch(key).limitedTo(quota);
+		else {
+			branch = new Session({ ...this.settings, stopOnFailure: false });
+			this.signal.passOnTo(branch.signal);
+		}
 		this.branches.set(key, branch);
 		return branch;
 	}
 
 	/** Waits for such a download. It counts as one of this run's requests, with this run's timeout. */
-	join<T>(download: () => Promise<T>): Promise<T> {
-		return this.requestSlots.run(() => {
+	async join<T>(service: string, download: () => Promise<T>): Promise<T> {
+		this.requireQuota();
+		return await this.requestSlots.add(() => {
 			this.signal.throwIfStopped();
-			return this.signal.waitFor(download(), this.settings.requestOptions?.timeout || Infinity);
+			return this.signal.waitFor(download(), {
+				service,
+				ms: this.settings.requestOptions?.timeout || Infinity,
+			});
 		});
 	}
 
 	async send<T>(call: Call<T>): Promise<T> {
-		for (const earlier: Failure[] = []; ;) {
+		this.requireQuota();
+		const earlier: Failure[] = [];
+		for (;;) {
 			// A retry goes first, so a lasting throttle is found out before the whole queue has hit it.
-			const attempt = await this.requestSlots.run(() => this.throughGate(call, earlier), {
-				urgent: earlier.length > 0,
+			const attempt = await this.requestSlots.add(() => this.throughGate(call, earlier), {
+				priority: earlier.length,
 			});
 			if ('result' in attempt) return attempt.result;
 			earlier.push(attempt.failure);
@@ -128,10 +161,18 @@ export class Session {
 	}
 
 	withFileInMemory<T>(work: () => Promise<T>): Promise<T> {
-		return this.fileSlots.run(() => {
+		return this.fileSlots.add(() => {
 			this.signal.throwIfStopped();
 			return work();
 		});
+	}
+
+	private takeFromQuota(): boolean {
+		return !this.limited || this.limited.quota.requests-- > 0;
+	}
+
+	private requireQuota(): void {
+		if (this.limited && !this.takeFromQuota()) throw this.limited.quota.refusal;
 	}
 
 	private timeLeftMs({ deadline = Infinity }: RequestLimits): number {
@@ -155,10 +196,10 @@ export class Session {
 	private async throughGate<T>(call: Call<T>, earlier: Failure[]): Promise<Attempt<T>> {
 		// Also before queueing, since what must fail should fail at once.
 		this.holdMs(call);
-		const ticket = call.gate.enter(this);
+		const ticket = call.gate.enter(this.requestSlots);
 		try {
 			const late = await (ticket.granted &&
-				this.signal.waitFor(ticket.granted, this.timeoutMs(call)).catch(asFailure));
+				this.signal.waitFor(ticket.granted, this.timeoutOf(call)).catch(asFailure));
 			if (late) {
 				this.signal.throwIfStopped();
 				return this.afterFailure(call, earlier, late.amend({ outcome: 'not_sent' }, NO_SLOT));
@@ -170,11 +211,12 @@ export class Session {
 		}
 	}
 
-	private timeoutMs(call: Call<unknown>): number {
+	private timeoutOf(call: Call<unknown>): Timeout {
 		const { requestOptions, background } = this.settings;
 		const chosen = requestOptions?.timeout || call.timeoutMs;
 		const allowed = background ? Math.max(chosen, call.timeoutMs) : chosen;
-		return Math.ceil(Math.min(allowed, Math.max(1, this.timeLeftMs(call))));
+		const ms = Math.ceil(Math.min(allowed, Math.max(1, this.timeLeftMs(call))));
+		return { service: call.service, ms };
 	}
 
 	private async tryOnce<T>(call: Call<T>, earlier: Failure[]): Promise<Attempt<T>> {
@@ -182,7 +224,7 @@ export class Session {
 		let response: HttpResponse | undefined;
 		try {
 			const request = { ...requestOptions, ...call.request };
-			response = await exchange(call.helper, request, this.timeoutMs(call), cancelSignal);
+			response = await exchange(call.helper, request, this.timeoutOf(call), cancelSignal);
 			this.unanswered = 0;
 			return { result: await call.read(response) };
 		} catch (error) {
@@ -197,7 +239,8 @@ export class Session {
 		failure: Failure,
 		retryAfter?: string,
 	): Attempt<never> {
-		const expected = call.isExpected?.(failure);
+		// An expected failure is not retried, so with no request left each one is final.
+		const expected = call.isExpected?.(failure) || !this.takeFromQuota();
 		const maxRetries = expected ? 0 : (call.maxRetries ?? MAX_RETRIES);
 		const [{ write }, timeLeftMs] = [call, this.timeLeftMs(call)];
 		const step = nextStep({ failure, earlier, write, maxRetries, retryAfter, timeLeftMs });

@@ -28,12 +28,12 @@ export class SharedCache<T> {
 		this.downloads.delete(key);
 	}
 
-	async get(key: string, session: Session, load: Load<T>): Promise<T> {
+	async get(service: string, key: string, session: Session, load: Load<T>): Promise<T> {
 		const kept = this.kept.get(key);
 		if (kept !== undefined) return kept;
 		let download: Download<T> | undefined;
 		try {
-			return await session.join(async () => {
+			return await session.join(service, async () => {
 				const keptMeanwhile = this.kept.get(key);
 				if (keptMeanwhile !== undefined) return keptMeanwhile;
 				download = this.downloads.get(key) ?? this.start(key, session, load);

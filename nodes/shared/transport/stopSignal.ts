@@ -1,7 +1,7 @@
 import { sleep } from 'n8n-workflow';
 
-import { Failure } from '../base/failure';
-import { timeoutFailure } from './exchange';
+import { cancellation, Failure } from '../base/failure';
+import { timeoutFailure, type Timeout } from './exchange';
 
 /** n8n 1.x's `sleep` ignores a signal, so a wait looks up this often. */
 const WAIT_SLICE_MS = 200;
@@ -30,10 +30,9 @@ export class StopSignal {
 	}
 
 	private currentReason(timeIsUp = performance.now() >= this.deadline): Failure | undefined {
-		const because = (message: string): Failure =>
-			new Failure('stopped', message, 'Nothing more was sent.');
-		if (this.cancelSignal?.aborted) this.reason ??= because('The execution was cancelled');
-		if (timeIsUp) this.reason ??= because('The time allowed ran out');
+		if (this.cancelSignal?.aborted) this.reason ??= cancellation();
+		if (timeIsUp)
+			this.reason ??= new Failure('stopped', 'The time allowed ran out', 'Nothing more was sent.');
 		return this.reason;
 	}
 
@@ -56,16 +55,16 @@ export class StopSignal {
 	}
 
 	/** Waits for something that others wait for too, and that goes on if this run stops waiting. */
-	async waitFor<T>(pending: Promise<T>, timeoutMs = Infinity, spentMs = 0): Promise<T> {
+	async waitFor<T>(pending: Promise<T>, timeout: Timeout, spentMs = 0): Promise<T> {
 		this.throwIfStopped();
 		const timeLeftMs = this.deadline - performance.now();
-		const limitMs = Math.max(0, Math.min(timeoutMs - spentMs, timeLeftMs));
+		const limitMs = Math.max(0, Math.min(timeout.ms - spentMs, timeLeftMs));
 		const timer = limitMs < Infinity ? AbortSignal.timeout(Math.ceil(limitMs)) : undefined;
 		let giveUp = (): void => undefined;
 		const givenUp = new Promise<never>((_, reject) => {
 			giveUp = () =>
 				reject(
-					this.currentReason(timer?.aborted && timeLeftMs <= limitMs) ?? timeoutFailure(timeoutMs),
+					this.currentReason(timer?.aborted && timeLeftMs <= limitMs) ?? timeoutFailure(timeout),
 				);
 		});
 		const signals = [timer, this.cancelSignal];

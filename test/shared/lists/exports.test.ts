@@ -1,17 +1,28 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { normalizeIoc } from '../../../nodes/shared/services/threatFox/ioc';
-import { exportFeed } from '../../../nodes/shared/lists/feedExport';
-import type { FormatName } from '../../../nodes/shared/lists/formats/table';
+import { Credential } from '../../../nodes/shared/api/credential';
+import { Allowlist } from '../../../nodes/shared/indicators/match/allowlist';
+import { buildList } from '../../../nodes/shared/lists/build';
+import { FORMATS, type FormatName } from '../../../nodes/shared/lists/formats/table';
+import { DEFAULT_RULES, Policy } from '../../../nodes/shared/policy/policy';
 import { IOC_FEED } from '../../../nodes/shared/services/threatFox/feed';
 import { iocRecord } from '../../support/sandbox/records';
 import { fc } from '../../support/seeded';
 
 const ioc = (value: string, overrides = {}, id = 1) =>
-	normalizeIoc(iocRecord(id, value, { first_seen: '2026-03-08 02:30:00 UTC', ...overrides }));
+	iocRecord(id, value, { first_seen: '2026-03-08 02:30:00 UTC', ...overrides });
 type Iocs = Array<ReturnType<typeof ioc>>;
-const exported = (records: Iocs, format: FormatName) =>
-	exportFeed({ publisher: IOC_FEED.publisher, records, unreadable: [] }, format, false);
+const policy = new Policy(
+	{ ...DEFAULT_RULES, maxAgeDays: 0, allowlist: new Allowlist() },
+	new Credential({}),
+);
+async function exported(records: Iocs, format: FormatName) {
+	const { items } = await buildList([{ type: IOC_FEED, list: { records, unreadable: [] } }], {
+		...{ format: FORMATS[format], maxAgeDays: 0, filter: false, policy, order: 'given' },
+		keepsUnfit: format !== 'blocklist',
+	});
+	return items[0];
+}
 const objectsOf = async (iocs: Iocs) => (await exported(iocs, 'stix')).objects as IDataObject[];
 const stix = async (iocs: Iocs, type: string) =>
 	(await objectsOf(iocs)).filter((object) => object.type === type);
@@ -166,8 +177,9 @@ test('a skipped IOC stays text in the report', async () => {
 	const iocs = [ioc('a`` [x](y)\n# b', { ioc_type: 'domain' }), ioc('c', { ioc_type: '<b>' }, 2)];
 	const [{ description }] = await stix(iocs, 'report');
 	expect(String(description).split('\n')).toEqual([
-		'- IOC 1 was skipped. The value is not a well-formed domain: ``` a`` [x](y)\\u000a# b ```',
-		'- IOC 2 was skipped. The IOC type has no mapping: `` c ``',
+		'- 2 left out: The value is not well-formed.',
+		'- IOC 1 was skipped. The value is not a well-formed domain: `aˋˋ [x] (y)\\u000a# b`',
+		'- IOC 2 was skipped. The IOC type has no mapping: `c`',
 	]);
 });
 
@@ -194,9 +206,7 @@ test('what is malformed or has no mapping is reported, and stops nothing', async
 		ioc('a.example/x', { ioc_type: 'domain' }, 3),
 		ioc('a.example', {}, 4),
 	];
-	const content = expect.stringMatching(
-		/IOC 1 .*!z!\.bad\.example.*\n.*ja4 has no mapping.*\n.*IOC 3 /,
-	);
+	const content = expect.stringMatching(/IOC 1 .*!z!\[\.\]bad.*\n.*ja4 has no mapping.*\n.*IOC 3 /);
 	expect([await stix(iocs, 'indicator'), await stix(iocs, 'report')]).toMatchObject([
 		[{ name: 'a.example' }],
 		[{ description: content }],

@@ -9,7 +9,9 @@ const PAGE = 'https://threatfox.abuse.ch/ioc/1234567/';
 const hit = (value: string, label: string, place: string) =>
 	({
 		result: { indicator: value, verdict: 'listed', found_in: [place], target: null },
-		hits: [{ label, link: PAGE, port: 443, confidence: 75, lastSeen: '2026-01-01T00:00:00.000Z' }],
+		hits: [
+			{ label, link: PAGE, port: 443, confidence_level: 75, last_seen: '2026-01-01T00:00:00.000Z' },
+		],
 		subject: value,
 	}) as unknown as Report;
 
@@ -23,6 +25,9 @@ const messagesFor = (hits: Report[], names: string[] = []) =>
 		caveat: null,
 		asked: ['ThreatFox, last 6 months'],
 	});
+
+const OUR_TAGS =
+	/<\/?(div|table|tr|td|p|ul|li|code|strong|a)( (style|width|cell\w+|border|bgcolor)="[^"<>]*")*>/g;
 
 const markup = [
 	'<b>',
@@ -77,9 +82,7 @@ test('no outside text gives a message live markup or a clickable indicator', () 
 			}
 			expect(text).not.toMatch(/[[\]_*`]/);
 			expect(markdown.replace(/`[^`\n]*`/g, '')).not.toMatch(/[`[_]/);
-			expect(
-				html.replace(/<\/?(p|ul|li|code|strong|a)>/g, '').replaceAll(`<a href="${PAGE}">`, ''),
-			).not.toMatch(/[<>"]/);
+			expect(html.replace(OUR_TAGS, '').replaceAll(`<a href="${PAGE}">`, '')).not.toMatch(/[<>"]/);
 		}),
 		{ numRuns: 150 },
 	);

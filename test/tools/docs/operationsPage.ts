@@ -5,6 +5,7 @@ import type { INodePropertyOptions } from 'n8n-workflow';
 import { AbuseChApi } from '../../../credentials/AbuseChApi.credentials.ts';
 import type { Field, Fields } from '../../../nodes/shared/fields/field';
 import { verdictOptions } from '../../../nodes/AbuseCh/verdict/options';
+import { savedIndicator } from '../../../nodes/ThreatFox/migrate';
 import { ACTION_NODES, events } from '../../support/forms';
 import { OTHER_OUTPUTS, RECORDS } from './outputs';
 
@@ -47,7 +48,7 @@ function outputOf(name: string, fields: Fields) {
 
 function describe(name: string, field: Pick<Field<unknown>, 'property' | 'whenAbsent'>) {
 	const { displayName, type } = field.property;
-	const value = field.whenAbsent ?? field.property.default;
+	const value = field.whenAbsent ? field.whenAbsent.value : field.property.default;
 	const choices = /options/i.test(type) && name !== 'fields' ? valuesOf(field).filter(Boolean) : [];
 	const isBlank = typeof value === 'object' || value === '' || value === false;
 	const values =
@@ -104,7 +105,7 @@ export function operationsPage() {
 	const sections = ACTION_NODES.map(({ type, title, resources }) => {
 		const rows = resources.flatMap((resource) =>
 			resource.operations.map(({ value, name, query, fields }) => [
-				`${resource.name}, ${name}${resource.versions ? ` (version ${resource.versions})` : ''}<br>\`${resource.value}.${value}\``,
+				`${resource.name}, ${name}${resource === savedIndicator ? ' (version 1)' : ''}<br>\`${resource.value}.${value}\``,
 				query.replace(/\b[a-z]+_\w+|^(ioc|types|taginfo|malwareinfo|[\w/]+\/)$/g, '`$&`'),
 				ownParameters(fields),
 				outputOf(`${resource.value}.${value}`, fields),

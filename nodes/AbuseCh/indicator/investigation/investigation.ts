@@ -4,14 +4,14 @@ import { sha256Of } from '../../../shared/base/sample';
 import { mapConcurrently } from '../../../shared/base/turns';
 import { isRewritten, unwrapLink } from '../../../shared/indicators/extract/rewrittenLinks';
 import { keyOf } from '../../../shared/indicators/match/iocIndex';
-import { hostOf } from '../../../shared/indicators/match/iocValue';
+import { hostOf, subjectOf } from '../../../shared/indicators/match/iocValue';
 import { classify, type Indicator } from '../../../shared/indicators/parse/classify';
 import { registrableDomain } from '../../../shared/indicators/parse/publicSuffix';
-import { isPopularHost } from '../../../shared/policy/popularHosts';
-import { falsePositiveCheck } from '../../../shared/services/hunting/queries';
+import { Policy } from '../../../shared/policy/policy';
+import { isPopular, isPopularHost } from '../../../shared/policy/popularHosts';
 import type { Payload, Url } from '../../../shared/services/urlhaus/records';
 import type { UncheckedReason } from '../../verdict/assessment';
-import { Budget } from '../../verdict/budget';
+import { LookupBudget } from '../../verdict/budget';
 import { Checker, type CheckSettings } from '../../verdict/checker';
 import type { EvidenceSource, Hit } from '../../verdict/evidence';
 import type { Report } from '../../verdict/report';
@@ -21,8 +21,6 @@ import { threatFoxEvidence } from '../../verdict/sources/threatFox';
 import { urlhausEvidence } from '../../verdict/sources/urlhaus';
 import { yaraifyEvidence } from '../../verdict/sources/yaraify';
 import { Dossier, type FileRecord, type Records, type Via } from './dossier';
-import { isOverBudget, LimitedSession } from './limitedSession';
-import { Screen, type Exclusion } from './screen';
 import { filesContacting, filesServedBy, urlsServing } from './steps';
 
 /** What a verdict on one host takes: two searches of ThreatFox and one of URLhaus. */
@@ -30,13 +28,28 @@ const REQUESTS_PER_HOST = 3;
 /** URLhaus gives no more for one host or file. */
 const MAX_URLS_GIVEN = 100;
 
-export type Settings = Omit<CheckSettings, 'services' | 'searchIn'> & {
+export type InvestigationSettings = Omit<CheckSettings, 'services' | 'searchIn'> & {
 	maxRequests: number;
 };
 
+const OVER_BUDGET = 'over_budget';
+const isOverBudget = ({ details }: Failure): boolean => details.code === OVER_BUDGET;
+
+function overBudget(): Failure {
+	return new Failure(
+		'input',
+		"'Max Requests' is too low for this indicator",
+		'The requests ran out before every service had answered. Raise it under Options.',
+		{ code: OVER_BUDGET, parameter: 'options.maxRequests' },
+	);
+}
+
+/** Why a record is neither shown nor followed. */
+export type Exclusion = 'popular' | 'private' | 'false_positive';
+
 export type Gap = UncheckedReason | 'failed';
 
-export interface Outcome {
+export interface Investigated {
 	verdict: Report;
 	/** The value that was investigated: the one given, or where that rewritten link leads. */
 	subject: Indicator;
@@ -82,20 +95,20 @@ function viaHost(subject: Indicator, found: string): Via {
 export class Investigation {
 	private readonly client: Client;
 	private readonly checker: Checker;
-	private readonly layers: Budget;
+	private readonly layers: LookupBudget;
 	private readonly dossier = new Dossier();
 	private readonly unchecked = new Map<string, Gap>();
 	private readonly failures = new Map<string, Failure>();
-	private readonly screen = new Screen((indicator) => this.checker.isPrivate(indicator));
+	private readonly excluded = new Map<string, Exclusion>();
+	private policy?: Policy;
 
-	constructor(
-		client: Client,
-		private readonly settings: Settings,
-	) {
+	constructor(client: Client, settings: InvestigationSettings) {
 		const { maxRequests } = settings;
-		this.client = client.through(new LimitedSession(client.session, { left: maxRequests }));
+		this.client = client.through(
+			client.session.limitedTo({ requests: maxRequests, refusal: overBudget() }),
+		);
 		// A link can carry any number of hosts. One request is the false-positive list's.
-		this.layers = new Budget(Math.floor((maxRequests - 1) / REQUESTS_PER_HOST));
+		this.layers = new LookupBudget(Math.floor((maxRequests - 1) / REQUESTS_PER_HOST));
 		this.checker = new Checker(this.client, {
 			...settings,
 			services: EVIDENCE_SOURCES.map(({ key }) => key),
@@ -103,16 +116,14 @@ export class Investigation {
 		});
 	}
 
-	async of(indicator: Indicator): Promise<Outcome> {
+	async of(indicator: Indicator): Promise<Investigated> {
 		const verdict = await this.check(indicator);
 		const { layers, target = indicator } = unwrapLink(indicator);
 		const decisive = layers.find(({ value }) => value === verdict.subject) ?? indicator;
 		// What else a gateway has on record says nothing about one link through it.
 		const subject = isRewritten(decisive) && !verdict.result.found ? target : decisive;
-		// The verdict has fetched the list by now, and has reported it if that failed.
-		if (this.settings.checkFalsePositives && verdict.findings.length > 0)
-			this.screen.falsePositives = await falsePositiveCheck(this.client).catch(() => undefined);
 		const own = subject === indicator ? verdict : await this.check(subject);
+		if (own.findings.length > 0) ({ policy: this.policy } = await this.checker.startJudging());
 		await (subject.host ? this.fromHost(subject, own) : this.fromFile(subject.value, own));
 		return {
 			verdict,
@@ -120,7 +131,7 @@ export class Investigation {
 			records: this.dossier.records,
 			unchecked: [...this.unchecked].map(([name, reason]) => ({ name, reason })),
 			failures: [...this.failures.values()],
-			excluded: this.screen.excluded,
+			excluded: this.excluded,
 		};
 	}
 
@@ -138,7 +149,7 @@ export class Investigation {
 		const sha256 = this.dossier.records.samples.at(0)?.sha256_hash;
 		if (!sha256 || sha256 === hash) return;
 		const indicator: Indicator = { type: 'sha256', value: sha256 };
-		const second = await this.check(indicator, new Budget(1)).catch(asFailure);
+		const second = await this.check(indicator, new LookupBudget(1)).catch(asFailure);
 		if (!(second instanceof Failure)) await this.gatherFile(sha256, second);
 		else if (report.result.found || isOverBudget(second)) this.noteFailure(sha256, second);
 		else throw second;
@@ -153,8 +164,7 @@ export class Investigation {
 			dossier.addPayload(record as Payload, via('itself'));
 			// The verdict has had this answer, so nothing is sent.
 			for (const url of await urlsServing(this.clientFor(urlhausEvidence), hash))
-				if (this.screen.admitsUnweighed(url.url, url.date_added))
-					dossier.addUrl(url, via('serves'));
+				if (this.mayShow(url.url, url.date_added)) dossier.addUrl(url, via('serves'));
 			this.noteCut(hash, report);
 		}
 		for (const { record: scan, link } of hitsOf(report, yaraifyEvidence)) {
@@ -164,7 +174,7 @@ export class Investigation {
 		}
 		for (const { record: ioc } of hitsOf(report, threatFoxEvidence)) {
 			const isHash = ioc.ioc_type?.endsWith('_hash');
-			if (this.screen.admits(ioc.ioc)) dossier.addIoc(ioc, via(isHash ? 'itself' : 'contacted_by'));
+			if (this.mayShow(ioc.ioc)) dossier.addIoc(ioc, via(isHash ? 'itself' : 'contacted_by'));
 		}
 	}
 
@@ -174,7 +184,7 @@ export class Investigation {
 		const steps: Step[] = [];
 		const admitted = <R>(hits: Array<Hit<R>>): Array<Hit<R> & { via: Via }> =>
 			hits
-				.filter(({ values: [value] }) => isOnSite(value, host) && this.screen.admits(value))
+				.filter(({ values: [value] }) => isOnSite(value, host) && this.mayShow(value))
 				.map((hit) => ({ ...hit, via: viaHost(subject, hit.values[0]) }));
 		const urls = hitsOf(report, urlhausEvidence) as Array<Hit<Url>>;
 		for (const [rank, { record: url, via }] of admitted(urls).entries()) {
@@ -204,9 +214,26 @@ export class Investigation {
 			if (files instanceof Failure) this.noteFailure(via.value, files);
 			else
 				for (const file of files)
-					if (this.screen.admitsUnweighed(file.sha256_hash, file.first_seen))
-						this.dossier.addFile(file, via);
+					if (this.mayShow(file.sha256_hash, file.first_seen)) this.dossier.addFile(file, via);
 		}
+	}
+
+	/**
+	 * The verdict has cancelled the false positives among its own records. What a step finds comes with
+	 * its first sighting, since one service may tie a record to a file that another has removed.
+	 */
+	private mayShow(value: string, firstSeen: string | null = null): boolean {
+		const { policy, excluded } = this;
+		const subject = subjectOf(value);
+		if (policy?.exemptionOf(subject)) excluded.set(value, 'private');
+		else if (policy?.isShared(subject) && isPopular(subject)) excluded.set(value, 'popular');
+		else if (
+			EVIDENCE_SOURCES.some(({ name }) =>
+				policy?.falsePositives?.cancelling(name, subject, firstSeen),
+			)
+		)
+			excluded.set(value, 'false_positive');
+		return !excluded.has(value);
 	}
 
 	private clientFor(source: EvidenceSource): Client {

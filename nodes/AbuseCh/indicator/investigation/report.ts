@@ -1,26 +1,15 @@
 import { distinct } from '../../../shared/base/distinct';
 import { formatCount } from '../../../shared/base/limits';
 import { isPopularHost } from '../../../shared/policy/popularHosts';
-import type { Document, Tone } from '../../../shared/report/document';
-import type { Line } from '../../../shared/report/message';
-import type { Verdict } from '../../verdict/assessment';
+import type { Document } from '../../../shared/report/document';
+import { named, quoted, type Line } from '../../../shared/report/line';
 import { sightingsOf, type Report } from '../../verdict/report';
 import { EVIDENCE_SOURCES } from '../../verdict/sources/table';
-import { HEADLINES } from '../../verdict/summaryMessage';
+import { HEADLINES, TONES } from '../../verdict/summaryMessage';
 import type { Records } from './dossier';
-import type { Gap, Outcome } from './investigation';
-import type { Exclusion } from './screen';
+import type { Exclusion, Gap, Investigated } from './investigation';
 import { recordTables } from './tables';
 import { timelineRows } from './timeline';
-
-/** How many values a sentence names. */
-const MAX_NAMED = 3;
-
-const TONES: Partial<Record<Verdict, Tone>> = {
-	listed: 'alarm',
-	related: 'warning',
-	incomplete: 'warning',
-};
 
 const GAPS: Partial<Record<Gap, string>> = {
 	failed: 'a request failed for',
@@ -34,14 +23,6 @@ const EXCLUSIONS: Record<Exclusion, string> = {
 	false_positive: 'removed as a false positive',
 };
 
-function named(values: string[]): Line {
-	const more = values.length - MAX_NAMED;
-	return [
-		...values.slice(0, MAX_NAMED).flatMap((quote, at) => [at > 0 ? ', ' : '', { quote }]),
-		more > 0 ? ` and ${formatCount(more)} more` : '',
-	];
-}
-
 function sourceNames(keys: string[]): string {
 	const sources = EVIDENCE_SOURCES.filter(({ key }) => keys.includes(key));
 	return sources.map(({ name }) => name).join(', ');
@@ -52,14 +33,16 @@ function families(names: Array<string | null>): Line {
 	const byLetters = new Map(
 		distinct(names).map((name) => [name.toLowerCase().replace(/\W/g, ''), name]),
 	);
-	return byLetters.size > 0 ? [' Malware: ', ...named([...byLetters.values()]), '.'] : [];
+	return byLetters.size > 0
+		? [' Malware: ', ...named([...byLetters.values()].map(quoted)), '.']
+		: [];
 }
 
 /** What the records behind the verdict say. */
 function findings({ hits, result }: Report): Line[] {
 	const { confidence_level: confidence, last_seen: lastSeen, is_compromised } = sightingsOf(hits);
 	const facts = [
-		hits.some(({ isOnline }) => isOnline)
+		hits.some(({ is_online }) => is_online)
 			? 'online now'
 			: lastSeen && `last seen ${lastSeen.slice(0, 10)}`,
 		confidence !== null && `confidence ${confidence}`,
@@ -86,16 +69,18 @@ function tally({ iocs, urls, samples }: Records): Line[] {
 	return counts.length > 0 ? [[`Found in all: ${counts.join(', ')}.`, ...families(names)]] : [];
 }
 
-function gaps({ unchecked, failures }: Outcome): Line[] {
+function gaps({ unchecked, failures }: Investigated): Line[] {
 	return distinct(unchecked.map(({ reason }) => reason)).map((reason) => [
 		`Incomplete: ${GAPS[reason] ?? 'no service can check'} `,
-		...named(unchecked.filter((gap) => gap.reason === reason).map(({ name }) => name)),
-		...(reason === 'failed' ? [': ', ...named(failures.map(({ message }) => message))] : []),
+		...named(unchecked.filter((gap) => gap.reason === reason).map(({ name }) => quoted(name))),
+		...(reason === 'failed'
+			? [': ', ...named(failures.map(({ message }) => quoted(message)))]
+			: []),
 		'.',
 	]);
 }
 
-function exclusions({ excluded }: Outcome): Line[] {
+function exclusions({ excluded }: Investigated): Line[] {
 	const reasons = [...excluded.values()];
 	const counts = distinct(reasons).map(
 		(reason) => `${reasons.filter((own) => own === reason).length} ${EXCLUSIONS[reason]}`,
@@ -103,7 +88,7 @@ function exclusions({ excluded }: Outcome): Line[] {
 	return counts.length > 0 ? [[`Records left out: ${counts.join('; ')}.`]] : [];
 }
 
-export function reportOn(outcome: Outcome): Document {
+export function reportOn(outcome: Investigated): Document {
 	const { subject, records } = outcome;
 	const { indicator, verdict, reason, listed_by, sources } = outcome.verdict.result;
 	const headlines = {
@@ -116,7 +101,7 @@ export function reportOn(outcome: Outcome): Document {
 	return {
 		title: ['Investigation of ', { quote: indicator ?? subject.value }],
 		headline: `${headlines[verdict]}${reason ? ` (${reason.replaceAll('_', ' ')})` : ''}.`,
-		tone: TONES[verdict] ?? 'neutral',
+		tone: TONES[verdict],
 		lead: [
 			...(subject.value === indicator ? [] : [target]),
 			...findings(outcome.verdict),

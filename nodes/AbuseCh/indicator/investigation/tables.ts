@@ -1,5 +1,5 @@
 import type { Column, Table } from '../../../shared/report/document';
-import type { Line } from '../../../shared/report/message';
+import { quoted, type Line } from '../../../shared/report/line';
 import type { Records, Via } from './dossier';
 
 const RELATIONS: Record<Via['relation'], (value: string) => Line> = {
@@ -12,8 +12,6 @@ const RELATIONS: Record<Via['relation'], (value: string) => Line> = {
 	contacts: (quote) => ['Uses ', { quote }],
 	describes: (quote) => [{ quote }],
 };
-
-const quoted = (quote: string | null): Line => (quote ? [{ quote }] : []);
 
 /** Defanging would turn 83.87 into 83[.]87. */
 const number = (text: string | null): Line =>

@@ -1,4 +1,4 @@
-import type { Line } from '../../../shared/report/message';
+import type { Line } from '../../../shared/report/line';
 import type { Records } from './dossier';
 
 /** Of a longer timeline, the start and the end are shown. */

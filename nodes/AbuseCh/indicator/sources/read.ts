@@ -48,8 +48,10 @@ const READERS: Record<string, Reader> = {
 		const { json, fields } = await withParsedRawBody(context);
 		return { found: await inJson(json, settings), files: await findFiles(context, fields) };
 	},
-	async file({ binaryPropertyName = [] }, _, context) {
-		const files = await findFiles(context, namedBinaryFields(binaryPropertyName, context.item));
+	async file({ binaryPropertyName = [] }, { includeFiles }, context) {
+		const named = namedBinaryFields(binaryPropertyName, context.item);
+		const others = includeFiles ? binaryFieldsOf(context.item) : [];
+		const files = await findFiles(context, distinct([...named, ...others]));
 		requireContent(files);
 		return { files };
 	},
@@ -60,7 +62,7 @@ export async function read(input: SourceInput, context: Context): Promise<Candid
 	const { source, options } = input;
 	const attached: InputFile[] = [];
 	const settings = {
-		skipInvalid: options.skipInvalid,
+		...options,
 		skipFields: [...RULE_TEXTS, ...(options.skipFields ?? [])],
 		onAttachment: (name: string, content: Buffer) => attached.push(attachedFile(name, content)),
 	};

@@ -16,11 +16,10 @@ import { readCell, readList } from '../../../shared/indicators/parse/cell';
 import type { Indicator } from '../../../shared/indicators/parse/classify';
 import { isReadable, type Unreadable } from '../../../shared/indicators/parse/typed';
 import type { Context } from '../../../shared/runtime/operation';
+import type { Unchecked } from '../../verdict/report';
 import { merged, type Candidates, type Entry } from './candidates';
 import { FIELD, VALUE } from './fields';
 import { fieldNamesIn, valueAt } from './itemFields';
-
-type Settings = { skipInvalid?: boolean };
 
 function notAnIndicator({ typed, problem }: Unreadable, { label, name }: Parameter): Failure {
 	const value = excerpt(typed);
@@ -90,12 +89,13 @@ async function inField(content: unknown, name: string, skipInvalid: boolean): Pr
 }
 
 /** One item may well lack a field. A name that none has is misspelt, and would read as a miss. */
-function warnIfNoItemHas(name: string, { client, items }: Context): Promise<void> {
+function noItemHas(name: string, { client, items }: Context): Promise<boolean> {
 	return client.session.share(`field ${name}`, async () => {
 		let isMissing = true;
 		await forEachInTurns(items, ({ data }) => (isMissing = valueAt(data.json, name) === undefined));
 		if (isMissing)
 			client.warn(`No input item has the field "${excerpt(name)}", so nothing in it was checked`);
+		return isMissing;
 	});
 }
 
@@ -145,13 +145,14 @@ async function withPairs(
 
 export async function inFields(
 	typed: string,
-	settings: Settings,
+	settings: { skipInvalid?: boolean },
 	context: Context,
 ): Promise<Candidates> {
 	const { skipInvalid = false } = settings;
 	const item = context.item.data.json;
 	const names = fieldNamesIn(item, typed);
 	const found: Candidates[] = [];
+	const unchecked: Unchecked[] = [];
 	for (const name of names) {
 		const content = valueAt(item, name);
 		const { paired, rest } = await withPairs(name, names, item);
@@ -160,15 +161,20 @@ export async function inFields(
 			const isList = paired.length > 1 || Array.isArray(content);
 			found.push({ entries: [...paired, ...entries], isList });
 		} else if (content !== undefined) found.push(await inField(content, name, skipInvalid));
-		else if (skipInvalid || names.length > 1) await warnIfNoItemHas(name, context);
+		else if ((skipInvalid || names.length > 1) && (await noItemHas(name, context)) && !skipInvalid)
+			unchecked.push({ name, reason: 'missing_field' });
 	}
 	const isList = names.length > 1;
-	if (found.length > 0) return isList ? { ...merged(...found), isSplit: true } : found[0];
+	if (found.length > 0)
+		return isList ? { ...merged(...found), unchecked, isSplit: true } : found[0];
 	const fault = 'names a field that is missing from the item';
 	const advice = `There is no "${excerpt(typed)}". Give the field's name, not its value.`;
 	return { ...invalid(badInput(FIELD.label, FIELD.name, fault, advice), skipInvalid), isList };
 }
 
-export function inValue(value: unknown, { skipInvalid = false }: Settings): Promise<Candidates> {
+export function inValue(
+	value: unknown,
+	{ skipInvalid = false }: { skipInvalid?: boolean },
+): Promise<Candidates> {
 	return candidatesIn(value, VALUE, [], skipInvalid);
 }

@@ -12,10 +12,10 @@ import {
 	type RawIoc,
 } from '../../../shared/services/threatFox/ioc';
 import {
+	iocIndexOf,
 	iocsOfSample,
 	requireRecentIocs,
 	searchIocs,
-	type IocList,
 } from '../../../shared/services/threatFox/queries';
 import { MAX_DAYS, THREAT_FOX } from '../../../shared/services/threatFox/service';
 import { SharedCache } from '../../../shared/transport/sharedCache';
@@ -28,46 +28,35 @@ import {
 } from '../evidence';
 
 /** The IOCs to look among for one indicator. */
-type Candidates = Pick<Evidence, 'unreadable' | 'caveat'> & { index: IocIndex<RawIoc> };
-
-const indexOf = ({ records }: IocList): Promise<IocIndex<RawIoc>> =>
-	new IocIndex<RawIoc>(({ ioc }) => ioc).addAll(records);
+type IocsAtHand = Pick<Evidence, 'unreadable' | 'caveat'> & { index: IocIndex<RawIoc> };
 
 const recentFeeds = new SharedCache<IocIndex<RawIoc>>();
 
-async function downloaded(client: Client, searchIn: SearchIn): Promise<Candidates> {
+async function downloaded(client: Client, searchIn: SearchIn): Promise<IocsAtHand> {
 	if (searchIn === 'fullExport') {
 		const all = await FullExport.current(client);
 		return { index: await all.index(), caveat: all.caveat };
 	}
 	const load = async (shared: Client): Promise<IocIndex<RawIoc>> =>
-		indexOf(await requireRecentIocs(shared, MAX_DAYS));
+		iocIndexOf(await requireRecentIocs(shared, MAX_DAYS));
 	return { index: await client.cached(recentFeeds, THREAT_FOX, load) };
 }
 
 function toHit(raw: RawIoc): Hit<Ioc> {
 	const ioc = normalizeIoc(raw);
+	const port = ioc.ioc_type === 'ip:port' ? classify(ioc.ioc.trim())?.port : undefined;
 	return {
-		id: ioc.id,
+		...ioc,
 		record: ioc,
 		values: [ioc.ioc],
-		malware: ioc.malware,
 		label: ioc.malware_printable ?? ioc.malware,
-		tags: ioc.tags,
-		confidence: ioc.confidence_level,
-		isCompromised: ioc.is_compromised,
-		port: ioc.ioc_type === 'ip:port' ? classify(ioc.ioc.trim())?.port : undefined,
-		threatType: ioc.threat_type,
-		firstSeen: ioc.first_seen,
-		lastSeen: ioc.last_seen,
-		link: ioc.link,
+		port,
 	};
 }
 
 export const threatFoxEvidence: EvidenceSource<Ioc> = {
 	key: 'threatfox',
 	name: THREAT_FOX.name,
-	ratesConfidence: true,
 	scope: (searchIn) => (searchIn === 'recentFeed' ? 'last 7 days' : 'last 6 months'),
 	canCheck: () => true,
 	download: downloaded,
@@ -75,9 +64,9 @@ export const threatFoxEvidence: EvidenceSource<Ioc> = {
 	open(client, searchIn) {
 		const asksService = searchIn === 'service';
 		const hitOf = memoized(toHit);
-		const search = async (term: string, exact: boolean): Promise<Candidates> => {
+		const search = async (term: string, exact: boolean): Promise<IocsAtHand> => {
 			const list = await searchIocs(client, term, exact);
-			return { index: await indexOf(list), unreadable: list.unreadable };
+			return { index: await iocIndexOf(list), unreadable: list.unreadable };
 		};
 		const download = memoized((list: SearchIn) => downloaded(client, list));
 		// A loose search for a host finds it on every port and path, and its subdomains, at once.
@@ -107,7 +96,7 @@ export const threatFoxEvidence: EvidenceSource<Ioc> = {
 			// That one of a sample's servers was broken into says nothing about the sample.
 			const servers = (tied?.records ?? []).map((ioc) => ({
 				...hitOf(ioc),
-				isCompromised: false,
+				is_compromised: false,
 				port: undefined,
 			}));
 			const exact = [...index.itself(indicator).map(hitOf), ...servers];

@@ -1,17 +1,17 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { Client } from '../../../shared/api/client';
+import { distinct } from '../../../shared/base/distinct';
 import { memoized } from '../../../shared/base/memoized';
 import { simplify } from '../../../shared/base/records';
-import { IocIndex, twinsOf } from '../../../shared/indicators/match/iocIndex';
-import { classify, type Indicator } from '../../../shared/indicators/parse/classify';
-import { isOnline } from '../../../shared/services/urlhaus/feed';
+import { IocIndex } from '../../../shared/indicators/match/iocIndex';
+import { URL_FEED } from '../../../shared/services/urlhaus/feed';
 import {
 	onlineUrls,
 	payloadByHash,
 	urlByValue,
+	urlIndexOf,
 	urlsBy,
-	type UrlList,
 } from '../../../shared/services/urlhaus/queries';
 import {
 	normalizeUrl,
@@ -27,29 +27,15 @@ import { sampleHit, sharedByHost, type Evidence, type EvidenceSource, type Hit }
 /** How many URLs are on the host, or served the file. */
 type UrlCount = number | null;
 
-const indexes = new WeakMap<UrlList, Promise<IocIndex<RawUrl>>>();
-
-function indexOf(list: UrlList): Promise<IocIndex<RawUrl>> {
-	const index = indexes.get(list) ?? new IocIndex<RawUrl>(({ url }) => url).addAll(list.records);
-	indexes.set(list, index);
-	return index;
-}
-
 function toHit(raw: RawUrl): Hit<Url> {
 	const url = normalizeUrl(raw);
+	const label = url.threat?.replaceAll('_', ' ') ?? null;
 	return {
-		id: url.id,
+		...URL_FEED.toListing(url),
+		threat_type: url.threat,
 		record: url,
 		values: [url.url],
-		malware: null,
-		label: url.threat?.replaceAll('_', ' ') ?? null,
-		tags: url.tags,
-		confidence: null,
-		isOnline: isOnline(url),
-		threatType: url.threat,
-		firstSeen: url.date_added,
-		lastSeen: url.last_online,
-		link: url.link,
+		label,
 	};
 }
 
@@ -58,14 +44,6 @@ async function payloadEvidence(client: Client, hash: string): Promise<Evidence<P
 	// URLhaus keeps whatever a listed URL served, an error page too.
 	const exact = payload ? [{ ...sampleHit(payload), isWeak: !payload.signature }] : [];
 	return { exact, near: [], details: payload?.url_count };
-}
-
-/** A URL is no record of its host, except of an address that is serving malware now. */
-function servesFrom({ type, port }: Indicator, { record }: Hit<Url>): boolean {
-	return (
-		isOnline(record) &&
-		(type === 'ip' || (type === 'ip:port' && classify(record.url)?.port === port))
-	);
 }
 
 export const urlhausEvidence: EvidenceSource<Url | Payload, UrlCount> = {
@@ -80,30 +58,28 @@ export const urlhausEvidence: EvidenceSource<Url | Payload, UrlCount> = {
 				: ['md5', 'sha256'].includes(type)
 			: host !== undefined,
 
-	download: async (client) => ({ index: await indexOf(await onlineUrls(client)) }),
+	download: async (client) => ({ index: await urlIndexOf(await onlineUrls(client)) }),
 
 	open(client, searchIn) {
 		const hitOf = memoized(toHit);
 		const nearOf = sharedByHost<Url>();
 		let online: Promise<IocIndex<RawUrl>> | undefined;
 
-		return async (indicator, maySendWholeUrl) => {
+		return async (indicator, spellingsToSend) => {
 			const { type, host, value } = indicator;
 			if (!host) return await payloadEvidence(client, value);
 			const asked = searchIn === 'service' ? await urlsBy(client, 'host', host) : undefined;
-			const index = await (asked ? indexOf(asked) : (online ??= onlineUrls(client).then(indexOf)));
+			const index = await (asked
+				? urlIndexOf(asked)
+				: (online ??= onlineUrls(client).then(urlIndexOf)));
 			const near = nearOf(host, () => index.onHost(host).map(hitOf));
-			let exact =
-				type === 'url'
-					? index.itself(indicator).map(hitOf)
-					: near.filter((hit) => servesFrom(indicator, hit));
 			// A path can be confidential, so it is sent only when the host's answer may have left it out.
-			const mayBeLeftOut = type === 'url' && asked?.truncated === true && exact.length === 0;
-			const isPartial = mayBeLeftOut && !maySendWholeUrl();
-			if (mayBeLeftOut && !isPartial) {
-				const answers = await Promise.all(twinsOf(value).map((url) => urlByValue(client, url)));
-				exact = answers.flatMap((raw) => (raw ? hitOf(raw) : []));
-			}
+			const mayBeLeftOut =
+				type === 'url' && asked?.truncated === true && index.itself(indicator).length === 0;
+			const spellings = mayBeLeftOut ? spellingsToSend() : [];
+			const answers = await Promise.all((spellings ?? []).map((url) => urlByValue(client, url)));
+			const exact = [...index.covering(indicator), ...distinct(answers)].map(hitOf);
+			const isPartial = spellings === undefined;
 			const details = asked?.total ?? near.length;
 			return { exact, near, isPartial, unreadable: asked?.unreadable, details };
 		};

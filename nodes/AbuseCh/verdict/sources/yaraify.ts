@@ -18,10 +18,10 @@ function toHit(scan: Scan, hash: string): Hit<Scan> {
 		malware: null,
 		label: signature ?? 'YARA rules or weak signatures only',
 		tags: [],
-		confidence: null,
-		threatType: 'payload',
-		firstSeen: scan.first_seen,
-		lastSeen: scan.last_seen,
+		is_compromised: false,
+		threat_type: 'payload',
+		first_seen: scan.first_seen,
+		last_seen: scan.last_seen,
 		link: `https://yaraify.abuse.ch/sample/${sha256Of(scan.sha256_hash) ?? hash}/`,
 	};
 }

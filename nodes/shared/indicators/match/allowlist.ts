@@ -1,3 +1,4 @@
+import { withoutPercentEscapes } from '../../base/withoutPercentEscapes';
 import type { Indicator } from '../parse/classify';
 import { isReadable, readIndicator } from '../parse/typed';
 import { HostSet } from './hostSet';
@@ -22,6 +23,14 @@ export class Allowlist extends HostSet {
 
 	override toJSON(): string[] {
 		return [...super.toJSON(), ...this.values];
+	}
+
+	/** Whether a URL names one of its hosts anywhere, such as in an e-mail address in its query. */
+	isNamedIn(url: string): boolean {
+		const words = withoutPercentEscapes(url)
+			.toLowerCase()
+			.split(/[^a-z\d.-]+/);
+		return words.some((word) => word.includes('.') && this.covers(word));
 	}
 
 	has(indicator: Indicator): boolean {

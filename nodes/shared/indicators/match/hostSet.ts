@@ -3,9 +3,11 @@ import { classify } from '../parse/classify';
 import { canonicalName, parentsOf } from '../parse/domain';
 import { plainText } from '../parse/typed';
 
+const REVERSE_NAME = /^((?:\d+\.){4})in-addr\.arpa$/;
+
 /** Domains with their subdomains, addresses and CIDR ranges. */
 export class HostSet {
-	private readonly names = new Set<string>();
+	readonly names = new Set<string>();
 	/** Networks by their number of host bits, so a long list costs no more than a short one. */
 	private readonly networks = new Map<bigint, Set<bigint>>();
 
@@ -37,6 +39,10 @@ export class HostSet {
 	}
 
 	covers(host: string): boolean {
+		if (this.isEmpty) return false;
+		// The reverse name of an address gives the address away.
+		const reversed = REVERSE_NAME.exec(host)?.[1].split('.', 4).reverse().join('.');
+		if (reversed && isAddress(reversed) && this.covers(reversed)) return true;
 		if (!isAddress(host)) return [host, ...parentsOf(host)].some((name) => this.names.has(name));
 		if (this.networks.size === 0) return false;
 		const address = addressNumber(host);
@@ -60,7 +66,5 @@ for (const entry of [
 
 /** Hosts that mean something only inside one network, a name without any dot among them. */
 export function isPrivateHost(host: string): boolean {
-	// The reverse name of an address gives the address away.
-	const octets = /^((?:\d+\.){4})in-addr\.arpa$/.exec(host)?.[1].split('.', 4);
-	return PRIVATE.covers(octets?.reverse().join('.') ?? host) || !/[.:]/.test(host);
+	return PRIVATE.covers(host) || !/[.:]/.test(host);
 }

@@ -3,7 +3,8 @@ import { isAddress, withPort } from '../parse/address';
 import { classify, type Indicator } from '../parse/classify';
 import { parentsOf, withoutWww } from '../parse/domain';
 import { registrableDomain } from '../parse/publicSuffix';
-import { hostOf } from './iocValue';
+import { hostOf, subjectOf } from './iocValue';
+import { isWholeSite } from './wholeSite';
 
 /** Clients disagree on escaping these, as in `a%281%29.exe`, and servers read both alike. */
 const PLAIN_SIGN = /[\w.~()[\]!'*|^,@$-]/;
@@ -30,13 +31,24 @@ export function keyOf({ type, value }: Indicator): string {
 		.replace(/\/$/, '');
 }
 
+/** The URLs whose records cover this one: itself, itself without its query, and its site's root. */
+function widerUrls(url: string): string[] {
+	const [page] = resourceOf(url).split('?', 1);
+	return [url, page, page.slice(0, page.indexOf('/', page.indexOf('//') + 2) + 1)];
+}
+
 /** The spellings under which a service that compares letter by letter may hold a URL. */
-export function twinsOf(url: string): string[] {
+function twinsOf(url: string): string[] {
 	const resource = resourceOf(url);
 	const schemes = /^https?:/.test(resource) ? ['http:', 'https:'] : [];
 	const spellings = [resource, ...schemes.map((scheme) => resource.replace(/^\w+:/, scheme))];
 	const otherEnd = (twin: string): string => (twin.endsWith('/') ? twin.slice(0, -1) : `${twin}/`);
-	return [...new Set([...spellings, ...(resource.includes('?') ? [] : spellings.map(otherEnd))])];
+	return [...spellings, ...(resource.includes('?') ? [] : spellings.map(otherEnd))];
+}
+
+/** What to ask such a service for. On a shared host, only the URL itself counts. */
+export function spellingsOf(url: string, isShared: boolean): string[] {
+	return [...new Set((isShared ? [url] : widerUrls(url)).flatMap(twinsOf))];
 }
 
 /** The name without `www.`, unless that is a public suffix, under which names have nothing in common. */
@@ -79,6 +91,8 @@ class MultiMap<T extends object> {
 export class IocIndex<T extends object> {
 	private readonly byValue = new MultiMap<T>();
 	private readonly portsByAddress = new MultiMap<T>();
+	/** The URLs that stand for their host, under the host and under the host with its port. */
+	private readonly urlsForHost = new MultiMap<T>();
 	private readonly byHost = new MultiMap<T>();
 	private readonly byParent = new MultiMap<T>();
 
@@ -106,6 +120,10 @@ export class IocIndex<T extends object> {
 		// One bad mailbox says nothing about its provider.
 		if (!host || indicator?.type === 'email') return;
 		if (indicator?.type === 'ip:port') this.portsByAddress.add(host, entry);
+		if (indicator?.type === 'url' && (isAddress(host) || isWholeSite(indicator))) {
+			this.urlsForHost.add(host, entry);
+			if (indicator.port) this.urlsForHost.add(withPort(host, indicator.port), entry);
+		}
 		this.byHost.add(host, entry);
 		if (isAddress(host)) return;
 		// Not under the top-level domain, which cannot be looked up.
@@ -113,12 +131,11 @@ export class IocIndex<T extends object> {
 	}
 
 	/** Entries with exactly this listed value, and not a twin of it. */
-	withValue(value: string): T[] {
-		const indicator = classify(value.trim());
-		const page = (url: Indicator | undefined): string | undefined => url?.value.split('#', 1)[0];
+	withValue(indicator: Indicator): T[] {
+		const page = ({ value }: Indicator): string => value.split('#', 1)[0];
 		return this.byValue
-			.get(indicator ? keyOf(indicator) : value.trim())
-			.filter((entry) => page(classify(this.valueOf(entry).trim())) === page(indicator));
+			.get(keyOf(indicator))
+			.filter((entry) => page(subjectOf(this.valueOf(entry))) === page(indicator));
 	}
 
 	/** Entries for the indicator itself. A bare address is itself on any port. */
@@ -130,14 +147,21 @@ export class IocIndex<T extends object> {
 		];
 	}
 
-	/** Entries that make the indicator listed: itself, and for a URL its domain or address and port. */
+	/**
+	 * Entries that can make the indicator listed. For a URL, these are also the wider URLs, its domain,
+	 * and its address and port. For a host, they are also the URLs that stand for it.
+	 */
 	covering(indicator: Indicator): T[] {
-		const { type, host = '', port, schemeGuessed } = indicator;
-		if (type !== 'url' && type !== 'ip:port') return this.itself(indicator);
-		const ports =
-			type === 'url' && port ? [port, ...(schemeGuessed && port === 80 ? [443] : [])] : [];
-		const keys = [host, ...ports.map((number) => withPort(host, number))];
-		return [...this.itself(indicator), ...keys.flatMap((key) => this.byValue.get(key))];
+		const { type, value, host, port, schemeGuessed } = indicator;
+		if (!host || type === 'email') return this.itself(indicator);
+		if (type !== 'url') {
+			const onAnyPort = type === 'ip:port' ? this.byValue.get(host) : [];
+			return [...this.itself(indicator), ...onAnyPort, ...this.urlsForHost.get(value)];
+		}
+		const ports = port ? [port, ...(schemeGuessed && port === 80 ? [443] : [])] : [];
+		const urls = widerUrls(value).map((url) => keyOf({ type, value: url }));
+		const keys = new Set([...urls, host, ...ports.map((number) => withPort(host, number))]);
+		return [...keys].flatMap((key) => this.byValue.get(key));
 	}
 
 	/** Entries that list a domain above this host. */

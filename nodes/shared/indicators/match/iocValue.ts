@@ -44,6 +44,11 @@ export function hostOf(value: string): string | undefined {
 	return canonicalAddress(host) ?? (/^[^:]+$/.test(host) ? host.toLowerCase() : undefined);
 }
 
+/** What a record lists. Of a malformed value, only the host is known. */
+export function subjectOf(value: string): Indicator {
+	return classify(value.trim()) ?? { type: 'url', value, host: hostOf(value) };
+}
+
 /** What to block for an `ip:port` or a domain. A URL is never widened to its host. */
 export function hostToBlock(value: string, type: string | null): string | null {
 	return type === 'ip:port' || type === 'domain' ? (hostOf(value) ?? null) : null;

@@ -4,6 +4,6 @@ import type { Indicator } from '../parse/classify';
 const URL_WITHOUT_PATH = /^\w+:\/\/[^/]*\/[/*^]*\??(#|$)/;
 
 /** A domain, or a URL without a path. */
-export function isWholeSite({ type, value = '' }: Partial<Indicator>): boolean {
+export function isWholeSite({ type, value }: Indicator): boolean {
 	return type === 'domain' || (type === 'url' && URL_WITHOUT_PATH.test(value));
 }

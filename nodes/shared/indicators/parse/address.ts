@@ -1,17 +1,16 @@
+// eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- it is a dependency
+import ipaddr from 'ipaddr.js';
+
 const OCTET = '(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)';
 const IPV4 = new RegExp(`^(?:${OCTET}\\.){3}${OCTET}$`);
-const MAPPED_IPV4 = /^::ffff:([\da-f]{1,4}):([\da-f]{1,4})$/;
 
 /** The canonical form of an IPv4 or IPv6 address. IPv4 written as IPv6, as in many logs, is IPv4. */
 export function canonicalAddress(text: string): string | undefined {
 	if (IPV4.test(text)) return text;
 	const address = /^([\da-f:.]{2,45})(?:%[\w.-]+)?$/i.exec(text)?.[1];
-	const compressed =
-		address?.includes(':') && URL.parse(`http://[${address}]`)?.hostname.slice(1, -1);
-	if (!compressed) return undefined;
-	const groups = MAPPED_IPV4.exec(compressed)?.slice(1);
-	if (!groups) return compressed;
-	return groups.flatMap((group) => [parseInt(group, 16) >> 8, parseInt(group, 16) & 255]).join('.');
+	// `URL` is the stricter reader: it takes no octal or short form in the IPv4 part.
+	const url = address?.includes(':') ? URL.parse(`http://[${address}]`) : null;
+	return url ? ipaddr.process(url.hostname.slice(1, -1)).toString() : undefined;
 }
 
 /** Tells a canonical address from a canonical name. */
@@ -29,15 +28,10 @@ export interface Range {
 	network: bigint;
 }
 
-const IPV4_OFFSET = 0xffff_0000_0000n;
-
 export function addressNumber(address: string): bigint {
-	if (!address.includes(':')) {
-		return IPV4_OFFSET + BigInt(address.split('.').reduce((sum, octet) => sum * 256 + +octet, 0));
-	}
-	const [head, tail = []] = address.split('::').map((half) => (half ? half.split(':') : []));
-	const groups = [...head, ...Array<string>(8 - head.length - tail.length).fill('0'), ...tail];
-	return BigInt(`0x${groups.map((group) => group.padStart(4, '0')).join('')}`);
+	const parsed = ipaddr.parse(address);
+	const { parts } = parsed instanceof ipaddr.IPv4 ? parsed.toIPv4MappedAddress() : parsed;
+	return parts.reduce((number, part) => (number << 16n) | BigInt(part), 0n);
 }
 
 /** Reads one address, or a range in CIDR notation. */

@@ -4,9 +4,16 @@ import { HOUR_MS } from '../../base/time';
 import { mapInTurns } from '../../base/turns';
 import { resourceOf } from '../../indicators/match/iocIndex';
 import type { IndicatorType } from '../../indicators/parse/classify';
-import { expiresAt, expiryOf, familyLabel, withoutPort, type Entry, type Group } from '../entry';
+import {
+	expiresAt,
+	expiryOf,
+	familyLabel,
+	withoutPort,
+	type Group,
+	type ListEntry,
+} from '../entry';
 import type { Reason } from '../omissions';
-import { COMMON_TYPES, requestItems, type Format, type Settings } from './format';
+import { COMMON_TYPES, requestItems, type Format, type FormatSettings } from './format';
 import { isWebUrl } from './textLists';
 
 const PER_REQUEST = 500;
@@ -23,19 +30,19 @@ const INDICATOR_TYPES: Partial<Record<IndicatorType, string>> = {
 	sha256: 'FileSha256',
 };
 
-function keyOf(entry: Entry): string {
+function keyOf(entry: ListEntry): string {
 	return entry.indicator.type === 'url' ? resourceOf(entry.indicator.value) : withoutPort(entry);
 }
 
-function objection(entry: Entry, { maxAgeDays }: Settings): Reason | undefined {
+function objection(entry: ListEntry, { maxAgeDays }: FormatSettings): Reason | undefined {
 	const { type, host, value } = entry.indicator;
 	if (value.length > LONGEST_VALUE) return 'too_long';
 	if (host?.startsWith('_') || (type === 'url' && !isWebUrl(entry))) return 'unsupported_value';
 	// It would have expired by the time that its request is sent.
-	return expiryOf(entry.record, maxAgeDays) < Date.now() + HOUR_MS ? 'too_old' : undefined;
+	return expiryOf(entry, maxAgeDays) < Date.now() + HOUR_MS ? 'too_old' : undefined;
 }
 
-function indicatorOf(group: Group, { maxAgeDays, action = 'Audit' }: Settings): IDataObject {
+function indicatorOf(group: Group, { maxAgeDays, action = 'Audit' }: FormatSettings): IDataObject {
 	const [{ publisher, record, indicator }] = group.entries;
 	const isFile = indicator.host === undefined;
 	return {

@@ -1,22 +1,24 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { IndicatorType } from '../../indicators/parse/classify';
-import type { Feed } from '../../policy/listing';
-import type { Entry, Group } from '../entry';
+import { Policy } from '../../policy/policy';
+import type { Group, ListEntry } from '../entry';
+import type { Publisher } from '../feed';
 import type { Reason } from '../omissions';
 
 export type DefenderAction = 'Audit' | 'Warn' | 'Block' | 'BlockAndRemediate';
 
 /** What the user chose that changes how entries are written. */
-export interface Settings {
+export interface FormatSettings {
 	/** How long an entry lives after its last sighting. 0 is six months. */
 	maxAgeDays: number;
 	action?: DefenderAction;
 }
 
-export interface List extends Settings {
-	feeds: Feed[];
+export interface List extends FormatSettings {
+	publishers: Publisher[];
 	groups: Group[];
+	policy: Policy;
 	/** For MISP: the names, in lower case, that families on more than one platform have. */
 	sharedNames?: ReadonlySet<string>;
 	/** Keys that say what the list lacks, for formats whose items can carry keys of ours. */
@@ -31,11 +33,11 @@ export interface Format {
 	/** The types that it has a place for. */
 	types: readonly IndicatorType[];
 	/** What it would hold of an entry, where that is another indicator, or nothing. */
-	convert?: (entry: Entry) => Entry | undefined;
+	convert?: (entry: ListEntry) => ListEntry | undefined;
 	/** Why it cannot hold an entry as it is. */
-	objection?: (entry: Entry, settings: Settings) => Reason | undefined;
+	objection?: (entry: ListEntry, settings: FormatSettings) => Reason | undefined;
 	/** Entries with the same key are written as one. */
-	keyOf: (entry: Entry) => string;
+	keyOf: (entry: ListEntry) => string;
 	/** The most entries that its consumer takes, and whose limit that is. */
 	capacity?: { entries: number; holder: string };
 	write: (list: List) => Promise<IDataObject[]>;

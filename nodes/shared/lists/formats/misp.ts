@@ -2,8 +2,9 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { mapInTurns } from '../../base/turns';
 import type { IndicatorType } from '../../indicators/parse/classify';
-import { familyOf, labelsOf, platformOf, type FeedIoc } from '../../policy/listing';
+import { familyOf, labelsOf, platformOf, type Listing } from '../../policy/listing';
 import type { Group } from '../entry';
+import { policyObjection } from '../select';
 import { ALL_TYPES, type Format, type List } from './format';
 import { stableUuid } from './stableUuid';
 
@@ -40,24 +41,24 @@ const PLATFORMS = new Map(
 );
 
 /** The galaxy adds the platform to a name that several platforms share, as in `Mirai (ELF)`. */
-function clusterOf(ioc: FeedIoc, sharedNames: List['sharedNames']): string | undefined {
+function clusterOf(ioc: Listing, sharedNames: List['sharedNames']): string | undefined {
 	const family = familyOf(ioc);
 	const platform = PLATFORMS.get(platformOf(ioc.malware ?? ''));
 	const isShared = family && platform && sharedNames?.has(family.toLowerCase());
 	return isShared ? `${family} (${platform})` : family;
 }
 
-function tagsOf(ioc: FeedIoc, { sharedNames }: List): string[] {
+function tagsOf(ioc: Listing, { sharedNames }: List): string[] {
 	const cluster = clusterOf(ioc, sharedNames)?.replaceAll('"', '');
 	return [...(cluster ? [`misp-galaxy:malpedia="${cluster}"`] : []), ...labelsOf(ioc)];
 }
 
-function commentOn({ link, confidence_level, reference }: FeedIoc): string {
-	const confidence = confidence_level === null ? null : `confidence ${confidence_level}`;
+function commentOn({ link, confidence_level, reference }: Listing): string {
+	const confidence = typeof confidence_level === 'number' && `confidence ${confidence_level}`;
 	return [link, confidence, reference].filter(Boolean).join(', ');
 }
 
-function firstSeenTimes(iocs: FeedIoc[]): string[] {
+function firstSeenTimes(iocs: Listing[]): string[] {
 	return iocs.flatMap((ioc) => ioc.first_seen ?? []).sort();
 }
 
@@ -72,7 +73,7 @@ function attributeOf({ entries }: Group, eventUuid: string, list: List): IDataOb
 		uuid: stableUuid(`attribute ${eventUuid} ${value}`),
 		...ATTRIBUTE_TYPES[indicator.type],
 		value: indicator.type === 'ip:port' ? `${indicator.host}|${indicator.port}` : value,
-		to_ids: true,
+		to_ids: entries.some((entry) => !policyObjection(list.policy, entry)),
 		distribution: AS_THE_EVENT,
 		comment: [...iocs.slice(0, IOCS_IN_COMMENT).map(commentOn), ...more].join('; '),
 		...(firstSeen && { first_seen: firstSeen }),
@@ -81,8 +82,8 @@ function attributeOf({ entries }: Group, eventUuid: string, list: List): IDataOb
 }
 
 async function eventOf(list: List): Promise<IDataObject> {
-	const { feeds, groups, report: content } = list;
-	const records = feeds.flatMap((feed) => feed.records);
+	const { publishers, groups, report: content } = list;
+	const records = groups.flatMap(({ entries }) => entries.map(({ record }) => record));
 	const date = (firstSeenTimes(records).at(-1) ?? new Date().toISOString()).slice(0, 10);
 	const ids = records.map((ioc) => ioc.id).sort();
 	const uuid = stableUuid(`event ${date} ${ids.join()}`);
@@ -96,7 +97,7 @@ async function eventOf(list: List): Promise<IDataObject> {
 	return {
 		Event: {
 			uuid,
-			info: `${feeds.map(({ publisher }) => publisher.name).join(' and ')} IOCs up to ${date}`,
+			info: `${publishers.map(({ name }) => name).join(' and ')} IOCs up to ${date}`,
 			date,
 			published: false,
 			distribution: OWN_ORGANISATION_ONLY,

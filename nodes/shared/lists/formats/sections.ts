@@ -1,6 +1,7 @@
 import { forEachInTurns, nextTurn } from '../../base/turns';
 import type { IndicatorType } from '../../indicators/parse/classify';
 import { withoutPort } from '../entry';
+import { policyObjection } from '../select';
 import { ALL_TYPES, type Format } from './format';
 import { addressOf } from './textLists';
 
@@ -19,7 +20,7 @@ export const sections: Format = {
 	types: ALL_TYPES,
 	objection: ({ indicator }) => (indicator.type === 'email' ? 'email' : undefined),
 	keyOf: withoutPort,
-	async write({ groups, notes }) {
+	async write({ groups, notes, policy }) {
 		const values: Record<Section, Set<string>> = {
 			ips: new Set(),
 			domains: new Set(),
@@ -28,9 +29,9 @@ export const sections: Format = {
 		};
 		await forEachInTurns(groups, ({ key, entries }) => {
 			values[SECTIONS[entries[0].indicator.type] ?? 'hashes'].add(key);
-			const online = entries.find(({ record }) => record.is_online);
-			const address = online && addressOf(online);
-			if (address) values.ips.add(address.value);
+			for (const address of entries.map(addressOf))
+				if (address?.indicator.type === 'ip' && !policyObjection(policy, address))
+					values.ips.add(address.value);
 		});
 		const sorted: Record<string, string[]> = {};
 		for (const [section, members] of Object.entries(values)) {

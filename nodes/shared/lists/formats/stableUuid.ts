@@ -1,19 +1,10 @@
-import { hash } from 'node:crypto';
+// eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- it is a dependency
+import { parse, v5 } from 'uuid';
 
 /** Changing this changes every exported id, and importers would then duplicate everything. */
-const NAMESPACE = Buffer.from('6f1d3c0a5b7e4d2c9a48e1b0c7f35d96', 'hex');
+const NAMESPACE = parse('6f1d3c0a-5b7e-4d2c-9a48-e1b0c7f35d96');
 
-/** A version 5 UUID: the same name always gives the same one. */
+/** The same name always gives the same UUID. */
 export function stableUuid(name: string): string {
-	const bytes = hash('sha1', Buffer.concat([NAMESPACE, Buffer.from(name)]), 'buffer');
-	bytes[6] = (bytes[6] & 0x0f) | 0x50;
-	bytes[8] = (bytes[8] & 0x3f) | 0x80;
-	const hex = bytes.toString('hex');
-	return [
-		hex.slice(0, 8),
-		hex.slice(8, 12),
-		hex.slice(12, 16),
-		hex.slice(16, 20),
-		hex.slice(20, 32),
-	].join('-');
+	return v5(Buffer.from(name), NAMESPACE);
 }

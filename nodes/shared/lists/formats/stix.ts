@@ -3,7 +3,7 @@ import type { IDataObject } from 'n8n-workflow';
 import { forEachInTurns, mapInTurns } from '../../base/turns';
 import type { IndicatorType } from '../../indicators/parse/classify';
 import { familyOf } from '../../policy/listing';
-import { familyIn, withoutPort, type Entry, type Group } from '../entry';
+import { familyIn, withoutPort, type Group, type ListEntry } from '../entry';
 import type { Reason } from '../omissions';
 import { ALL_TYPES, COMMON_TYPES, requestItems, type Format, type List } from './format';
 import { stableUuid } from './stableUuid';
@@ -19,7 +19,7 @@ import {
 	type StixObject,
 } from './stixObjects';
 
-const needsTime = ({ record }: Entry): Reason | undefined =>
+const needsTime = ({ record }: ListEntry): Reason | undefined =>
 	record.first_seen ? undefined : 'undated';
 
 /** All of an id after its type and the first two digits of its UUID. */
@@ -40,7 +40,7 @@ async function bundleId(objects: StixObject[]): Promise<string> {
 
 /** Each indicator, its families, and that it indicates them. */
 async function bundleOf(
-	{ feeds, groups, report }: List,
+	{ publishers, groups, report }: List,
 	indicatorFor: (group: Group) => StixObject,
 ): Promise<IDataObject> {
 	const objects: StixObject[] = [];
@@ -62,7 +62,6 @@ async function bundleOf(
 		}
 		for (const malware of indicated) objects.push(relationshipOf(indicator, malware));
 	});
-	const publishers = feeds.map(({ publisher }) => publisher);
 	if (report) objects.push(reportOf(report, publishers));
 	return {
 		type: 'bundle',
@@ -102,7 +101,7 @@ const OBSERVABLE_TYPES: Partial<Record<IndicatorType, string>> = {
 	email: 'Email-Addr',
 };
 
-function observableType({ indicator: { type, host } }: Entry): string {
+function observableType({ indicator: { type, host } }: ListEntry): string {
 	if (!host) return 'StixFile';
 	return OBSERVABLE_TYPES[type] ?? (host.includes(':') ? 'IPv6-Addr' : 'IPv4-Addr');
 }

@@ -2,8 +2,9 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { memoized } from '../../base/memoized';
 import type { IndicatorType } from '../../indicators/parse/classify';
-import { labelsOf, type FeedIoc, type Publisher } from '../../policy/listing';
-import { expiresAt, summaryOf, type Entry, type Group } from '../entry';
+import { labelsOf, type Listing } from '../../policy/listing';
+import { expiresAt, summaryOf, type Group, type ListEntry } from '../entry';
+import type { Publisher } from '../feed';
 import { stableUuid } from './stableUuid';
 
 export type StixObject = IDataObject & { id: string };
@@ -59,12 +60,12 @@ const addressType = (address: string): string =>
 	address.includes(':') ? 'ipv6-addr' : 'ipv4-addr';
 
 /** A single comparison, which leaves an address's port out. */
-export function simplePattern({ indicator: { type, host = '' }, value }: Entry): string {
+export function simplePattern({ indicator: { type, host = '' }, value }: ListEntry): string {
 	if (type === 'ip:port') return `[${addressType(host)}:value = '${host}']`;
 	return `[${PATHS[type]} = '${value.replace(/['\\]/g, '\\$&')}']`;
 }
 
-export function exactPattern(entry: Entry): string {
+export function exactPattern(entry: ListEntry): string {
 	const { type, host = '', port } = entry.indicator;
 	if (type !== 'ip:port') return simplePattern(entry);
 	return `[${[
@@ -119,7 +120,7 @@ export function indicatorOf(group: Group, text: IndicatorText, maxAgeDays: numbe
 	});
 }
 
-export function malwareOf(family: string, record: FeedIoc, publisher: Publisher): StixObject {
+export function malwareOf(family: string, record: Listing, publisher: Publisher): StixObject {
 	return stixObject('malware', record.malware ?? family, TIMELESS, {
 		created_by_ref: identityIdOf(publisher),
 		name: family,

@@ -1,4 +1,4 @@
-import { familyLabel, type Entry, type Group } from '../entry';
+import { familyLabel, type Group, type ListEntry } from '../entry';
 import type { Reason } from '../omissions';
 import type { Format } from './format';
 import { isWebUrl, textItem } from './textLists';
@@ -11,7 +11,7 @@ const SLOTS = 1_000_000_000;
 const LONGEST_CONTENT = 4000;
 
 /** A rule without its message and its number. */
-interface Match {
+interface RuleBody {
 	what: string;
 	protocol: string;
 	destination: string;
@@ -32,12 +32,14 @@ const NAME_BUFFERS = [
 	{ what: 'HTTP host', protocol: 'http', buffer: 'http.host', modifiers: 'endswith;' },
 ];
 
-function domainMatches(name: string): Match[] {
+/** A rule that passes an allowed name would hide it from all other rules too, so this one skips it. */
+function domainMatches(name: string, exceptions: string[]): RuleBody[] {
+	const contents = [`".${name}"`, ...exceptions.map((allowed) => `!".${allowed}"`)];
 	return NAME_BUFFERS.map(({ what, protocol, buffer, modifiers }) => ({
 		what,
 		protocol,
 		destination: 'any any',
-		options: `${buffer}; dotprefix; content:".${name}"; ${modifiers} `,
+		options: `${buffer}; dotprefix; ${contents.map((content) => `content:${content}; ${modifiers} `).join('')}`,
 	}));
 }
 
@@ -45,12 +47,12 @@ function domainMatches(name: string): Match[] {
  * What a sensor sees of a URL: the port, the host and the request's target. An HTTPS URL shows only
  * where traffic is decrypted, or when it is fetched without TLS.
  */
-function requestKey({ indicator: { value, port } }: Entry): string {
+function requestKey({ indicator: { value, port } }: ListEntry): string {
 	const [, host, target] = /^\w+:\/\/(?:[^/]*@)?(\[.*?\]|[^:/]+)[^/]*([^#]*)/.exec(value) ?? [];
 	return `${port === 443 ? '[80,443]' : port} ${host} ${target}`;
 }
 
-function urlMatch(key: string): Match {
+function urlMatch(key: string): RuleBody {
 	const [ports, host, target] = key.split(' ');
 	return {
 		what: 'URL',
@@ -61,9 +63,9 @@ function urlMatch(key: string): Match {
 	};
 }
 
-function matchesOf({ key, entries: [{ indicator }] }: Group): Match[] {
+function matchesOf({ key, entries: [{ indicator }] }: Group, exceptions: string[]): RuleBody[] {
 	const { type, host, port } = indicator;
-	if (type === 'domain') return domainMatches(key);
+	if (type === 'domain') return domainMatches(key, exceptions);
 	if (type === 'url') return [urlMatch(key)];
 	// Without `flow` it alerts once for each connection, even if the server never answers.
 	return [{ what: 'server', protocol: 'ip', destination: `${host} ${port}`, options: '' }];
@@ -87,12 +89,12 @@ function firstSidFor(key: string, takenSlots: Set<number>): number {
 	return FIRST_SID + slot * NAME_BUFFERS.length;
 }
 
-function rulesOf(group: Group, takenSlots: Set<number>): string {
+function rulesOf(group: Group, exceptions: string[], takenSlots: Set<number>): string {
 	const { publisher, record } = group.entries[0];
 	const subject = `${publisher.name}: ${familyLabel(group).replace(/[";\\]/g, '\\$&')}`;
 	const about = `reference:url,${record.link.replace('https://', '')}; classtype:trojan-activity;`;
 	const sid = firstSidFor(group.key, takenSlots);
-	return matchesOf(group)
+	return matchesOf(group, exceptions)
 		.map(
 			({ what, protocol, destination, options }, at) =>
 				`alert ${protocol} $HOME_NET any -> ${destination} (msg:"${subject} ${what}"; ${options}${about} sid:${sid + at}; rev:1;)`,
@@ -100,7 +102,7 @@ function rulesOf(group: Group, takenSlots: Set<number>): string {
 		.join('\n');
 }
 
-function objection(entry: Entry): Reason | undefined {
+function objection(entry: ListEntry): Reason | undefined {
 	if (entry.indicator.type !== 'url') return undefined;
 	if (!isWebUrl(entry)) return 'unsupported_value';
 	return asContent(entry.indicator.value).length > LONGEST_CONTENT ? 'too_long' : undefined;
@@ -114,6 +116,6 @@ export const suricata: Format = {
 	keyOf: (entry) => (entry.indicator.type === 'url' ? requestKey(entry) : entry.value),
 	write(list) {
 		const takenSlots = new Set<number>();
-		return textItem(list, (group) => rulesOf(group, takenSlots));
+		return textItem(list, (group, exceptions) => rulesOf(group, exceptions, takenSlots));
 	},
 };

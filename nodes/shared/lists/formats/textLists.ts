@@ -1,29 +1,46 @@
+import { distinct } from '../../base/distinct';
 import { SECOND_MS } from '../../base/time';
 import { nextTurn, turnIsOver } from '../../base/turns';
 import { resourceOf } from '../../indicators/match/iocIndex';
 import { isAddress } from '../../indicators/parse/address';
-import { familyIn, withoutPort, type Entry, type Group } from '../entry';
+import { parentsOf } from '../../indicators/parse/domain';
+import { Policy, reachesBeyondItself } from '../../policy/policy';
+import { familyIn, withoutPort, type Group, type ListEntry } from '../entry';
 import type { Reason } from '../omissions';
 import { HASH_TYPES, type Format, type List } from './format';
+
+/** `exceptions` are the user's own and allowed names under the group's domain. */
+type LineWriter = (group: Group, exceptions: string[]) => string;
 
 interface TextFormat extends Omit<Format, 'keyOf' | 'write'>, Partial<Pick<Format, 'keyOf'>> {
 	header?: () => string;
 	/** The key itself by default. */
-	lineOf?: (group: Group) => string;
+	lineOf?: LineWriter;
 }
 
 const LINES_AT_ONCE = 500;
 
+function exceptionsByParent({ ownNetworks, rules }: Policy): Map<string, string[]> {
+	const byParent = new Map<string, string[]>();
+	for (const name of new Set([...ownNetworks.names, ...rules.allowlist.names]))
+		for (const parent of parentsOf(name))
+			if (!byParent.get(parent)?.push(name)) byParent.set(parent, [name]);
+	return byParent;
+}
+
 export async function textItem(
-	{ groups, notes }: List,
-	lineOf: (group: Group) => string,
+	{ groups, notes, policy }: List,
+	lineOf: LineWriter,
 	header = '',
 ): ReturnType<Format['write']> {
+	const exceptions = exceptionsByParent(policy);
 	// Joining all lines at once would hold n8n up.
 	let text = groups.length > 0 ? header : `${header}\n`;
 	for (let start = 0; start < groups.length; start += LINES_AT_ONCE) {
 		if (turnIsOver()) await nextTurn();
-		const lines = groups.slice(start, start + LINES_AT_ONCE).map(lineOf);
+		const lines = groups
+			.slice(start, start + LINES_AT_ONCE)
+			.map((group) => lineOf(group, exceptions.get(group.key) ?? []));
 		text += `${lines.join('\n')}\n`;
 	}
 	return [{ text, count: groups.length, ...notes }];
@@ -33,11 +50,11 @@ function textFormat({ header, lineOf = ({ key }) => key, ...format }: TextFormat
 	return { keyOf: withoutPort, ...format, write: (list) => textItem(list, lineOf, header?.()) };
 }
 
-/** The entry for a URL's literal address. A URL on a name has none. */
-export function addressOf(entry: Entry): Entry | undefined {
+/** The entry for a URL's literal address. A URL on a name has none, nor has one that is offline. */
+export function addressOf(entry: ListEntry): ListEntry | undefined {
 	const { type, host = '' } = entry.indicator;
 	if (type !== 'url') return entry;
-	if (!isAddress(host)) return undefined;
+	if (!isAddress(host) || !reachesBeyondItself(entry.record)) return undefined;
 	return { ...entry, indicator: { type: 'ip', value: host, host }, value: host };
 }
 
@@ -49,15 +66,15 @@ function withoutScheme(url: string): string {
 	return url.replace(/^\w+:\/\/(?:[^/\\?#]*@)?([^/\\?#]*)\/?/, '$1/');
 }
 
-export function isWebUrl({ indicator }: Entry): boolean {
+export function isWebUrl({ indicator }: ListEntry): boolean {
 	return /^https?:/.test(indicator.value);
 }
 
 const LONGEST_PANOS_URL = 255;
 
-const panosUrl = ({ indicator }: Entry): string => withoutScheme(resourceOf(indicator.value));
+const panosUrl = ({ indicator }: ListEntry): string => withoutScheme(resourceOf(indicator.value));
 
-function panosObjection(entry: Entry): Reason | undefined {
+function panosObjection(entry: ListEntry): Reason | undefined {
 	const line = panosUrl(entry);
 	if (line.length > LONGEST_PANOS_URL) return 'too_long';
 	// These are wildcards, and there is no escape for them.
@@ -67,10 +84,24 @@ function panosObjection(entry: Entry): Reason | undefined {
 /** A DNS name has 253 characters. That leaves room for `*.` and a zone's name of up to 63. */
 const LONGEST_RPZ_NAME = 187;
 
-function zoneObjection({ value }: Entry): Reason | undefined {
+function zoneObjection({ value }: ListEntry): Reason | undefined {
 	if (value.length > LONGEST_RPZ_NAME) return 'too_long';
 	// A resolver would read such a name as a policy.
 	return /\.rpz-[^.]*$/.test(value) ? 'unsupported_value' : undefined;
+}
+
+/** A wildcard does not reach past a name that the zone has, so those above an exception are blocked anew. */
+function zoneLines({ key }: Group, exceptions: string[]): string {
+	const fitting = exceptions.filter(({ length }) => length <= LONGEST_RPZ_NAME);
+	const isBlocked = (name: string): boolean =>
+		name.length > key.length && !fitting.some((allowed) => `.${name}`.endsWith(`.${allowed}`));
+	const lines = (name: string, action: string): string =>
+		`${name} CNAME ${action}\n*.${name} CNAME ${action}`;
+	const blocked = distinct([key, ...fitting.flatMap(parentsOf).filter(isBlocked)]);
+	return [
+		...blocked.map((name) => lines(name, '.')),
+		...fitting.map((name) => lines(name, 'rpz-passthru.')),
+	].join('\n');
 }
 
 /** One sign out of place in a value fails the upload of the whole list. */
@@ -130,7 +161,7 @@ export const rpz = textFormat({
 		'$TTL 300\n' +
 		`@ IN SOA localhost. hostmaster.localhost. ${Math.floor(Date.now() / SECOND_MS)} 300 60 604800 300\n` +
 		'@ IN NS localhost.\n',
-	lineOf: ({ key }) => `${key} CNAME .\n*.${key} CNAME .`,
+	lineOf: zoneLines,
 });
 
 export const panosUrls = textFormat({
@@ -145,7 +176,8 @@ export const adblock = textFormat({
 	name: 'Pi-hole or AdGuard List',
 	description: 'Domains with their subdomains, in Adblock syntax',
 	types: ['domain'],
-	lineOf: ({ key }) => `||${key}^`,
+	lineOf: ({ key }, exceptions) =>
+		[`||${key}^`, ...exceptions.map((name) => `@@||${name}^`)].join('\n'),
 });
 
 export const wazuh = textFormat({

@@ -4,7 +4,7 @@ import { asFailure, bulletList, excerpt, type Failure } from '../../base/failure
 import { rowCount } from '../../base/records';
 import { HOUR_MS } from '../../base/time';
 import { badInput } from '../../fields/field';
-import { platformOf } from '../../policy/listing';
+import { namesOf, platformOf } from '../../policy/listing';
 import type { RequestLimits } from '../../transport/session';
 import { SharedCache } from '../../transport/sharedCache';
 import { allFamilies, familiesNamed, readCappedIocs, type IocList } from './queries';
@@ -12,13 +12,6 @@ import type { Family } from './reference';
 import { THREAT_FOX } from './service';
 
 export const MALPEDIA_LABEL = /^(\w+\.[\w.-]+|unknown\w*)$/;
-
-/** Its label, name and aliases, in lower case. */
-export function namesOf(family: Omit<Family, 'malware'> & { malware: string | null }): string[] {
-	return [family.malware, family.malware_printable, ...family.malware_alias].flatMap(
-		(name) => name?.toLowerCase() ?? [],
-	);
-}
 
 /** In lower case. */
 interface KnownNames {

@@ -6,40 +6,15 @@ import {
 	badInput,
 	collectionField,
 	multiChoiceField,
-	numberField,
 	switchField,
+	unsetUntilAdded,
 	type Field,
 } from '../../fields/field';
-import {
-	allOf,
-	anyOf,
-	FILTERS,
-	hostFilters,
-	hostTest,
-	includeFilter,
-	maxAgeField,
-	namesFilter,
-	type Test,
-} from '../../fields/filters';
-import { hostOf } from '../../indicators/match/iocValue';
-import { classify, type Indicator } from '../../indicators/parse/classify';
-import type { FalsePositiveIndex } from '../../policy/falsePositives';
-import { isCompromisedSite } from '../../policy/harm';
-import { seenWithin } from '../../policy/listing';
-import { isPopular } from '../../policy/popularHosts';
-import { falsePositiveCheck } from '../hunting/queries';
-import { familyNames, namesOf } from './families';
-import type { Ioc, RawIoc } from './ioc';
-import { THREAT_FOX } from './service';
-
-export function minConfidenceField(description: string): Field<number> {
-	return numberField({ displayName: 'Minimum Confidence', default: 0, description }, 0, 100);
-}
-
-const maxAgeFilter = maxAgeField(
-	0,
-	'Keep only IOCs that were last seen within this many days. 0 keeps all.',
-);
+import { FILTERS, hostFilters, includeFilter, namesFilter } from '../../fields/filters';
+import { POLICY_FIELDS } from '../../policy/fields';
+import { namesOf } from '../../policy/listing';
+import { familyNames } from './families';
+import type { RawIoc } from './ioc';
 
 /** The filters that pick IOCs by what they are. */
 export const KIND_FILTERS = {
@@ -79,72 +54,47 @@ export const KIND_FILTERS = {
 	),
 };
 
+/** Text List and Blocklist follow the policy in these, until the user adds one. Other outputs do not. */
+const RULE_FILTERS = {
+	minConfidence: unsetUntilAdded(
+		POLICY_FIELDS.minConfidence,
+		'Keep only IOCs with at least this confidence level',
+	),
+	maxAgeDays: unsetUntilAdded(
+		POLICY_FIELDS.maxAgeDays,
+		'Keep only IOCs that were last seen within this many days. 0 keeps all.',
+	),
+	excludePopular: exclusion(
+		'Exclude Popular Hosts',
+		"the domains and addresses of the world's most used services, but not the URLs with a path on them",
+	),
+	excludeCompromisedSites: exclusion(
+		'Exclude Compromised Sites',
+		'the domains of legitimate sites that were broken into, but not their URLs with a path',
+	),
+	excludeFalsePositives: exclusion(
+		'Exclude False Positives',
+		'IOCs that abuse.ch has since removed',
+	),
+};
+
+function exclusion(displayName: string, what: string): Field<boolean | undefined> {
+	const description = `Whether to leave out ${what}. Text List and Blocklist do so unless you switch it off.`;
+	return unsetUntilAdded(switchField({ displayName, default: true }), description);
+}
+
 export const filtersField = collectionField(FILTERS, {
 	...KIND_FILTERS,
-	minConfidence: minConfidenceField('Keep only IOCs with at least this confidence level'),
-	maxAgeDays: maxAgeFilter,
-	excludePopular: switchField({
-		displayName: 'Exclude Popular Hosts',
-		description:
-			"Whether to leave out the domains and addresses of the world's most used services. A URL with a path on one is kept.",
-	}),
-	excludeCompromisedSites: switchField({
-		displayName: 'Exclude Compromised Sites',
-		description:
-			'Whether to leave out the domains of legitimate sites that were broken into. Their addresses and their URLs with a path are kept.',
-	}),
+	...RULE_FILTERS,
 	excludeCompromised: switchField({
 		displayName: 'Exclude Compromised Hosts',
 		description:
 			'Whether to leave out every IOC on a legitimate host that was broken into, even the address of a C&C server',
 	}),
-	excludeFalsePositives: switchField({
-		displayName: 'Exclude False Positives',
-		description:
-			"Whether to leave out IOCs that abuse.ch's false-positive list has since removed. If that list cannot be fetched, nothing passes.",
-	}),
 	...hostFilters('IOCs'),
 });
 
 export type Filters = ReturnType<typeof filtersField.read>;
-
-/** A malformed value passes, as it does the other filters that it is not known to fail. */
-function unless(isUnwanted: (indicator: Indicator, ioc: Ioc) => boolean): Test<Ioc> {
-	return (ioc) => {
-		const indicator = classify(ioc.ioc.trim());
-		return !indicator || !isUnwanted(indicator, ioc);
-	};
-}
-
-function localTest(filters: Filters): Test<Ioc> {
-	const { minConfidence, maxAgeDays } = filters;
-	return allOf<Ioc>([
-		anyOf(filters.iocTypes, (ioc) => [ioc.ioc_type]),
-		anyOf(filters.threatTypes, (ioc) => [ioc.threat_type]),
-		anyOf(filters.malware, namesOf),
-		anyOf(filters.tags, (ioc) => ioc.tags),
-		minConfidence > 0 && ((ioc) => (ioc.confidence_level ?? 0) >= minConfidence),
-		maxAgeDays > 0 && seenWithin(maxAgeDays),
-		filters.excludePopular && unless(isPopular),
-		filters.excludeCompromisedSites && unless(isCompromisedSite),
-		filters.excludeCompromised && ((ioc) => !ioc.is_compromised),
-		hostTest(filters, (ioc) => ioc.host ?? hostOf(ioc.ioc)),
-	]);
-}
-
-export function filtersAnything(filters: Filters): boolean {
-	return filters.excludeFalsePositives || localTest(filters) !== false;
-}
-
-export function notRemoved(falsePositives: FalsePositiveIndex): (ioc: Ioc) => boolean {
-	return (ioc) => !falsePositives.cancelling(THREAT_FOX.name, ioc.ioc, ioc.first_seen);
-}
-
-/** Fails, rather than let an IOC pass unchecked, when the false-positive list cannot be had. */
-export async function iocTest(client: Client, filters: Filters): Promise<Test<Ioc>> {
-	const removed = filters.excludeFalsePositives && notRemoved(await falsePositiveCheck(client));
-	return allOf([localTest(filters), removed]);
-}
 
 /** A misspelt family would be left out for ever. The service is asked only about names that no IOC at hand has. */
 export async function checkFamilies(

@@ -9,6 +9,7 @@ import { Renewal, type Setback } from '../../transport/renewal';
 import { neverArrived } from '../../transport/retry';
 import type { Session } from '../../transport/session';
 import { falsePositiveCheck } from '../hunting/queries';
+import { HUNTING } from '../hunting/service';
 import type { RawIoc } from './ioc';
 import { LocalCopy, MAX_AGE_MS } from './localCopy';
 import { MAX_DAYS, THREAT_FOX } from './service';
@@ -51,7 +52,10 @@ const stores = new ExpiringMap<Store>(MAX_AGE_MS);
 
 function storeOf(account: string): Store {
 	const known = stores.get(account);
-	const store = known ?? { downloads: new Renewal(downloadSetback), removals: new Renewal() };
+	const store = known ?? {
+		downloads: new Renewal(THREAT_FOX.name, downloadSetback),
+		removals: new Renewal(HUNTING.name),
+	};
 	if (!known) stores.set(account, store);
 	return store;
 }
@@ -116,11 +120,7 @@ export class FullExport {
 	 * Keeps what `build` makes until the copy or the false-positive list changes, and for 5 minutes at
 	 * most. `key` must name all else that it depends on. Other runs get the same object.
 	 */
-	async derived<T>(
-		client: Client,
-		key: string,
-		build: (falsePositives: FalsePositiveIndex) => Promise<T>,
-	): Promise<T> {
+	async derived<T>(client: Client, key: string, build: () => Promise<T>): Promise<T> {
 		const { store, copy } = this;
 		const falsePositives = await this.falsePositives(client);
 		const sources = [copy.downloaded, copy.toppedUp, falsePositives];
@@ -128,7 +128,8 @@ export class FullExport {
 		if (!store.lists || !isSame || !isWithin(TOP_UP_EVERY_MS, store.lists.made))
 			store.lists = { sources, made: new Stopwatch(), byKey: new Map() };
 		const { byKey } = store.lists;
-		const list = (byKey.get(key) as T | undefined) ?? (await build(falsePositives));
+		key += JSON.stringify(client.credential.data.ownNetworks);
+		const list = (byKey.get(key) as T | undefined) ?? (await build());
 		// A Map keeps its keys in order, so the list that was asked for longest ago goes.
 		byKey.delete(key);
 		if (byKey.set(key, list).size > LISTS_KEPT) byKey.delete([...byKey.keys()][0]);

@@ -12,7 +12,7 @@ import {
 	type View,
 } from '../../base/records';
 import { hostToBlock } from '../../indicators/match/iocValue';
-import type { FeedIoc } from '../../policy/listing';
+import type { Listing } from '../../policy/listing';
 
 export type RawIoc = IDataObject & { id: string | number; ioc: string };
 
@@ -21,8 +21,9 @@ export function readIoc(value: unknown): RawIoc | undefined {
 	return readable ? (value as RawIoc) : undefined;
 }
 
-export type Ioc = Pick<FeedIoc, keyof FeedIoc> &
+export type Ioc = Pick<Listing, keyof Listing> &
 	Record<'host' | 'ioc_type_desc' | 'last_seen' | 'reporter' | 'comment', string | null> & {
+		confidence_level: number | null;
 		sightings: number | null;
 		credits: IDataObject[];
 		malware_samples: IDataObject[];

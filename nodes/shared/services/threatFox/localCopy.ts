@@ -2,7 +2,6 @@ import type { IDataObject } from 'n8n-workflow';
 
 import type { Client } from '../../api/client';
 import { downloadExport, requireUsable } from '../../api/exports';
-import { IocIndex } from '../../indicators/match/iocIndex';
 import { Failure } from '../../base/failure';
 import { memoized } from '../../base/memoized';
 import {
@@ -16,6 +15,7 @@ import {
 import { Stopwatch } from '../../base/stopwatch';
 import { DAY_MS } from '../../base/time';
 import { forEachInTurns } from '../../base/turns';
+import { IocIndex } from '../../indicators/match/iocIndex';
 import { Renewal } from '../../transport/renewal';
 import { readIoc, type RawIoc } from './ioc';
 import { requireRecentIocs, type IocList } from './queries';
@@ -68,7 +68,7 @@ function sinceNewest(records: RawIoc[]): Stopwatch {
 /** One download of the full export, with what has appeared since. */
 export class LocalCopy {
 	readonly downloaded = new Stopwatch();
-	readonly topUps = new Renewal();
+	readonly topUps = new Renewal(THREAT_FOX.name);
 	toppedUp?: Stopwatch;
 	newest: Stopwatch;
 	/** How old the newest IOC was when no top-up could reach back to it. */

@@ -15,14 +15,15 @@ import type { Client } from '../../api/client';
 import {
 	asCount,
 	asRecords,
-	count,
 	cappedAt,
+	count,
 	normalizedBy,
 	textList,
+	type Normalized,
 	type RecordList,
 	type Schema,
-	type Normalized,
 } from '../../base/records';
+import { IocIndex } from '../../indicators/match/iocIndex';
 import { readIoc, type RawIoc } from './ioc';
 import {
 	familySchema,
@@ -35,6 +36,10 @@ import {
 import { MAX_IOCS, THREAT_FOX } from './service';
 
 export type IocList = RecordList<RawIoc>;
+
+export function iocIndexOf({ records }: IocList): Promise<IocIndex<RawIoc>> {
+	return new IocIndex<RawIoc>(({ ioc }) => ioc).addAll(records);
+}
 
 function iocs(client: Client, query: QueryParameters): Promise<IocList> {
 	return client.read(THREAT_FOX, query, (answer) => readList(answer, readIoc));

@@ -1,24 +1,12 @@
 import { collectionField, switchField } from '../../fields/field';
-import {
-	allOf,
-	anyOf,
-	FILTERS,
-	hostFilters,
-	hostTest,
-	namesFilter,
-	type Test,
-} from '../../fields/filters';
-import type { FeedType } from '../../lists/feedOutput';
-import type { FeedIoc } from '../../policy/listing';
+import { FILTERS, hostFilters, namesFilter } from '../../fields/filters';
+import type { FeedType } from '../../lists/feed';
+import type { Listing } from '../../policy/listing';
 import { normalizeUrl, URL_VIEW, type Url } from './records';
 import { URLHAUS } from './service';
 
-export function isOnline({ url_status }: Url): boolean {
-	return url_status === 'online';
-}
-
 /** URLhaus lists only URLs that deliver malware, and gives them no family or confidence level. */
-function toIoc(url: Url): FeedIoc {
+function toListing(url: Url): Listing {
 	return {
 		id: url.id,
 		ioc: url.url,
@@ -29,9 +17,8 @@ function toIoc(url: Url): FeedIoc {
 		malware_printable: null,
 		malware_alias: [],
 		malware_malpedia: null,
-		confidence_level: null,
 		is_compromised: false,
-		is_online: isOnline(url),
+		is_online: url.url_status === 'online',
 		first_seen: url.date_added,
 		last_seen: url.last_online,
 		reference: null,
@@ -45,7 +32,7 @@ export const URL_FEED: FeedType<Url> = {
 	publisher: { key: 'urlhaus', name: URLHAUS.name, idPrefix: 'urlhaus ' },
 	view: URL_VIEW,
 	normalize: normalizeUrl,
-	toIoc,
+	toListing,
 	listFormats: ['ips', 'urls', 'urlsWithoutScheme'],
 	exports: [],
 };
@@ -62,11 +49,3 @@ export const urlFiltersField = collectionField(FILTERS, {
 	}),
 	...hostFilters('URLs'),
 });
-
-export function urlTest(filters: ReturnType<typeof urlFiltersField.read>): Test<Url> {
-	return allOf<Url>([
-		anyOf(filters.tags, (url) => url.tags),
-		filters.onlyOnline && isOnline,
-		hostTest(filters, (url) => url.host),
-	]);
-}

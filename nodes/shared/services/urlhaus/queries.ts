@@ -1,25 +1,34 @@
 import { contentOf, readList, readRecord, unexpectedAnswer, type Answer } from '../../api/answers';
 import type { Client } from '../../api/client';
 import { downloadExport, requireUsable } from '../../api/exports';
+import { readArchive, SAMPLE_REQUEST } from '../../api/samples';
 import {
 	asCount,
 	cappedAt,
 	rowCount,
+	type Normalized,
 	type RecordList,
 	type RecordReader,
-	type Normalized,
 } from '../../base/records';
 import { isFileWithHash } from '../../base/sample';
 import { HOUR_MS } from '../../base/time';
-import { readArchive, SAMPLE_REQUEST } from '../../runtime/sampleDownload';
+import { IocIndex } from '../../indicators/match/iocIndex';
 import { ExpiringMap } from '../../transport/expiringMap';
 import { SharedCache } from '../../transport/sharedCache';
-import { idOf, readPayload, readUrl, normalizePayload, type Payload, type RawUrl } from './records';
+import { idOf, normalizePayload, readPayload, readUrl, type Payload, type RawUrl } from './records';
 import { MAX_RECORDS, URLHAUS } from './service';
 
 export interface UrlList extends RecordList<RawUrl> {
 	/** How many URLs the service has, where it says so. */
 	total?: number;
+}
+
+const indexes = new WeakMap<UrlList, Promise<IocIndex<RawUrl>>>();
+
+export function urlIndexOf(list: UrlList): Promise<IocIndex<RawUrl>> {
+	const index = indexes.get(list) ?? new IocIndex<RawUrl>(({ url }) => url).addAll(list.records);
+	indexes.set(list, index);
+	return index;
 }
 
 /** There is no envelope: the record's fields sit beside the status. */

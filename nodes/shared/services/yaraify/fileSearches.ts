@@ -1,5 +1,5 @@
 import type { Schema } from '../../base/records';
-import { pastedText, SIMILARITY_HASHES } from '../../fields/identifiers';
+import { oneWord, pastedText, SIMILARITY_HASHES } from '../../fields/identifiers';
 
 export interface FileSearch {
 	/** The trigger's `searchBy`. */
@@ -24,7 +24,7 @@ export const FILE_SEARCHES: FileSearch[] = [
 		name: 'ClamAV Signature',
 		noun: 'ClamAV signature',
 		query: 'get_clamav',
-		term: pastedText,
+		term: oneWord,
 	},
 	...Object.entries(SIMILARITY_HASHES).map(([key, { name, field, term }]) => {
 		const noun = name === name.toUpperCase() ? name : name.toLowerCase();

@@ -1,7 +1,7 @@
 import { readList } from '../../../api/answers';
 import type { Client } from '../../../api/client';
-import { cappedAt, normalizedBy, type RecordList, type Normalized } from '../../../base/records';
-import { readArchive, SAMPLE_REQUEST } from '../../../runtime/sampleDownload';
+import { readArchive, SAMPLE_REQUEST } from '../../../api/samples';
+import { cappedAt, normalizedBy, type Normalized, type RecordList } from '../../../base/records';
 import type { RequestLimits } from '../../../transport/session';
 import { listedFileSchema, type KnownFile } from '../records/file';
 import { YARAIFY } from '../service';

@@ -1,4 +1,4 @@
-import { oneLine } from '../../../report/escape';
+import { oneLine } from '../../../report/line';
 import type { Matches } from './matches';
 
 const NAMES_SHOWN = 10;

@@ -11,10 +11,11 @@ import {
 } from '../support/engine/testBed';
 import { DAY, hashOf, SAMPLE_SHA256, stamp } from '../support/sandbox/records';
 import { html, says } from '../support/sandbox/replies';
+import { LOOK_UP, lookUpResults, runLookUp } from './perIndicator';
 
-const LOOK_UP = 'threatFox.indicator.lookUp';
-const lookUp = (value: unknown, options = {}) =>
-	engine.json(LOOK_UP, { value: EACH, options }, { items: itemsOf([value]) });
+const lookUp = (value: unknown, options = {}, more = {}) =>
+	lookUpResults({ value: EACH, options, ...more }, { items: itemsOf([value]) });
+const WITH_YARAIFY = { services: ['threatfox', 'yaraify'] };
 const searches = () => sandbox.bodies.filter(({ query }) => query !== 'get_fplist');
 
 describe.each(['service', 'recentFeed', 'fullExport'])('verdicts with searchIn %s', (searchIn) => {
@@ -25,6 +26,8 @@ describe.each(['service', 'recentFeed', 'fullExport'])('verdicts with searchIn %
 			'http://198.51.100.4/x',
 			'[2001:DB8:0::1]:443',
 			'boss@mail.example',
+			'https://root.example/',
+			'https://query.example/a?id=1',
 			'xn--bcher-kva.example',
 		]) {
 			sandbox.threatFox.add(value);
@@ -38,15 +41,24 @@ describe.each(['service', 'recentFeed', 'fullExport'])('verdicts with searchIn %
 		['::ffff:192.0.2.1', 'listed', ['192.0.2.1:443'], []],
 		['https://192.0.2.1/any', 'listed', ['192.0.2.1:443'], []],
 		['http://192.0.2.1/any', 'related', [], ['192.0.2.1:443']],
-		['198.51.100.4', 'related', [], ['http://198.51.100.4/x']],
+		['198.51.100.4', 'listed', ['http://198.51.100.4/x'], []],
+		['198.51.100.4:80', 'listed', ['http://198.51.100.4/x'], []],
+		['198.51.100.4:22', 'related', [], ['http://198.51.100.4/x']],
+		['https://files.example/u/a.exe?id=4', 'listed', ['https://files.example/u/a.exe'], []],
+		['https://query.example/a?id=2', 'related', [], ['https://query.example/a?id=1']],
+		['https://query.example/a', 'related', [], ['https://query.example/a?id=1']],
+		['root.example', 'listed', ['https://root.example/'], []],
+		['https://root.example/any?a', 'listed', ['https://root.example/'], []],
+		['https://root.example:8443/any', 'related', [], ['https://root.example/']],
+		['a.root.example', 'not_listed', [], []],
 		['files.example', 'related', [], ['https://files.example/u/a.exe']],
 		['HXXPS://Files[.]Example:443/u/a.exe#top', 'listed', ['https://files.example/u/a.exe'], []],
 		['files.example/u/a.exe', 'listed', ['https://files.example/u/a.exe'], []],
 		['https://files.example/u/A.exe', 'related', [], ['https://files.example/u/a.exe']],
 		['https://c2.example/login', 'listed', ['c2.example'], []],
-		['www.c2.example', 'related', [], ['c2.example']],
-		['mail.c2.example', 'related', [], ['c2.example']],
-		['https://a.b.c2.example/x', 'related', [], ['c2.example']],
+		['www.c2.example', 'listed', ['c2.example'], []],
+		['mail.c2.example', 'listed', ['c2.example'], []],
+		['https://a.b.c2.example/x', 'listed', ['c2.example'], []],
 		['sibling.sub.parent.example', 'not_listed', [], []],
 		['https://bank.example@files.example/u/a.exe', 'listed', ['https://files.example/u/a.exe'], []],
 		['a.files.example', 'not_listed', [], []],
@@ -94,7 +106,7 @@ test('a result sums up its matches', async () => {
 		malware: 'elf.tinmoth',
 		tags: ['elf', 'c2'],
 	});
-	expect(await lookUp('192.0.2.9')).toEqual([
+	expect(await lookUp('192.0.2.9', { maxAgeDays: 0 })).toEqual([
 		{
 			indicator: '192.0.2.9',
 			defanged: '192[.]0[.]2[.]9',
@@ -151,8 +163,7 @@ describe('what is sent', () => {
 
 	test('the recent feed is one request for all items, and holds no value', async () => {
 		const items = itemsOf(['c2.example', SAMPLE_SHA256, 'a.example']);
-		const json = await engine.json(
-			LOOK_UP,
+		const json = await lookUpResults(
 			{ source: 'field', fieldName: 'value', options: { searchIn: 'recentFeed' } },
 			{ items },
 		);
@@ -252,14 +263,14 @@ describe('false positives', () => {
 	});
 });
 
-describe('includeYaraify', () => {
+describe('with YARAify', () => {
 	test.each([
 		['paper-kite-marker, and more', 'listed'],
 		['packed-marker', 'related'],
 		['nothing special', 'not_listed'],
 	])('a file with %s is %s', async (content, verdict) => {
 		sandbox.yaraify.scan(content);
-		expect(await lookUp(hashOf('sha1', content), { includeYaraify: true })).toMatchObject([
+		expect(await lookUp(hashOf('sha1', content), {}, WITH_YARAIFY)).toMatchObject([
 			{ verdict, yaraify: { found: true, task_status: 'processed' } },
 		]);
 	});
@@ -267,13 +278,13 @@ describe('includeYaraify', () => {
 	test('YARA rules alone make it related', async () => {
 		sandbox.yaraify.scan('paper-kite-marker!', 'a', { clamav_scan: 0 });
 		expect(
-			pluck(await lookUp(hashOf('md5', 'paper-kite-marker!'), { includeYaraify: true }), 'verdict'),
+			pluck(await lookUp(hashOf('md5', 'paper-kite-marker!'), {}, WITH_YARAIFY), 'verdict'),
 		).toEqual(['related']);
 	});
 
 	test('only hashes go to YARAify', async () => {
 		expect(
-			pluck(await lookUp(['c2.example', 'f'.repeat(40)], { includeYaraify: true }), 'yaraify'),
+			pluck(await lookUp(['c2.example', 'f'.repeat(40)], {}, WITH_YARAIFY), 'yaraify'),
 		).toEqual([null, { found: false }]);
 		expect(sandbox.queries.filter((query) => query === 'lookup_hash')).toHaveLength(1);
 	});
@@ -284,9 +295,8 @@ describe('failures', () => {
 		'when %s fails and nothing is listed, there is no verdict',
 		async (query) => {
 			sandbox.alwaysAnswer(html(), query);
-			const { json } = await engine.run(
-				LOOK_UP,
-				{ value: 'f'.repeat(64), options: { includeYaraify: true, onlyFound: true } },
+			const { json } = await runLookUp(
+				{ value: 'f'.repeat(64), ...WITH_YARAIFY, options: { onlyFound: true } },
 				CONTINUE,
 			);
 			expect(json).toEqual([
@@ -308,8 +318,7 @@ describe('failures', () => {
 	test('a bad value costs the others nothing, and keeps its place', async () => {
 		sandbox.fault = ({ body }) =>
 			body.search_term === 'refused.example' ? says('illegal_search_term') : undefined;
-		const { json } = await engine.run(
-			LOOK_UP,
+		const { json } = await runLookUp(
 			{ value: 'c2.example, not an indicator, refused.example, a.example, c2.example' },
 			CONTINUE,
 		);
@@ -338,9 +347,9 @@ describe('failures', () => {
 		[{ value: EACH }, ' , ', "'Value' must not be empty"],
 		[{ source: 'text', text: EACH }, undefined, "'Text' has no value"],
 	])('%j on %j names the cause', async (parameters, value, message) => {
-		expect(
-			(await engine.run(LOOK_UP, parameters, { items: itemsOf([value]) })).error?.message,
-		).toContain(message);
+		expect((await runLookUp(parameters, { items: itemsOf([value]) })).error?.message).toContain(
+			message,
+		);
 	});
 });
 
@@ -361,15 +370,14 @@ describe('sources and output', () => {
 	])('the field %s', async (fieldName, indicators) => {
 		expect(
 			pluck(
-				await engine.json(LOOK_UP, { source: 'field', fieldName }, { items: [{ json }] }),
+				await lookUpResults({ source: 'field', fieldName }, { items: [{ json }] }),
 				'indicator',
 			),
 		).toEqual(indicators);
 	});
 
 	test('each indicator of a text is linked to its input', async () => {
-		const { items } = await engine.run(
-			LOOK_UP,
+		const { items } = await runLookUp(
 			{ source: 'text', text: EACH },
 			{ items: itemsOf(['', 'c2[.]example, c2.example and 192.0.2.1', 'a.example']) },
 		);
@@ -392,8 +400,7 @@ describe('sources and output', () => {
 			json: { ...json, intel: { kept: 1 } },
 			binary,
 		}));
-		const result = await engine.run(
-			LOOK_UP,
+		const result = await runLookUp(
 			{ value: EACH, options: { outputField: 'intel.fox' } },
 			{ items, onError: 'continueErrorOutput' },
 		);
@@ -410,7 +417,7 @@ describe('sources and output', () => {
 		const items = itemsOf([
 			{ subject: 'see BAD[.]example', body: ['bad.example', '192.0.2.7:443'] },
 		]);
-		expect(await engine.json('threatFox.indicator.extract', { text: EACH }, { items })).toEqual([
+		expect(await engine.json('abuseCh.indicator.extract', { text: EACH }, { items })).toEqual([
 			{ indicator: 'bad.example', defanged: 'bad[.]example', type: 'domain' },
 			{ indicator: '192.0.2.7:443', defanged: '192[.]0[.]2[.]7:443', type: 'ip:port' },
 		]);

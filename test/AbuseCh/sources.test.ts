@@ -14,12 +14,12 @@ import { storedFile } from '../support/engine/engine';
 import { CONTINUE, EACH, engine, itemsOf, pluck, sandbox } from '../support/engine/testBed';
 import { hashOf, HOUR, SAMPLE, SAMPLE_SHA256, stamp } from '../support/sandbox/records';
 import { html } from '../support/sandbox/replies';
+import { LOOK_UP, lookUpResults, runLookUp } from './perIndicator';
 
-const LOOK_UP = 'threatFox.indicator.lookUp';
 const onItem = (json: IDataObject, parameters: object) =>
-	engine.json(LOOK_UP, parameters, { items: [{ json }] });
+	lookUpResults(parameters, { items: [{ json }] });
 const lookUp = (value: unknown, options = {}) =>
-	engine.json(LOOK_UP, { value: EACH, options }, { items: itemsOf([value]) });
+	lookUpResults({ value: EACH, options }, { items: itemsOf([value]) });
 const terms = () => pluck(sandbox.bodies, 'search_term')!.filter(Boolean);
 const withFile = async (content: Buffer | string, name = 'reported.eml') => [
 	{ json: {}, binary: { data: await storedFile(content, name) } },
@@ -33,18 +33,19 @@ describe('parent domains', () => {
 		const values =
 			'a.c2.example b.c2.example x.y.c2.example user.github.io www.github.io shop.example.co.uk';
 		expect(pluck(await lookUp(values), 'verdict')).toEqual([
-			...Array(3).fill('related'),
+			...Array(3).fill('listed'),
 			...Array(3).fill('not_listed'),
 		]);
 		expect(terms().sort()).toEqual([...values.split(' '), 'c2.example', 'example.co.uk'].sort());
 	});
 
-	test('list their subdomains with Match Subdomains, but not mailboxes', async () => {
-		expect(
-			await lookUp('https://a.b.c2.example/x me@a.c2.example', { matchSubdomains: true }),
-		).toMatchObject([
+	test('list their subdomains unless Match Subdomains is off, but never mailboxes', async () => {
+		expect(await lookUp('https://a.b.c2.example/x me@a.c2.example')).toMatchObject([
 			{ verdict: 'listed', matches: [{ ioc: 'c2.example' }], related: [] },
 			{ verdict: 'related' },
+		]);
+		expect(await lookUp('a.c2.example', { matchSubdomains: false })).toMatchObject([
+			{ verdict: 'related', reason: 'parent_domain' },
 		]);
 	});
 });
@@ -121,7 +122,7 @@ describe('a rewritten link', () => {
 		const phish = 'https://c2.example/login?next=https://bank.example/';
 		const redirect = 'https://r.example/go?a=https://ok.example/&u=https://c2.example/x';
 		const value = [phish, redirect].map(WRAPPERS.safeLinks).join('\n');
-		const [{ listed, text }] = await engine.json(LOOK_UP, { value, summarize: true });
+		const [{ listed, text }] = await lookUpResults({ value, summarize: true });
 		expect(pluck(listed, 'target')).toEqual([phish, 'https://c2.example/x']);
 		expect(String(text).match(/^- hxxps\(:\)\/\/c2.*behind a rewritten link/gm)).toHaveLength(2);
 	});
@@ -129,7 +130,7 @@ describe('a rewritten link', () => {
 	test('over 10 deep is refused by name, and costs only itself', async () => {
 		const text = `${wrapped('https://a.example/', 11)} c2.example`;
 		for (const parameters of [{ value: text }, { source: 'text', text }]) {
-			const { json } = await engine.run(LOOK_UP, parameters, CONTINUE);
+			const { json } = await runLookUp(parameters, CONTINUE);
 			expect(json.map((item) => item.verdict ?? item.error).sort()).toEqual([
 				expect.stringContaining('10'),
 				'listed',
@@ -142,7 +143,7 @@ describe('Input Field', () => {
 	const field = (json: IDataObject, fieldName: string, options = {}) =>
 		onItem(json, { source: 'field', fieldName, options });
 
-	test('takes several names, skips those that are missing, and says where each value stood', async () => {
+	test('takes several names, names one that is missing, and says where each value stood', async () => {
 		const row = {
 			src: '192.0.2.1',
 			dst: { ip: '192.0.2.1' },
@@ -151,6 +152,7 @@ describe('Input Field', () => {
 		expect(places(await field(row, "src , dst.ip,none, headers['x-for,warded']"))).toEqual([
 			['192.0.2.1', ['src', 'dst.ip']],
 			['a.example', ["headers['x-for,warded']"]],
+			[null, ['none']],
 		]);
 		await expect(field(row, 'a, b')).rejects.toThrow('missing from the item');
 	});
@@ -171,8 +173,7 @@ describe('Input Field', () => {
 	test('Skip Invalid Values passes over what logs hold besides, and Output Field keeps those rows', async () => {
 		const items = itemsOf(['-', 'N/A', 'DESKTOP-7', '', null, undefined, {}, 'c2.example']);
 		const run = (options: object) =>
-			engine.json(
-				LOOK_UP,
+			lookUpResults(
 				{ source: 'field', fieldName: 'value', options: { skipInvalid: true, ...options } },
 				{ items },
 			);
@@ -197,8 +198,7 @@ describe('Input Field', () => {
 	});
 
 	test('several names drop a row with no hit under Only Found, and hint at the array', async () => {
-		const { json, hints } = await engine.run(
-			LOOK_UP,
+		const { json, hints } = await runLookUp(
 			{ source: 'field', fieldName: 'ip, url', options: { outputField: 'intel', onlyFound: true } },
 			{ items: [{ json: { ip: '203.0.113.9', url: 'a.example' } }, { json: { ip: '192.0.2.1' } }] },
 		);
@@ -209,17 +209,31 @@ describe('Input Field', () => {
 		['value, vlaue', {}],
 		['vlaue', { skipInvalid: true }],
 	])('warns of a name in "%s" that no item has', async (fieldName, options) => {
-		const { hints } = await engine.run(
-			LOOK_UP,
+		const { hints } = await runLookUp(
 			{ source: 'field', fieldName, options },
 			{ items: itemsOf(['a.example', 'b.example']) },
 		);
 		expect(hints).toEqual([expect.stringContaining('No input item has the field "vlaue"')]);
 	});
 
+	test('a misspelt name makes the item incomplete, unless missing values are to be skipped', async () => {
+		const summary = (options: object) =>
+			onItem(
+				{ ip: '203.0.113.9' },
+				{ source: 'field', fieldName: 'ip, domian', summarize: true, options },
+			);
+		expect(await summary({})).toMatchObject([
+			{
+				verdict: 'incomplete',
+				complete: false,
+				unchecked: [{ name: 'domian', reason: 'missing_field' }],
+			},
+		]);
+		expect(await summary({ skipInvalid: true })).toMatchObject([{ verdict: 'not_listed' }]);
+	});
+
 	test('a cell with two values keeps its array under Output Field, with one hint', async () => {
-		const { json, hints } = await engine.run(
-			LOOK_UP,
+		const { json, hints } = await runLookUp(
 			{ source: 'field', fieldName: 'value', options: { outputField: 'intel' } },
 			{ items: itemsOf(['a.example', 'a.example c2.example', 'b.example,c.example']) },
 		);
@@ -234,10 +248,10 @@ test('Whole Item needs no expression, in Look Up and in Extract', async () => {
 			json: { 'process.name': 'x', user: 'j.green', alert: { urls: ['hxxp://c2[.]example/a'] } },
 		},
 	];
-	for (const operation of [LOOK_UP, 'threatFox.indicator.extract'])
-		expect(places(await engine.json(operation, { source: 'item' }, { items }))).toEqual([
-			['http://c2.example/a', ['alert.urls[0]']],
-		]);
+	for (const operation of [LOOK_UP, 'abuseCh.indicator.extract'])
+		expect(
+			places(await engine.json(operation, { source: 'item', summarize: false }, { items })),
+		).toEqual([['http://c2.example/a', ['alert.urls[0]']]]);
 });
 
 test("Whole Item leaves out what n8n's Webhook node says about the call itself", async () => {
@@ -262,43 +276,32 @@ describe('files', () => {
 		const report = mail(multipart([textPart('Is this real?'), attachedMail(phish, 'phish.eml')]), {
 			From: 'me@office.corp',
 		});
-		const options = { includeYaraify: true };
-		const results = await engine.json(
-			LOOK_UP,
-			{ source: 'mail', options },
+		const results = await lookUpResults(
+			{ source: 'file', services: ['threatfox', 'yaraify'] },
 			{ items: await withFile(report) },
 		);
 		expect(places(results.filter(({ found }) => found))).toEqual([
-			['https://c2.example/a', ['phish.eml > html']],
-			[SAMPLE_SHA256, ['phish.eml > invoice.doc']],
+			['https://c2.example/a', ['reported.eml > phish.eml > html']],
+			[SAMPLE_SHA256, ['reported.eml > phish.eml > invoice.doc']],
 		]);
 		expect(sandbox.requests.flatMap(({ parts }) => parts)).toEqual([]);
 		expect(terms().join()).not.toContain('corp');
 	});
 
-	test.each([
-		['a file that is no mail', '%PDF-1.7 and so on', /not a mail|no mail/],
-		[
-			'an Outlook file',
-			Buffer.concat([Buffer.from('d0cf11e0a1b11ae1', 'hex'), Buffer.alloc(600)]),
-			/\.eml/,
-		],
-		['an empty file', '', /empty file/],
-	])('%s gets a clear error', async (_, content, message) => {
-		await expect(
-			engine.json(LOOK_UP, { source: 'mail' }, { items: await withFile(content) }),
-		).rejects.toThrow(message);
+	test('an empty file gets a clear error', async () => {
+		await expect(lookUpResults({ source: 'file' }, { items: await withFile('') })).rejects.toThrow(
+			'empty file',
+		);
 	});
 
-	test('Hash Files looks up each file on the item but an empty one', async () => {
+	test('Include Files looks up each file on the item but an empty one', async () => {
 		const binary = {
 			a: await storedFile(SAMPLE, 'a.doc'),
 			b: await storedFile('', 'b.txt'),
 			c: await storedFile('c'),
 		};
-		const results = await engine.json(
-			LOOK_UP,
-			{ source: 'item', options: { hashFiles: true } },
+		const results = await lookUpResults(
+			{ source: 'text', text: 'Hello', options: { includeFiles: true } },
 			{ items: [{ json: {}, binary }] },
 		);
 		expect(places(results)).toEqual([
@@ -310,11 +313,7 @@ describe('files', () => {
 
 describe('One Result per Item', () => {
 	const summarize = (texts: string[], options = {}, settings = {}) =>
-		engine.run(
-			LOOK_UP,
-			{ source: 'item', summarize: true, options },
-			{ items: itemsOf(texts), ...settings },
-		);
+		runLookUp({ source: 'item', summarize: true, options }, { items: itemsOf(texts), ...settings });
 	const breakSearch = () =>
 		(sandbox.fault = ({ body }) => (body.search_term === 'broken.example' ? html() : undefined));
 
@@ -364,7 +363,7 @@ describe('One Result per Item', () => {
 
 	test('counts a repeat in a list once', async () => {
 		expect(
-			await engine.json(LOOK_UP, { value: 'c2.example, c2[.]example', summarize: true }),
+			await lookUpResults({ value: 'c2.example, c2[.]example', summarize: true }),
 		).toMatchObject([{ counts: { listed: 1 }, listed: [{}] }]);
 	});
 

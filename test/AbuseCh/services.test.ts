@@ -1,14 +1,14 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { CONTINUE, engine, pluck, sandbox } from '../support/engine/testBed';
+import { CONTINUE, pluck, sandbox } from '../support/engine/testBed';
 import { hashOf, SAMPLE, SAMPLE_SHA256 } from '../support/sandbox/records';
 import { html, json, ok } from '../support/sandbox/replies';
 import { ERROR_PAGE } from '../support/sandbox/urlhaus';
+import { lookUpResults, runLookUp } from './perIndicator';
 
-const LOOK_UP = 'threatFox.indicator.lookUp';
-const both = { includeUrlhaus: true, includeMalwareBazaar: true };
-const lookUp = (value: string, options = {}) =>
-	engine.json(LOOK_UP, { value, options: { ...both, ...options } });
+const services = ['threatfox', 'urlhaus', 'malwarebazaar'];
+const lookUp = (value: string, options = {}, more = {}) =>
+	lookUpResults({ value, options, services, ...more });
 const sentTo = (name: string) =>
 	sandbox.requests.filter(({ service }) => service === name).map(({ body }) => body);
 
@@ -21,6 +21,8 @@ describe.each(['service', 'recentFeed', 'fullExport'])('URLhaus with searchIn %s
 		['https://shared.example/u/drop.exe', 'related'],
 		['shared.example', 'related'],
 		['a.shared.example', 'not_listed'],
+		['https://shared.example/u/Drop.exe?id=4', 'listed'],
+		['http://old.example/gone.exe?id=4', whenAsked('related')],
 		['198.51.100.77', 'listed'],
 		['198.51.100.77:8080', 'listed'],
 		['198.51.100.77:22', 'related'],
@@ -33,9 +35,9 @@ describe.each(['service', 'recentFeed', 'fullExport'])('URLhaus with searchIn %s
 	])('%s is %s', async (value, verdict) => {
 		sandbox.urlhaus.add('http://203.0.113.4/a', { url_status: 'offline' });
 		const found = verdict === 'listed';
-		expect(await lookUp(value, { searchIn, includeMalwareBazaar: false })).toMatchObject([
-			{ verdict, listed_by: found ? ['urlhaus'] : [], urlhaus: { found } },
-		]);
+		expect(await lookUp(value, { searchIn }, { services: ['threatfox', 'urlhaus'] })).toMatchObject(
+			[{ verdict, listed_by: found ? ['urlhaus'] : [], urlhaus: { found } }],
+		);
 		if (searchIn !== 'service')
 			expect(sentTo('urlhaus').filter((body) => Object.keys(body).length > 0)).toEqual([]);
 	});
@@ -51,10 +53,12 @@ test('URLhaus is asked for a host once, and for a whole URL only when that answe
 		new Set([
 			{ host: 'shared.example' },
 			{ host: 'busy.example' },
-			...['http://busy.example/0', 'https://busy.example/0'].flatMap((url) => [
-				{ url },
-				{ url: `${url}/` },
-			]),
+			...[
+				'http://busy.example/0',
+				'https://busy.example/0',
+				'http://busy.example',
+				'https://busy.example',
+			].flatMap((url) => [{ url }, { url: `${url}/` }]),
 		]),
 	);
 	const { related, url_count } = results[3].urlhaus as IDataObject;
@@ -62,9 +66,8 @@ test('URLhaus is asked for a host once, and for a whole URL only when that answe
 });
 
 test('all sources merge into one result, and into the summary', async () => {
-	const options = { ...both, includeYaraify: true };
 	const listed_by = ['threatfox', 'urlhaus', 'malwarebazaar', 'yaraify'];
-	expect(await lookUp(SAMPLE_SHA256, options)).toMatchObject([
+	expect(await lookUp(SAMPLE_SHA256, {}, { services: listed_by })).toMatchObject([
 		{
 			listed_by,
 			malware: ['win.paperkite', 'PaperKite'],
@@ -72,10 +75,10 @@ test('all sources merge into one result, and into the summary', async () => {
 			malwarebazaar: { found: true, file_name: 'invoice.exe' },
 		},
 	]);
-	const [summary] = await engine.json(LOOK_UP, {
+	const [summary] = await lookUpResults({
 		value: `${SAMPLE_SHA256} 198.51.100.77`,
 		summarize: true,
-		options,
+		services: listed_by,
 	});
 	expect(summary).toMatchObject({
 		listed_by,
@@ -85,7 +88,7 @@ test('all sources merge into one result, and into the summary', async () => {
 	});
 });
 
-test('MalwareBazaar gets only hashes, and neither service anything unless included', async () => {
+test('MalwareBazaar gets only hashes, and neither service anything unless chosen', async () => {
 	const sample = sandbox.bazaar.add('only here').sha1_hash;
 	expect(await lookUp(`${sample} ${'f'.repeat(40)} c2.example 10.0.0.1`)).toMatchObject([
 		{ verdict: 'listed', listed_by: ['malwarebazaar'] },
@@ -94,7 +97,7 @@ test('MalwareBazaar gets only hashes, and neither service anything unless includ
 		{ verdict: 'private', malwarebazaar: null, urlhaus: { found: false } },
 	]);
 	sandbox.requests = [];
-	const [plain] = await engine.json(LOOK_UP, { value: sample });
+	const [plain] = await lookUpResults({ value: sample });
 	expect([plain.verdict, 'urlhaus' in plain, sentTo('bazaar'), sentTo('urlhaus')]).toEqual([
 		'not_listed',
 		false,
@@ -118,9 +121,8 @@ test.each([
 
 test.each(['host', 'payload', 'get_info'])('when %s fails there is no verdict', async (query) => {
 	sandbox.alwaysAnswer(html(), query);
-	const { json } = await engine.run(
-		LOOK_UP,
-		{ value: query === 'host' ? 'a.example' : 'f'.repeat(64), options: both },
+	const { json } = await runLookUp(
+		{ value: query === 'host' ? 'a.example' : 'f'.repeat(64), services },
 		CONTINUE,
 	);
 	expect(json).toMatchObject([{ error: expect.stringContaining('cannot be read') }]);
