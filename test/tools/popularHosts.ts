@@ -15,6 +15,12 @@ const NAME_LISTS = ['tranco10k', 'majestic_million', 'cisco_top20k', 'url-shorte
 /** Cloud providers' ranges are left out on purpose, since real C2 servers stand in them. */
 const RANGE_LISTS = ['cloudflare', 'fastly', 'microsoft-office365-ip', 'telegram-ips'];
 
+/** These shorteners lead only to their owners' pages. */
+const BRANDED_SHORTENERS = [
+	...['youtu.be', 'amzn.to', 'amzn.id', 'spti.fi', 'song.link', 'odesli.co', 'artist.link'],
+	...['go.gov.sg', 'for.sg', 'for.edu.sg', 's.rlp.de', 'ricardo.news'],
+];
+
 interface WarningList {
 	name: string;
 	version: number;
@@ -47,6 +53,9 @@ const data = {
 	generatedBy: 'test/tools/popularHosts.ts',
 	lists: [...nameLists, ...rangeLists].map(({ name, version }) => `${name}, version ${version}`),
 	ranges: entriesOf(rangeLists),
+	shorteners: entriesOf([read('url-shortener')]).filter(
+		(name) => !BRANDED_SHORTENERS.includes(name),
+	),
 	names: [...new Set(entriesOf(nameLists).flatMap(withParents))].sort(),
 };
 writeFileSync(TARGET, `${JSON.stringify(data, null, '\t')}\n`);

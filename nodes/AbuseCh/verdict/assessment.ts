@@ -1,6 +1,9 @@
 import type { Failure } from '../../shared/base/failure';
+import { isGatewayToken } from '../../shared/indicators/extract/rewrittenLinks';
+import { isWholeSite } from '../../shared/indicators/match/wholeSite';
 import type { Indicator } from '../../shared/indicators/parse/classify';
 import type { FalsePositiveIndex, Removal } from '../../shared/policy/falsePositives';
+import { isShortener } from '../../shared/policy/popularHosts';
 import type { EvidenceSource } from './evidence';
 import { closestOf, distinctHits, newestFirst, type Finding, type RelatedReason } from './judge';
 
@@ -16,7 +19,14 @@ export const VERDICTS = [
 export type Verdict = (typeof VERDICTS)[number];
 
 export type UncheckedReason =
-	'encrypted' | 'unsupported' | 'damaged' | 'too_large' | 'over_budget' | 'missing_field';
+	| 'encrypted'
+	| 'unsupported'
+	| 'damaged'
+	| 'too_large'
+	| 'over_budget'
+	| 'missing_field'
+	| 'hidden_target'
+	| 'script';
 
 /** What all sources together say of one indicator. */
 export interface Assessment {
@@ -41,6 +51,12 @@ export function unasked(
 	return { subject, verdict, reason, omitted: reason, findings: [], failures: [] };
 }
 
+/** No link is ever followed, so where such a one leads stays unchecked. */
+function hidesTarget(link: Indicator): boolean {
+	if (link.type !== 'url' || isWholeSite(link)) return false;
+	return isShortener(link.host ?? '') || isGatewayToken(link);
+}
+
 export function assess(
 	subject: Indicator,
 	findings: Finding[],
@@ -51,7 +67,8 @@ export function assess(
 	const removal =
 		falsePositives?.entryFor(subject) ??
 		findings.find(({ cancelledBy }) => cancelledBy)?.cancelledBy;
-	const omitted = findings.some(({ isPartial }) => isPartial) ? 'over_budget' : undefined;
+	const hidden = hidesTarget(subject) ? 'hidden_target' : undefined;
+	const omitted = findings.some(({ isPartial }) => isPartial) ? 'over_budget' : hidden;
 	const decide = (): Pick<Assessment, 'verdict' | 'reason'> => {
 		if (findings.some(({ listed }) => listed.length > 0)) return { verdict: 'listed' };
 		if (omitted) return { verdict: 'incomplete', reason: omitted };

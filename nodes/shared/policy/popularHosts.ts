@@ -1,3 +1,4 @@
+import { withoutWww } from '../indicators/parse/domain';
 import type { Indicator } from '../indicators/parse/classify';
 import { isWholeSite } from '../indicators/match/wholeSite';
 import { isAddress } from '../indicators/parse/address';
@@ -28,6 +29,7 @@ const GITHUB_RANGE = '140.82.112.0/20';
 
 interface PopularHosts {
 	names: Set<string>;
+	shorteners: Set<string>;
 	addresses: HostSet;
 }
 
@@ -35,11 +37,15 @@ let popular: PopularHosts | undefined;
 
 function load(): PopularHosts {
 	// eslint-disable-next-line @typescript-eslint/no-require-imports -- reading it earlier would slow n8n's start, and its callers cannot wait
-	const { names, ranges } = require('./popularHostData.json') as typeof Data;
+	const { names, ranges, shorteners } = require('./popularHostData.json') as typeof Data;
 	const addresses = new HostSet();
 	for (const entry of [...ranges, GITHUB_RANGE, ...Object.values(PUBLIC_RESOLVERS).flat()])
 		addresses.add(entry);
-	return { names: new Set([...names, ...Object.values(SERVICE_HOSTS).flat()]), addresses };
+	return {
+		names: new Set([...names, ...Object.values(SERVICE_HOSTS).flat()]),
+		addresses,
+		shorteners: new Set(shorteners),
+	};
 }
 
 /**
@@ -56,4 +62,9 @@ export function isPopularHost(host: string): boolean {
 export function isPopular(indicator: Indicator): boolean {
 	const { type, host = '' } = indicator;
 	return (type === 'ip' || type === 'ip:port' || isWholeSite(indicator)) && isPopularHost(host);
+}
+
+/** Whether anyone can make a link on this host that leads anywhere. */
+export function isShortener(host: string): boolean {
+	return (popular ??= load()).shorteners.has(withoutWww(host));
 }

@@ -14,6 +14,7 @@ import { timelineRows } from './timeline';
 const GAPS: Partial<Record<Gap, string>> = {
 	failed: 'a request failed for',
 	over_budget: 'Max Requests was reached before following',
+	hidden_target: 'no link is followed, so nothing is known of what lies behind',
 	too_large: 'URLhaus gives only 100 of the URLs of',
 };
 

@@ -95,7 +95,8 @@ const PROOFPOINT = /^urldefense\.(?:proofpoint\.com|com|us)$/;
 const GOOGLE = /^(?:[\w-]+\.)?google\.(?:com?\.)?[a-z]{2,3}$/;
 const ANY_PATH = /^/;
 
-export const LINK_SCHEMES: Record<string, LinkScheme> = {
+/** A link of theirs always leads somewhere else, also when it does not say where. */
+export const MAIL_GATEWAYS: Record<string, LinkScheme> = {
 	'Proofpoint v1': { host: PROOFPOINT, path: /^\/v1\/url/, target: parameter('u') },
 	'Proofpoint v2': { host: PROOFPOINT, path: /^\/v2\/url/, target: fromProofpointV2 },
 	'Proofpoint v3': {
@@ -139,6 +140,14 @@ export const LINK_SCHEMES: Record<string, LinkScheme> = {
 		path: /^\/v2\/(?:\w+\/)??___(.+)___/,
 		target: fromCheckPoint,
 	},
+};
+
+/** Egress, INKY and Hornetsecurity write a token, which only they can resolve. */
+export const TOKEN_GATEWAYS =
+	/^(?:links\.[\w.-]+\.defend\.egress|shared\.outlook\.inky|atpscan\.global\.hornetsecurity)\.com$/;
+
+export const LINK_SCHEMES: Record<string, LinkScheme> = {
+	...MAIL_GATEWAYS,
 	'Amazon SES': { path: /^\/C?L0\/([^/]*%2F[^/]*)/i, target: fromSegment },
 	Postmark: { host: /\.pstmrk\.it$/, path: /^\/\d([a-z]*)\/([^/]+)/, target: fromPostmark },
 	Yahoo: { host: /\.search\.yahoo\.com$/, path: /\/RU=([^/]+)/, target: fromSegment },

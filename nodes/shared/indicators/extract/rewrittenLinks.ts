@@ -2,7 +2,13 @@ import { excerpt, Failure } from '../../base/failure';
 import { classifyObserved, hasDoubtfulEnding, type Indicator } from '../parse/classify';
 import { defang } from '../parse/refang';
 import { linksCarriedBy } from './carriedLinks';
-import { LINK_SCHEMES, withoutParameters } from './linkSchemes';
+import {
+	LINK_SCHEMES,
+	MAIL_GATEWAYS,
+	TOKEN_GATEWAYS,
+	withoutParameters,
+	type LinkScheme,
+} from './linkSchemes';
 
 export interface UnwrappedLink {
 	/** The link itself, then every link in it, outermost first. */
@@ -37,9 +43,11 @@ interface SchemeReading {
 	rest: string;
 }
 
+const pathOf = (url: string): string => url.slice(url.indexOf('/', url.indexOf('//') + 2));
+
 function readByScheme({ type, value, host = '' }: Indicator): SchemeReading | undefined {
 	if (type !== 'url') return undefined;
-	const path = value.slice(value.indexOf('/', value.indexOf('//') + 2));
+	const path = pathOf(value);
 	for (const scheme of ANY_SCHEME_HOST.test(host) ? SCHEMES : SCHEMES_ON_ANY_HOST) {
 		const match = (scheme.host?.test(host) ?? true) && scheme.path.exec(path);
 		if (!match) continue;
@@ -52,6 +60,15 @@ function readByScheme({ type, value, host = '' }: Indicator): SchemeReading | un
 /** Whether a known gateway or site has wrapped it. Any other URL may still carry a link. */
 export function isRewritten(indicator: Indicator): boolean {
 	return readByScheme(indicator) !== undefined;
+}
+
+/** Whether a mail gateway has wrapped it, and only that gateway knows where it leads. */
+export function isGatewayToken(link: Indicator): boolean {
+	const hasWrapped = ({ host, path }: LinkScheme): boolean =>
+		host?.test(link.host ?? '') === true && path.test(pathOf(link.value));
+	const isWrapped =
+		TOKEN_GATEWAYS.test(link.host ?? '') || Object.values(MAIL_GATEWAYS).some(hasWrapped);
+	return isWrapped && linksUnder(link).length === 0;
 }
 
 /** The links one layer down. The first is where it leads. */
