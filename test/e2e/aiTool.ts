@@ -71,7 +71,9 @@ export function aiTool(stage: Stage) {
 				ours('Search', 'threatFoxTool.ioc.search', { searchTerm: FROM_MODEL }),
 				version,
 			);
-			assert.deepEqual(await search('nothing'), [{ found: false }]);
+			const [{ caveat, ...miss }] = await search('nothing');
+			assert.deepEqual(miss, { found: false });
+			assert.match(caveat, /does not mean safe/);
 		});
 	}
 }

@@ -14,7 +14,7 @@ import {
 import { THREATFOX_ALONE } from '../support/lookUp';
 import { SIMILARITY, stamp, uuidOf, type IocRecord } from '../support/sandbox/records';
 import { bytes, ok } from '../support/sandbox/replies';
-import { describeRecorded, fileOf, filesIn, iso, SCHEMAS, serve } from './files';
+import { describeRecorded, EVERY_RECORD, fileOf, filesIn, iso, SCHEMAS, serve } from './files';
 import { mispErrors, stixErrors } from './schemas';
 
 const DAY_FILE = 'threatfox.get_iocs.days1-2026.json';
@@ -191,7 +191,7 @@ describeRecorded('recorded answers', () => {
 			expect([day.length, wellFormed.length]).toEqual([417, 384]);
 		});
 		const exported = async (output: string) => (
-			serve(DAY_FILE),
+			sandbox.alwaysAnswer(bytes(fileOf(DAY_FILE)), 'get_iocs'),
 			(await engine.json('threatFox.ioc.getRecent', { output }))[0]
 		);
 
@@ -218,7 +218,7 @@ describeRecorded('recorded answers', () => {
 				const items = itemsOf([wellFormed.join('\n'), wellFormed.map(defang)]);
 				const json = await engine.json(
 					'abuseCh.indicator.lookUp',
-					{ ...THREATFOX_ALONE, value: EACH, options: { searchIn } },
+					{ ...THREATFOX_ALONE, value: EACH, options: { ...EVERY_RECORD, searchIn } },
 					{ items },
 				);
 				expect(pluck(json, 'verdict')).toEqual(Array(768).fill('listed'));

@@ -27,3 +27,11 @@ export const serve = (...path: string[]) =>
 /** A service's time as the nodes must give it, worked out apart from them. */
 export const iso = (time: unknown) =>
 	`${String(time).slice(0, 10)}T${String(time).slice(11, 19) || '00:00:00'}.000Z`;
+
+/** With these options of Look Up every record counts, so only the matching is tested. */
+export const EVERY_RECORD = {
+	minConfidence: 0,
+	maxAgeDays: 0,
+	includePopular: true,
+	includeCompromisedSites: true,
+};

@@ -4,7 +4,7 @@ import { engine, pluck, sandbox } from '../support/engine/testBed';
 import { THREATFOX_ALONE } from '../support/lookUp';
 import { bytes } from '../support/sandbox/replies';
 import { zipOf } from '../support/sandbox/zip';
-import { describeRecorded, fileOf, filesIn, iso, serve } from './files';
+import { describeRecorded, EVERY_RECORD, fileOf, filesIn, iso, serve } from './files';
 
 const hash = 'a'.repeat(32);
 
@@ -109,7 +109,7 @@ describeRecorded('recorded exports', () => {
 		const parameters = {
 			...THREATFOX_ALONE,
 			value: pluck(rows, 'ioc_value')!.join('\n'),
-			options: { searchIn: 'fullExport' },
+			options: { ...EVERY_RECORD, searchIn: 'fullExport' },
 		};
 		expect(pluck(await engine.json('abuseCh.indicator.lookUp', parameters), 'verdict')).toEqual(
 			rows.map(() => 'listed'),

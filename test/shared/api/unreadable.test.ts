@@ -20,7 +20,7 @@ test.each([bad, null, 'text', { ...good(1), id: 'x' }])(
 );
 
 test.each(['blocklist', 'list', 'stix', 'misp'])('%s reports it', async (output) => {
-	sandbox.alwaysAnswer(ok([good(1), bad, good(2)]));
+	sandbox.alwaysAnswer(ok([good(1), bad, good(2)]), 'get_iocs');
 	const items = await engine.json('threatFox.ioc.getRecent', { output, listFormat: 'domains' });
 	expect(JSON.stringify(items)).toMatch(/The record cannot be read/);
 });

@@ -159,7 +159,7 @@ test('a choice may come from an expression, item by item', async () => {
 test("a bare field reference gives what n8n's expression engine gives", async () => {
 	const items = [
 		{ a: { b: 'c2.example' } },
-		{ a: { b: '={{ 1 }}' } },
+		{ a: { b: '={{1}}' } },
 		{ a: { b: 192 } },
 		{ a: { b: '' } },
 		{ a: 'text' },
@@ -173,7 +173,7 @@ test("a bare field reference gives what n8n's expression engine gives", async ()
 			.slice(0, 3)
 			.map((body) => body.search_term)
 			.sort(),
-	).toEqual(['192', '={{ 1 }}', 'c2.example']);
+	).toEqual(['192', '={{1}}', 'c2.example']);
 });
 
 describe('as an AI tool', () => {
