@@ -29,7 +29,7 @@ async function main() {
 	await engine.json('yaraify.rule.downloadAll');
 	const before = await usedMb();
 
-	sandbox.threatFox.iocs = manyIocs(115_000, 180);
+	sandbox.threatFox.iocs = manyIocs(115_000, 85);
 	await engine.json('abuseCh.indicator.lookUp', {
 		...THREATFOX_ALONE,
 		value: 'a.example',

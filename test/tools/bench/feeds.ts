@@ -44,7 +44,8 @@ export async function week(rig: Rig) {
 
 export async function fullExport(rig: Rig) {
 	const { sandbox, n8n } = rig;
-	const service = Object.assign(new ThreatFoxService(), { iocs: manyIocs(115_000, 180) });
+	// None is too old to act on, so every one counts.
+	const service = Object.assign(new ThreatFoxService(), { iocs: manyIocs(115_000, 85) });
 	const zip = bytes(await service.fullExport());
 	const recent = [1, 7].map((days) => ok(service.iocs.slice((-days * WEEK) / 7)));
 	sandbox.fault = ({ query, body }) =>
