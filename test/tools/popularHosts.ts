@@ -47,6 +47,8 @@ function withParents(name: string) {
 }
 
 const [nameLists, rangeLists] = [NAME_LISTS.map(read), RANGE_LISTS.map(read)];
+// Cisco counts DNS queries, so its list also has the reverse names of addresses.
+const names = entriesOf(nameLists).filter((name) => !name.endsWith('.arpa'));
 const data = {
 	credit:
 		"From MISP's warning lists (https://github.com/MISP/misp-warninglists, CC0), whose data comes from Tranco, Majestic, Cisco Umbrella, Cloudflare, Fastly, Microsoft and Telegram.",
@@ -56,6 +58,6 @@ const data = {
 	shorteners: entriesOf([read('url-shortener')]).filter(
 		(name) => !BRANDED_SHORTENERS.includes(name),
 	),
-	names: [...new Set(entriesOf(nameLists).flatMap(withParents))].sort(),
+	names: [...new Set(names.flatMap(withParents))].sort(),
 };
 writeFileSync(TARGET, `${JSON.stringify(data, null, '\t')}\n`);
