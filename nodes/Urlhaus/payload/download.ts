@@ -2,7 +2,7 @@ import { notice, switchField } from '../../shared/fields/field';
 import { sampleFields } from '../../shared/fields/fileFields';
 import { defineOperation } from '../../shared/runtime/operation';
 import { downloadSample } from '../../shared/runtime/sampleDownload';
-import { payloadArchive } from '../../shared/services/urlhaus/queries';
+import { URLHAUS } from '../../shared/services/urlhaus/service';
 
 export const download = defineOperation({
 	value: 'download',
@@ -20,6 +20,5 @@ export const download = defineOperation({
 			"The download is live malware, and URLhaus's zips have no password. n8n stores it with the execution, where it can set off the host's antivirus.",
 		),
 	},
-	run: (input, context) =>
-		downloadSample(() => payloadArchive(context.client, input.hash), input, context),
+	run: (input, context) => downloadSample(URLHAUS, `download/${input.hash}/`, input, context),
 });

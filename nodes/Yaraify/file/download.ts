@@ -3,7 +3,7 @@ import { someText, textField } from '../../shared/fields/field';
 import { sampleFields } from '../../shared/fields/fileFields';
 import { defineOperation, type Operation } from '../../shared/runtime/operation';
 import { downloadSample } from '../../shared/runtime/sampleDownload';
-import { sampleArchive } from '../../shared/services/yaraify/queries/files';
+import { YARAIFY } from '../../shared/services/yaraify/service';
 
 function downloadOperation(
 	query: 'get_file' | 'get_unpacked',
@@ -27,7 +27,8 @@ function downloadOperation(
 		},
 		run: (input, context) =>
 			downloadSample(
-				() => sampleArchive(context.client, query, input.hash),
+				YARAIFY,
+				{ query, sha256_hash: input.hash },
 				// Whether `get_unpacked` goes by the parent's hash or its own is unknown.
 				{ ...input, password: input.options.archivePassword, anyContent: query === 'get_unpacked' },
 				context,

@@ -1,5 +1,3 @@
-import { SCAN_VIEW, withFile, type Scan } from '../../shared/services/yaraify/records/scan';
-import { fileHistory, uploadFile } from '../../shared/services/yaraify/queries/scans';
 import { digestOf } from '../../shared/base/digest';
 import { rethrowWith } from '../../shared/base/failure';
 import { MAX_UPLOAD_BYTES } from '../../shared/base/limits';
@@ -10,12 +8,13 @@ import {
 	textField,
 	type Values,
 } from '../../shared/fields/field';
-import { IDENTIFIER } from '../../shared/services/yaraify/identifier';
-import type { Result } from '../../shared/fields/output';
-import { defineOperation, type Context } from '../../shared/runtime/operation';
-import { outputFields, present } from '../../shared/fields/output';
 import { INPUT_FIELD } from '../../shared/fields/fileFields';
+import { outputFields, present, type Result } from '../../shared/fields/output';
 import { binaryFieldsOf, inputFile } from '../../shared/runtime/itemFiles';
+import { defineOperation, type Context } from '../../shared/runtime/operation';
+import { IDENTIFIER } from '../../shared/services/yaraify/identifier';
+import { fileHistory, uploadFile } from '../../shared/services/yaraify/queries/scans';
+import { SCAN_VIEW, withFile, type Scan } from '../../shared/services/yaraify/records/scan';
 import { outcomeOf, waitField, waitTimeout } from '../task/wait';
 
 const fields = {
@@ -65,10 +64,10 @@ const options = {
 	waitTimeout,
 };
 
-type Input = Values<typeof fields> & { options: Values<typeof options> };
+type ScanInput = Values<typeof fields> & { options: Values<typeof options> };
 
 /** An earlier scan stands in for a new one only if it checked all that is asked for now. */
-function answers(earlier: Scan, { options: { clamavScan, unpack } }: Input): boolean {
+function answers(earlier: Scan, { options: { clamavScan, unpack } }: ScanInput): boolean {
 	return (
 		earlier.task_status === 'processed' &&
 		(!clamavScan || earlier.clamav_matches !== null) &&
@@ -76,7 +75,7 @@ function answers(earlier: Scan, { options: { clamavScan, unpack } }: Input): boo
 	);
 }
 
-async function scanOne(field: string, input: Input, context: Context): Promise<Result> {
+async function scanOne(field: string, input: ScanInput, context: Context): Promise<Result> {
 	const { client, once } = context;
 	const { fileName, stream } = await inputFile(context, field, MAX_UPLOAD_BYTES);
 	const { clamavScan, unpack, skipKnown, skipNoisy, identifier, lookUpFirst } = input.options;

@@ -1,5 +1,14 @@
+import { z } from 'zod';
+
+import { parseAnswer } from '../../shared/api/answers';
 import { defineOperation } from '../../shared/runtime/operation';
-import { createIdentifier } from '../../shared/services/yaraify/queries/scans';
+import { YARAIFY } from '../../shared/services/yaraify/service';
+
+const withIdentifier = z.object({ identifier: z.string().min(1) });
+const newIdentifier = z.union([
+	withIdentifier,
+	z.object({ data: withIdentifier }).transform(({ data }) => data),
+]);
 
 export const create = defineOperation({
 	value: 'create',
@@ -10,6 +19,12 @@ export const create = defineOperation({
 	caveat: null,
 	fields: {},
 	run: async (_, { client, once }) => [
-		{ json: await once('create', () => createIdentifier(client)) },
+		{
+			json: await once('create', () =>
+				client.write(YARAIFY, { query: 'generate_identifier' }, (answer) =>
+					parseAnswer(answer, newIdentifier),
+				),
+			),
+		},
 	],
 });

@@ -1,3 +1,8 @@
+import type { IDataObject } from 'n8n-workflow';
+
+import { confirmation } from '../../shared/api/answers';
+import { Client } from '../../shared/api/client';
+import type { Service } from '../../shared/api/service';
 import { wireName } from '../../shared/api/wireNames';
 import { bulletList } from '../../shared/base/failure';
 import { MAX_TEXT_BYTES } from '../../shared/base/limits';
@@ -13,12 +18,22 @@ import { INPUT_FIELD } from '../../shared/fields/fileFields';
 import { checkTextSize } from '../../shared/fields/indicatorFields';
 import { inputFile } from '../../shared/runtime/itemFiles';
 import { defineOperation, type Context } from '../../shared/runtime/operation';
-import { deployRule } from '../../shared/services/yaraify/queries/rules';
 import { YARAIFY } from '../../shared/services/yaraify/service';
 import { checkRule } from './yara/check';
 
 const AS_TEXT = { label: 'Rule Text', name: 'ruleText' };
 const AS_FILE = { label: INPUT_FIELD.displayName, name: 'binaryPropertyName' };
+
+const DEPLOYMENTS: Service = {
+	...YARAIFY,
+	advice: 'Check that the rule compiles with yara, and that no other rule has its name or UUID.',
+};
+
+function deployRule(client: Client, name: string, ruleText: string): Promise<IDataObject> {
+	const content = Buffer.from(ruleText);
+	const part = { name: 'yara_file', fileName: `${name}.yar`, contentType: 'text/plain', content };
+	return client.upload(DEPLOYMENTS, [part], confirmation);
+}
 
 async function textOfFile(context: Context, field: string): Promise<string> {
 	const content = await (await inputFile(context, field, MAX_TEXT_BYTES)).load();

@@ -1,6 +1,19 @@
-import { ruleText } from '../../shared/services/yaraify/queries/rules';
+import { unexpectedAnswer } from '../../shared/api/answers';
+import { Client } from '../../shared/api/client';
 import { defineOperation } from '../../shared/runtime/operation';
+import { YARAIFY } from '../../shared/services/yaraify/service';
 import { ruleField } from '../dropdowns';
+import { declaresRule } from './yara/tokens';
+
+/** The answer is the bare rule, so only its text tells it from an error page. */
+function ruleText(client: Client, uuid: string): Promise<string | undefined> {
+	return client.read(YARAIFY, { query: 'get_yara_rule', uuid }, (answer) => {
+		if (answer.empty) return undefined;
+		const text = client.credential.redact(new TextDecoder().decode(answer.body));
+		if (declaresRule(text)) return text;
+		throw unexpectedAnswer(answer, 'It is not a YARA rule');
+	});
+}
 
 export const download = defineOperation({
 	value: 'download',

@@ -14,6 +14,19 @@ export interface View<T extends IDataObject = IDataObject> {
 	more: ReadonlyArray<keyof T & string>;
 }
 
+/** `blank` has every key of the kind: it is a schema's shape, or a record without content. */
+export function viewOf<T extends IDataObject>(
+	blank: Partial<Record<keyof T, unknown>>,
+	simplified: View<T>['simplified'] = Object.keys(blank),
+): View<T> {
+	return {
+		simplified,
+		more: Object.keys(blank)
+			.filter((key) => !simplified.includes(key))
+			.sort(),
+	};
+}
+
 /** The readable records of an answer, and as text those that were left out. */
 export interface RecordList<T> {
 	records: T[];

@@ -1,10 +1,21 @@
 import type { IBinaryData } from 'n8n-workflow';
 
-import { SAMPLE_PASSWORD, unzip } from '../base/archive';
+import { unexpectedAnswer, type Answer } from '../api/answers';
+import type { QueryParameters } from '../api/bodies';
+import { FILE_TIMEOUT_MS } from '../api/client';
+import type { Service } from '../api/service';
+import { isZip, SAMPLE_PASSWORD, unzip } from '../base/archive';
 import { sha256InTurns } from '../base/digest';
 import { excerpt, Failure } from '../base/failure';
 import type { Result } from '../fields/output';
 import type { Context } from './operation';
+
+/** The zip, or `undefined` for a file that the service does not have or share. */
+function readArchive(answer: Answer): Buffer | undefined {
+	if (answer.empty) return undefined;
+	if (isZip(answer.body)) return answer.body;
+	throw unexpectedAnswer(answer, 'It is not a zip archive');
+}
 
 export interface SampleRequest {
 	hash: string;
@@ -66,16 +77,20 @@ async function store(
 	);
 }
 
-/** The zip as it came, or with Extract the file in it, checked against its hash. */
+/** The zip as it came, or with Extract the file in it. `query` is the fields to post, or a path to get. */
 export async function downloadSample(
-	fetchArchive: () => Promise<Buffer | undefined>,
+	service: Service,
+	query: QueryParameters | string,
 	request: SampleRequest,
 	context: Context,
 ): Promise<Result[]> {
 	const { hash, extract, password, binaryPropertyName } = request;
 	const { session } = context.client;
 	const fetchAndStore = async (): Promise<Stored[]> => {
-		const archive = await fetchArchive();
+		const [fields, path] = typeof query === 'string' ? [undefined, query] : [query];
+		// An archive is large, so it is not kept for the rest of the run.
+		const limits = { path, timeoutMs: FILE_TIMEOUT_MS, keep: () => false };
+		const archive = await context.client.read(service, fields, readArchive, limits);
 		return archive ? await store(archive, request, context) : [];
 	};
 	const stored = await session.share(

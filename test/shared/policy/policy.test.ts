@@ -12,7 +12,7 @@ const LOOK_UP = 'abuseCh.indicator.lookUp';
 const daysAgo = (days: number) => stamp(Date.now() - days * DAY);
 const hacked = { is_compromised: true, threat_type: 'payload_delivery' };
 
-test.each<[string, object, string]>([
+test.each<[string, Record<string, unknown>, string]>([
 	['new.example', { confidence_level: 75, first_seen: daysAgo(89) }, 'listed'],
 	['new.example', { confidence_level: 74 }, 'low_confidence'],
 	['new.example', { first_seen: daysAgo(91) }, 'too_old'],
@@ -27,7 +27,7 @@ test.each<[string, object, string]>([
 		'cdn.discordapp.com',
 		'140.82.121.4:443',
 		'149.154.167.220:443',
-	].map((value): [string, object, string] => [value, {}, 'popular_host']),
+	].map((value): [string, Record<string, unknown>, string] => [value, {}, 'popular_host']),
 	['c2-4711.azurewebsites.net', {}, 'listed'],
 	['co.uk', {}, 'public_suffix'],
 ])('%s with %j is %s in a verdict and in a list', async (value, facts, expected) => {

@@ -1,8 +1,6 @@
+import { CERTIFICATE_VIEW } from '../../../nodes/MalwareBazaar/certificate/getAll';
 import { FALSE_POSITIVE_VIEW } from '../../../nodes/shared/services/hunting/falsePositive';
-import {
-	CERTIFICATE_VIEW,
-	SAMPLE_VIEW,
-} from '../../../nodes/shared/services/malwareBazaar/records';
+import { SAMPLE_VIEW } from '../../../nodes/shared/services/malwareBazaar/records';
 import { IOC_VIEW } from '../../../nodes/shared/services/threatFox/ioc';
 import {
 	FAMILY_VIEW,

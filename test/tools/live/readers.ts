@@ -1,10 +1,8 @@
 import type { z } from 'zod';
 
+import { certificateSchema } from '../../../nodes/MalwareBazaar/certificate/getAll';
 import { falsePositiveSchema } from '../../../nodes/shared/services/hunting/falsePositive';
-import {
-	certificateSchema,
-	sampleSchema,
-} from '../../../nodes/shared/services/malwareBazaar/records';
+import { sampleSchema } from '../../../nodes/shared/services/malwareBazaar/records';
 import { normalizeIoc } from '../../../nodes/shared/services/threatFox/ioc';
 import {
 	familySchema,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
+import { text, time, viewOf } from '../../base/records';
 import { hostToBlock } from '../../indicators/match/iocValue';
-import { text, time, type View } from '../../base/records';
 
 export const falsePositiveSchema = z
 	.object({
@@ -20,16 +20,6 @@ export const falsePositiveSchema = z
 
 export type FalsePositive = z.infer<typeof falsePositiveSchema>;
 
-export const FALSE_POSITIVE_VIEW: View<FalsePositive> = {
-	simplified: [
-		'removal_id',
-		'time_stamp',
-		'platform',
-		'entry_type',
-		'entry_value',
-		'host',
-		'removed_by',
-		'removal_notes',
-	],
-	more: [],
-};
+export const FALSE_POSITIVE_VIEW = viewOf<FalsePositive>(
+	falsePositiveSchema.parse({ removal_id: 0, entry_value: null }),
+);

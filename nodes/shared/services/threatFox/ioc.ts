@@ -9,7 +9,7 @@ import {
 	asTime,
 	isNumericId,
 	isRecord,
-	type View,
+	viewOf,
 } from '../../base/records';
 import { hostToBlock } from '../../indicators/match/iocValue';
 import type { Listing } from '../../policy/listing';
@@ -67,32 +67,17 @@ export function normalizeIoc(raw: IDataObject): Ioc {
 	};
 }
 
-export const IOC_VIEW: View<Ioc> = {
-	simplified: [
-		'id',
-		'ioc',
-		'ioc_type',
-		'host',
-		'threat_type',
-		'malware',
-		'malware_printable',
-		'confidence_level',
-		'is_compromised',
-		'first_seen',
-		'tags',
-		'link',
-	],
-	more: [
-		'comment',
-		'credits',
-		'ioc_type_desc',
-		'last_seen',
-		'malware_alias',
-		'malware_malpedia',
-		'malware_samples',
-		'reference',
-		'reporter',
-		'sightings',
-		'threat_type_desc',
-	],
-};
+export const IOC_VIEW = viewOf<Ioc>(normalizeIoc({ ioc: '' }), [
+	'id',
+	'ioc',
+	'ioc_type',
+	'host',
+	'threat_type',
+	'malware',
+	'malware_printable',
+	'confidence_level',
+	'is_compromised',
+	'first_seen',
+	'tags',
+	'link',
+]);

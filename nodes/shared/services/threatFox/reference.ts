@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { textList, text, time, type View } from '../../base/records';
+import { text, textList, time, viewOf } from '../../base/records';
 
 export const familySchema = z.object({
 	malware: z.string(),
@@ -8,10 +8,7 @@ export const familySchema = z.object({
 	malware_alias: textList,
 });
 export type Family = z.infer<typeof familySchema>;
-export const FAMILY_VIEW: View<Family> = {
-	simplified: ['malware', 'malware_printable', 'malware_alias'],
-	more: [],
-};
+export const FAMILY_VIEW = viewOf<Family>(familySchema.shape);
 
 export const iocTypeSchema = z.object({
 	id: z.coerce.string(),
@@ -20,10 +17,7 @@ export const iocTypeSchema = z.object({
 	description: text,
 });
 export type IocType = z.infer<typeof iocTypeSchema>;
-export const IOC_TYPE_VIEW: View<IocType> = {
-	simplified: ['id', 'ioc_type', 'fk_threat_type', 'description'],
-	more: [],
-};
+export const IOC_TYPE_VIEW = viewOf<IocType>(iocTypeSchema.shape);
 
 export const tagSchema = z.object({
 	tag: z.string(),
@@ -32,7 +26,4 @@ export const tagSchema = z.object({
 	color: text,
 });
 export type Tag = z.infer<typeof tagSchema>;
-export const TAG_VIEW: View<Tag> = {
-	simplified: ['tag', 'first_seen', 'last_seen', 'color'],
-	more: [],
-};
+export const TAG_VIEW = viewOf<Tag>(tagSchema.shape);

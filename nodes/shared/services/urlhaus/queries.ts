@@ -1,7 +1,6 @@
 import { contentOf, readList, readRecord, unexpectedAnswer, type Answer } from '../../api/answers';
 import type { Client } from '../../api/client';
 import { downloadExport, requireUsable } from '../../api/exports';
-import { readArchive, SAMPLE_REQUEST } from '../../api/samples';
 import {
 	asCount,
 	cappedAt,
@@ -95,11 +94,6 @@ export function payloadByHash(
 		return payload && isFileWithHash(payload.fields, hash) ? payload : undefined;
 	};
 	return client.read(URLHAUS, fields, readBare(readThatFile), { path: 'payload/' });
-}
-
-export function payloadArchive(client: Client, sha256: string): Promise<Buffer | undefined> {
-	const path = `download/${sha256}/`;
-	return client.read(URLHAUS, undefined, readArchive, { ...SAMPLE_REQUEST, path });
 }
 
 /** Under the API's names. */

@@ -1,6 +1,5 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { hostOf } from '../../indicators/match/iocValue';
 import {
 	asCount,
 	asFlag,
@@ -11,9 +10,10 @@ import {
 	isNumericId,
 	isRecord,
 	simplify,
-	type View,
+	viewOf,
 } from '../../base/records';
 import { SAMPLE_KEYS, sha256Of, type SampleFields } from '../../base/sample';
+import { hostOf } from '../../indicators/match/iocValue';
 
 // URLhaus has several names for one thing, depending on the query. Each gets one here.
 
@@ -67,10 +67,16 @@ export function normalizeUrl(raw: IDataObject): Url {
 	};
 }
 
-export const URL_VIEW: View<Url> = {
-	simplified: ['id', 'url', 'host', 'url_status', 'threat', 'date_added', 'tags', 'link'],
-	more: ['blacklists', 'larted', 'last_online', 'payloads', 'reporter', 'takedown_time_seconds'],
-};
+export const URL_VIEW = viewOf<Url>(normalizeUrl({ url: '' }), [
+	'id',
+	'url',
+	'host',
+	'url_status',
+	'threat',
+	'date_added',
+	'tags',
+	'link',
+]);
 
 export type Payload = SampleFields &
 	Texts<'last_seen' | 'imphash' | 'ssdeep' | 'tlsh' | 'magika'> & {
@@ -104,7 +110,4 @@ export function normalizePayload(raw: IDataObject): Payload {
 	};
 }
 
-export const PAYLOAD_VIEW: View<Payload> = {
-	simplified: SAMPLE_KEYS,
-	more: ['imphash', 'last_seen', 'magika', 'ssdeep', 'tlsh', 'url_count', 'urls', 'virustotal'],
-};
+export const PAYLOAD_VIEW = viewOf<Payload>(normalizePayload({}), SAMPLE_KEYS);

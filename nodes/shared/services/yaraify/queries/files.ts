@@ -1,6 +1,5 @@
 import { readList } from '../../../api/answers';
 import type { Client } from '../../../api/client';
-import { readArchive, SAMPLE_REQUEST } from '../../../api/samples';
 import { cappedAt, normalizedBy, type Normalized, type RecordList } from '../../../base/records';
 import type { RequestLimits } from '../../../transport/session';
 import { listedFileSchema, type KnownFile } from '../records/file';
@@ -22,12 +21,4 @@ export function searchFiles(
 		async (answer) => cappedAt(MAX_FILES, await readList(answer, normalizedBy(listedFileSchema))),
 		limits,
 	);
-}
-
-export function sampleArchive(
-	client: Client,
-	query: 'get_file' | 'get_unpacked',
-	sha256Hash: string,
-): Promise<Buffer | undefined> {
-	return client.read(YARAIFY, { query, sha256_hash: sha256Hash }, readArchive, SAMPLE_REQUEST);
 }

@@ -16,8 +16,8 @@ import {
 	anyId,
 	cappedAt,
 	normalizedBy,
-	type RecordList,
 	type Normalized,
+	type RecordList,
 } from '../../../base/records';
 import { isFileWithHash } from '../../../base/sample';
 import type { Streamed } from '../../../transport/multipart';
@@ -67,7 +67,7 @@ function readAcceptedTask(answer: Answer): QueuedScan {
 	return { raw, fields: { ...queuedScan(taskId, raw), task_id: taskId } };
 }
 
-export interface Submission {
+export interface ScanSettings {
 	clamav_scan: number;
 	unpack: number;
 	share_file: number;
@@ -80,7 +80,7 @@ export function uploadFile(
 	client: Client,
 	fileName: string,
 	content: Streamed,
-	submission: Submission,
+	submission: ScanSettings,
 ): Promise<QueuedScan> {
 	const named = withWireNames(YARAIFY, { ...submission }, client.credential.wireNames);
 	const settings = Buffer.from(JSON.stringify(named));
@@ -149,16 +149,4 @@ export function listTasks(
 	status: string | undefined,
 ): Promise<TaskList> {
 	return client.read(YARAIFY, { query: 'list_tasks', identifier, task_status: status }, readTasks);
-}
-
-const withIdentifier = z.object({ identifier: z.string().min(1) });
-const newIdentifier = z.union([
-	withIdentifier,
-	z.object({ data: withIdentifier }).transform(({ data }) => data),
-]);
-
-export function createIdentifier(client: Client): Promise<{ identifier: string }> {
-	return client.write(YARAIFY, { query: 'generate_identifier' }, (answer) =>
-		parseAnswer(answer, newIdentifier),
-	);
 }

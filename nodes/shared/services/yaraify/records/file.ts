@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { count, text, time, type View } from '../../../base/records';
+import { count, text, time, viewOf } from '../../../base/records';
 
 export const fileSchema = z.object({
 	sha256_hash: text,
@@ -24,18 +24,15 @@ export const listedFileSchema = fileSchema.extend({ sha256_hash: z.string().min(
 
 export type KnownFile = z.infer<typeof listedFileSchema>;
 
-export const FILE_VIEW: View<KnownFile> = {
-	simplified: [
-		'sha256_hash',
-		'md5_hash',
-		'sha1_hash',
-		'file_size',
-		'mime_type',
-		'first_seen',
-		'last_seen',
-		'sightings',
-		'imphash',
-		'tlsh',
-	],
-	more: ['dhash_icon', 'gimphash', 'sha3_384_hash', 'ssdeep', 'telfhash'],
-};
+export const FILE_VIEW = viewOf<KnownFile>(listedFileSchema.shape, [
+	'sha256_hash',
+	'md5_hash',
+	'sha1_hash',
+	'file_size',
+	'mime_type',
+	'first_seen',
+	'last_seen',
+	'sightings',
+	'imphash',
+	'tlsh',
+]);

@@ -35,7 +35,7 @@ export const findingsSchema = z.object({
 	unpacked_results: unpacked,
 });
 
-type Match = z.infer<typeof matchSchema>;
+type RuleMatch = z.infer<typeof matchSchema>;
 export type Findings = z.infer<typeof findingsSchema> & { clamavOff: boolean; unpackOn: boolean };
 
 type UnpackedFile = Record<'file_name' | 'sha256_hash' | 'md5_hash', string | null> & {
@@ -44,7 +44,7 @@ type UnpackedFile = Record<'file_name' | 'sha256_hash' | 'md5_hash', string | nu
 
 export type Matches = {
 	yara_matches: string[] | null;
-	yara_match_details: Match[] | null;
+	yara_match_details: RuleMatch[] | null;
 	masked_match_count: number | null;
 	clamav_matches: string[] | null;
 	matched: boolean | null;
@@ -70,7 +70,7 @@ function unpackedFiles(task: Findings): NonNullable<z.infer<typeof unpacked>> {
 	);
 }
 
-function yaraMatches(task: Findings): Match[] {
+function yaraMatches(task: Findings): RuleMatch[] {
 	const inner = unpackedFiles(task).flatMap((file) => file.unpacked_yara_matches ?? []);
 	return [...(task.static_results ?? []), ...inner];
 }
@@ -78,7 +78,7 @@ function yaraMatches(task: Findings): Match[] {
 /** The matches of one or more finished tasks. Of none, nothing is known. */
 export function mergeMatches(tasks: Findings[]): Matches {
 	if (tasks.length === 0) return NOT_CHECKED;
-	const isMasked = (match: Match): boolean => match.rule_name === MASK;
+	const isMasked = (match: RuleMatch): boolean => match.rule_name === MASK;
 	const perTask = tasks.map(yaraMatches);
 	const named = distinctBy(
 		perTask.flat().filter((match) => !isMasked(match)),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { isRecord, text, time, type Normalized, type View } from '../../../base/records';
+import { isRecord, text, time, viewOf, type Normalized } from '../../../base/records';
 
 /** What a non-public rule has in every text field. */
 const CLASSIFIED = 'classified';
@@ -33,19 +33,16 @@ export function readRule(raw: unknown): Normalized<Rule> | undefined {
 	return rule && { raw, fields: { ...rule, classified: raw.rule_name === CLASSIFIED } };
 }
 
-export const RULE_VIEW: View<Rule> = {
-	simplified: [
-		'yarahub_uuid',
-		'rule_name',
-		'author',
-		'description',
-		'date',
-		'time_stamp',
-		'malpedia_family',
-		'yarahub_license',
-		'yarahub_rule_matching_tlp',
-		'yarahub_rule_sharing_tlp',
-		'classified',
-	],
-	more: ['yarahub_author_twitter', 'yarahub_reference_link', 'yarahub_reference_md5'],
-};
+export const RULE_VIEW = viewOf<Rule>({ ...ruleSchema.shape, classified: false }, [
+	'yarahub_uuid',
+	'rule_name',
+	'author',
+	'description',
+	'date',
+	'time_stamp',
+	'malpedia_family',
+	'yarahub_license',
+	'yarahub_rule_matching_tlp',
+	'yarahub_rule_sharing_tlp',
+	'classified',
+]);

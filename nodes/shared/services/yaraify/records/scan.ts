@@ -1,10 +1,10 @@
 import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
+import { anyId, count, text, time, viewOf, type Normalized } from '../../../base/records';
 import { fileSchema } from './file';
 import { findingsSchema, mergeMatches, type Findings, type Matches } from './matches';
 import { summarizeScan } from './scanSummary';
-import { anyId, count, text, time, type Normalized, type View } from '../../../base/records';
 
 const parameters = z.object({ clamav_scan: count, unpack: count }).nullish().catch(undefined);
 
@@ -102,39 +102,20 @@ export function mergedScan(history: z.infer<typeof fileHistorySchema>): Scan {
 	);
 }
 
-export const SCAN_VIEW: View<Scan> = {
-	simplified: [
-		'task_id',
-		'task_status',
-		'file_name',
-		'sha256_hash',
-		'mime_type',
-		'yara_matches',
-		'masked_match_count',
-		'clamav_matches',
-		'matched',
-		'unpacked_files',
-		'scanned_at',
-		'summary',
-	],
-	more: [
-		'dhash_icon',
-		'file_size',
-		'first_seen',
-		'gimphash',
-		'imphash',
-		'last_seen',
-		'md5_hash',
-		'sha1_hash',
-		'sha3_384_hash',
-		'sightings',
-		'ssdeep',
-		'telfhash',
-		'tlsh',
-		'unpacked_file_details',
-		'yara_match_details',
-	],
-};
+export const SCAN_VIEW = viewOf<Scan>(queuedScan('', {}), [
+	'task_id',
+	'task_status',
+	'file_name',
+	'sha256_hash',
+	'mime_type',
+	'yara_matches',
+	'masked_match_count',
+	'clamav_matches',
+	'matched',
+	'unpacked_files',
+	'scanned_at',
+	'summary',
+]);
 
 /** Adds what is known about the file from elsewhere, since a task's result may leave it out. */
 export function withFile(

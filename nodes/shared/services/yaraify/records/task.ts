@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { anyId, text, type View } from '../../../base/records';
+import { anyId, text, viewOf } from '../../../base/records';
 
 export const taskSchema = z.object({
 	task_id: anyId,
@@ -12,7 +12,4 @@ export const taskSchema = z.object({
 
 export type Task = z.infer<typeof taskSchema>;
 
-export const TASK_VIEW: View<Task> = {
-	simplified: ['task_id', 'task_status', 'file_name', 'sha256_hash', 'md5_hash'],
-	more: [],
-};
+export const TASK_VIEW = viewOf<Task>(taskSchema.shape);
