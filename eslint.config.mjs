@@ -37,6 +37,11 @@ const IMPORTERS = {
 	libmime: 'nodes/shared/base/charset.ts',
 	'iconv-lite': 'nodes/shared/base/charset.ts',
 	htmlparser2: 'nodes/shared/files/markup.ts',
+	'tar-stream': 'nodes/shared/files/archives/tar.ts',
+	'7z-wasm': 'nodes/shared/files/archives/sevenZipThread.ts',
+	'@embedpdf/pdfium': 'nodes/shared/files/readers/pdf/pdfium.ts',
+	'zxing-wasm': 'nodes/shared/files/readers/qrCodes.ts',
+	pngjs: 'nodes/shared/files/readers/picture.ts',
 	'@kenjiuno/msgreader': 'nodes/shared/files/readers/outlook/msg.ts',
 };
 

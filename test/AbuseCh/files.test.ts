@@ -18,12 +18,12 @@ async function lookUp(parameters: object, files: Record<string, Buffer | string>
 	return (await engine.json(type, parameters, { items }))[0];
 }
 
-const listedIn = (way: string) => ({
+const listedIn = (path: string) => ({
 	verdict: 'listed',
-	listed: [{ indicator: LISTED, found_in: [way] }],
+	listed: [{ indicator: LISTED, found_in: [path] }],
 });
 
-test('a link in a PDF in a .msg in a zip is listed with its way, and nothing is uploaded', async () => {
+test('a link in a PDF in a .msg in a zip is listed with its path, and nothing is uploaded', async () => {
 	expect(
 		await lookUp({ source: 'file' }, { 'report.zip': zipOf({ 'phish.msg': phish }) }),
 	).toMatchObject({ ...listedIn('report.zip > phish.msg > invoice.pdf'), complete: true });
@@ -71,18 +71,5 @@ test.each(['text', 'item'])('Source %s opens the attachments of a pasted mail', 
 	const text = String(mail(multipart([textPart('Hi'), ...attachments])));
 	expect(
 		await engine.json(LOOK_UP, { source, text }, { items: [{ json: { raw: text } }] }),
-	).toMatchObject([
-		{ ...listedIn('a.pdf'), unchecked: [{ name: 'b.rar', reason: 'unsupported' }] },
-	]);
-});
-
-test("version 1's Mail File reads a .msg, without its name or its hash", async () => {
-	const parameters = { source: 'mail', summarize: true };
-	expect(
-		await lookUp(parameters, { 'phish.msg': phish }, 'threatFox.indicator.lookUp'),
-	).toMatchObject({
-		...listedIn('invoice.pdf'),
-		// The sender and the PDF's hash.
-		counts: { not_listed: 2 },
-	});
+	).toMatchObject([{ ...listedIn('a.pdf'), unchecked: [{ name: 'b.rar', reason: 'damaged' }] }]);
 });

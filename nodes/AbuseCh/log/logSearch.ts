@@ -3,12 +3,12 @@ import { MAX_FILE_MS } from '../../shared/files/limits';
 import { ProcessEnded } from '../../shared/files/process/protocol';
 import { runJob } from '../../shared/files/process/runJob';
 import type { UnreadReason } from '../../shared/files/reader';
+import type { TextPiece } from '../../shared/files/textFiles';
 import type { Occurrence } from '../../shared/indicators/extract/occurrences';
 import { Columns } from './columns';
 import type { LineFilter } from './lineFilter';
 import { indicatorsIn } from './lineIndicators';
 import { LineSplitter, type Line } from './lines';
-import { piecesOf, type Piece } from './pieces';
 
 /** For all files of one item together, once they are unpacked. */
 export const MAX_LOG_BYTES = 500 * 1024 * 1024;
@@ -28,7 +28,7 @@ interface OpenText {
 	columns: Columns;
 }
 
-/** One item's search through its logs. Only archives go to the reading process. */
+/** One item's search through its logs. */
 export class LogSearch {
 	linesRead = 0;
 	readonly unchecked: Array<{ name: string; reason: UnreadReason }> = [];
@@ -41,12 +41,12 @@ export class LogSearch {
 
 	async *candidatesIn(name: string, stream: AsyncIterable<Buffer>): AsyncGenerator<Candidate> {
 		let text!: OpenText;
-		for await (const piece of piecesOf(name, stream, (chunks) => this.unpacked(name, chunks))) {
-			if (piece.kind === 'unchecked') this.leaveUnchecked(piece.name, piece.reason);
+		for await (const piece of this.unpacked(name, stream)) {
+			if (piece.kind === 'unchecked') this.leaveUnchecked(piece.path, piece.reason);
 			else if (piece.kind === 'start')
 				text = {
-					name: piece.name,
-					splitter: new LineSplitter(piece.charset),
+					name: piece.path,
+					splitter: new LineSplitter('utf-8'),
 					columns: new Columns(),
 				};
 			else if (piece.kind === 'end') yield* this.among(text, (splitter) => splitter.end());
@@ -64,9 +64,9 @@ export class LogSearch {
 		if (this.unchecked.length < MAX_UNCHECKED) this.unchecked.push({ name, reason });
 	}
 
-	private async *unpacked(name: string, input: AsyncIterable<Buffer>): AsyncGenerator<Piece> {
+	private async *unpacked(name: string, input: AsyncIterable<Buffer>): AsyncGenerator<TextPiece> {
 		try {
-			yield* runJob<{ name: string }, Piece>({
+			yield* runJob<{ name: string }, TextPiece>({
 				path: require.resolve('./unpack'),
 				args: { name },
 				input,
@@ -76,7 +76,7 @@ export class LogSearch {
 		} catch (error) {
 			// eslint-disable-next-line @n8n/community-nodes/require-node-api-error -- the run turns it into a node's error
 			if (!(error instanceof ProcessEnded)) throw error;
-			yield { kind: 'unchecked', name, reason: error.reason };
+			yield { kind: 'unchecked', path: name, reason: error.reason };
 		}
 	}
 

@@ -23,14 +23,10 @@ export interface ZipMember {
 
 const zipJs = (): typeof ZipJs => require('@zip.js/zip.js') as typeof ZipJs;
 
-/** Opens with a first entry, or with the end record of an empty archive. */
-export function opensAsZip(bytes: Buffer): boolean {
-	return ['PK\x03\x04', 'PK\x05\x06'].includes(bytes.toString('latin1', 0, 4));
-}
-
-/** Opens as a zip, and is not cut short. */
+/** Opens with a first entry or with the end record of an empty archive, and is not cut short. */
 export function isZip(bytes: Buffer): boolean {
-	return opensAsZip(bytes) && bytes.lastIndexOf('PK\x05\x06') >= 0;
+	const opensAsZip = ['PK\x03\x04', 'PK\x05\x06'].includes(bytes.toString('latin1', 0, 4));
+	return opensAsZip && bytes.lastIndexOf('PK\x05\x06') >= 0;
 }
 
 function overLimit(limit: string): Failure {
@@ -42,7 +38,7 @@ function overLimit(limit: string): Failure {
 	);
 }
 
-/** What an error of `zipMembers`, or of a member's `chunks`, says about the archive. */
+/** What an error of `listZip`, or of a member's `chunks`, says about the archive. */
 export function whyUnread(error: unknown): 'encrypted' | 'unsupported' | 'damaged' | 'too_large' {
 	if (error instanceof Failure) return 'too_large';
 	const zip = zipJs();
@@ -60,15 +56,32 @@ export function whyUnread(error: unknown): 'encrypted' | 'unsupported' | 'damage
 	}
 }
 
-async function* chunksOf(entry: ZipJs.FileEntry): AsyncGenerator<Buffer> {
+/** ZipCrypto lets one wrong password in 256 through, so there only the checksum tells. */
+async function passwordFor(
+	entry: ZipJs.FileEntry,
+	passwords: string[],
+): Promise<string | undefined> {
+	for (const password of entry.encrypted ? passwords.slice(0, -1) : []) {
+		const options = { password, checkPasswordOnly: !entry.zipCrypto };
+		const opens = await entry.getData(new WritableStream(), options).then(
+			() => true,
+			() => false,
+		);
+		if (opens) return password;
+	}
+	return passwords.at(-1);
+}
+
+async function* chunksOf(entry: ZipJs.FileEntry, passwords: string[]): AsyncGenerator<Buffer> {
+	const password = await passwordFor(entry, passwords);
 	let pipe: TransformStreamDefaultController<Uint8Array>;
 	const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
 		start: (controller) => void (pipe = controller),
 	});
 	// Only this promise tells whether the member was whole, so it is what ends the stream.
-	entry.getData(writable, { preventClose: true }).then(
+	entry.getData(writable, { password, preventClose: true }).then(
 		() => pipe.terminate(),
-		// ZipCrypto lets one wrong password in 256 through, which then looks like damage.
+		// With ZipCrypto a wrong password can look like damage.
 		(error) => pipe.error(entry.zipCrypto ? new Error(zipJs().ERR_INVALID_PASSWORD) : error),
 	);
 	for await (const chunk of readable) {
@@ -77,30 +90,58 @@ async function* chunksOf(entry: ZipJs.FileEntry): AsyncGenerator<Buffer> {
 	}
 }
 
+/** Where an entry's data ends, with the descriptor that a streaming writer puts behind it. */
+function endOf({ offset, compressedSize, bitFlag }: ZipJs.Entry, archive: Buffer): number {
+	const header = 30 + archive.readUInt16LE(offset + 26) + archive.readUInt16LE(offset + 28);
+	const end = offset + header + compressedSize;
+	if (!bitFlag?.dataDescriptor) return end;
+	// A descriptor has 12 to 24 bytes, and the next record follows it.
+	const isRecordAt = (at: number): boolean => archive.toString('latin1', at, at + 2) === 'PK';
+	return end + ([16, 24, 12, 20].find((length) => isRecordAt(end + length)) ?? 0);
+}
+
+export interface ZipListing {
+	members: ZipMember[];
+	/** The bytes before, between and after the entries, and the archive's comment. */
+	unlisted: Buffer[];
+}
+
 /** The files of a plain or encrypted zip, with nothing inflated yet. Too many entries throw. */
-export async function* zipMembers(archive: Buffer, password?: string): AsyncGenerator<ZipMember> {
+export async function listZip(archive: Buffer, passwords: string[]): Promise<ZipListing> {
 	const { Uint8ArrayReader, ZipReader } = zipJs();
 	// A plain view: zip.js expects `slice` to copy, and a Buffer's does not.
 	const bytes = new Uint8Array(archive.buffer, archive.byteOffset, archive.length);
 	const reader = new ZipReader(new Uint8ArrayReader(bytes), {
-		password,
 		checkCrc32: true,
 		useWebWorkers: false,
+		extractAppendedData: true,
 		// An entry's name is only ever text here, never a path, so an odd one need not cost the archive.
 		filenameValidation: 'tolerant',
 	});
-	let entries = 0;
-	for await (const entry of reader.getEntriesGenerator()) {
-		if (++entries > MAX_ARCHIVE_ENTRIES)
+	const entries: ZipJs.Entry[] = [];
+	for await (const entry of reader.getEntriesGenerator())
+		if (entries.push(entry) > MAX_ARCHIVE_ENTRIES)
 			throw overLimit(`${formatCount(MAX_ARCHIVE_ENTRIES)} entries`);
+
+	const unlisted: Uint8Array[] = [];
+	let listedTo = 0;
+	for (const entry of entries.toSorted((a, b) => a.offset - b.offset)) {
+		unlisted.push(archive.subarray(listedTo, entry.offset));
+		listedTo = Math.max(listedTo, endOf(entry, archive));
+	}
+	unlisted.push(archive.subarray(listedTo, reader.directoryOffset), reader.comment);
+	unlisted.push(reader.appendedData ?? new Uint8Array());
+	return {
 		// A file can be marked as a folder, so only an empty entry is passed over.
-		if (!entry.directory || entry.uncompressedSize > 0)
-			yield {
+		members: entries
+			.filter((entry) => !entry.directory || entry.uncompressedSize > 0)
+			.map((entry) => ({
 				name: entry.filename,
 				size: entry.uncompressedSize,
-				chunks: () => chunksOf(entry as ZipJs.FileEntry),
-			};
-	}
+				chunks: () => chunksOf(entry as ZipJs.FileEntry, passwords),
+			})),
+		unlisted: unlisted.filter(({ length }) => length > 0).map((each) => Buffer.from(each)),
+	};
 }
 
 function unreadable(error: unknown): Failure {
@@ -132,9 +173,7 @@ async function inflateAll(members: ZipMember[]): Promise<ArchivedFile[]> {
 /** Every file of a plain or AES-encrypted zip, checked against its checksum. */
 export async function unzip(archive: Buffer, password?: string): Promise<ArchivedFile[]> {
 	try {
-		// Listed first, so that too many entries are refused before anything is inflated.
-		const members: ZipMember[] = [];
-		for await (const member of zipMembers(archive, password)) members.push(member);
+		const { members } = await listZip(archive, password ? [password] : []);
 		return await inflateAll(members);
 	} catch (error) {
 		throw unreadable(error);

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 
 import { Splitter, type SplitterChunk } from '@zone-eu/mailsplit';
 
-import { decodeFlowed, decodeText, decodeUtf7 } from './charset';
+import { decodeFlowed, decodeText } from './charset';
 
 export { decodeWords } from './charset';
 
@@ -11,12 +11,15 @@ type MimeNode = Extract<SplitterChunk, { type: 'node' }>;
 
 /** The parser lets the event loop turn between two pieces. */
 const PIECE_BYTES = 64 * 1024;
-const UTF7 = /utf-?7$/i;
+/** A line that is neither base64 nor white space. */
+const FOREIGN_LINE = /^[\w+/= \t]*[^\w+/=\s]/m;
 
 /** One part of a mail, or the mail itself. */
 export class MimePart {
 	/** Of a multipart, what stands around its parts. That is all of it if its boundary never occurs. */
 	content = Buffer.alloc(0);
+	/** The content of a part in base64 as it was written. */
+	base64 = '';
 
 	constructor(private readonly node: MimeNode) {}
 
@@ -34,6 +37,19 @@ export class MimePart {
 
 	get transferEncoding(): string {
 		return this.node.encoding || '';
+	}
+
+	/** The line that ends a multipart. */
+	get lastBoundary(): string | undefined {
+		const boundary = /boundary\s*=\s*(?:"([^"]+)"|([^\s;(]+))/i.exec(
+			this.header('content-type')[0] ?? '',
+		);
+		return boundary && this.isMultipart ? `--${boundary[1] ?? boundary[2]}--` : undefined;
+	}
+
+	/** Text that follows base64, such as a mailing list's footer. Decoding it gives only noise. */
+	get textAfterBase64(): string {
+		return this.base64.slice(FOREIGN_LINE.exec(this.base64)?.index ?? Infinity);
 	}
 
 	get isMultipart(): boolean {
@@ -64,8 +80,7 @@ export class MimePart {
 	}
 
 	text(): string {
-		const { content, charset = 'utf-8' } = this;
-		const text = UTF7.test(charset) ? decodeUtf7(content) : decodeText(content, charset);
+		const text = decodeText(this.content, this.charset);
 		return this.node.flowed ? decodeFlowed(text, this.node.delSp) : text;
 	}
 }
@@ -79,10 +94,16 @@ function* piecesOf(source: Buffer): Generator<Buffer> {
 function sinkFor(node: MimeNode): { write(piece: Buffer): void; end(): Promise<MimePart> } {
 	const part = new MimePart(node);
 	const pieces: Buffer[] = [];
+	// Mail clients go by the first word, whatever quotes or signs stand around it.
+	node.encoding = /[\w-]+/.exec(node.encoding || '')?.[0] ?? '';
 	const decoder = part.isMultipart ? undefined : node.getDecoder();
 	decoder?.on('data', (piece: Buffer) => pieces.push(piece));
 	return {
-		write: (piece) => (decoder ? decoder.write(piece) : pieces.push(piece)),
+		write(piece) {
+			if (node.encoding === 'base64') part.base64 += piece.toString('latin1');
+			if (decoder) decoder.write(piece);
+			else pieces.push(piece);
+		},
 		async end() {
 			if (decoder) await new Promise((resolve) => decoder.on('end', resolve).end());
 			part.content = Buffer.concat(pieces.splice(0));

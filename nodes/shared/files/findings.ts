@@ -1,38 +1,37 @@
-import type { Indicator } from '../indicators/parse/classify';
 import type { UnreadReason } from './reader';
 
 /** A file at any depth. */
-export interface Place {
-	/** The way to it: `report.zip > phish.msg`. */
-	way: string;
+export interface FilePlace {
+	/** As `found_in` shows it: `report.zip > phish.msg`. */
+	path: string;
 	hash: string;
 }
 
-/** What the reading process tells of one input file. */
-export type Finding =
-	| { kind: 'indicator'; indicator: Indicator; way: string }
-	| ({ kind: 'file' } & Place)
-	/** The hash is that of the file which is, or holds, the part. */
-	| ({ kind: 'unchecked'; reason: UnreadReason } & Place);
+/** What the reading process tells of one input file. `Found` is what its job looks for. */
+export type FileFinding<Found> =
+	| { kind: 'found'; found: Found; path: string }
+	| ({ kind: 'file' } & FilePlace)
+	| { kind: 'unchecked'; path: string; reason: UnreadReason };
 
 /** What one item may still take. */
-export interface Allowance {
+export interface ItemQuota {
 	parts: number;
 	unpackedBytes: number;
 }
 
-/** Sent before each step that could end the process, so that the parent knows what was lost. */
-export interface Report {
-	findings: Finding[];
-	reading: Place;
-	allowance: Allowance;
+/** It is sent before each step that could end the process, so that the parent knows what was lost. */
+export interface WalkProgress<Found> {
+	findings: Array<FileFinding<Found>>;
+	reading: FilePlace;
+	quota: ItemQuota;
 }
 
-export interface Order {
-	file: Place & { name: string };
-	allowance: Allowance;
+export interface WalkTask<Args> {
+	file: FilePlace & { name: string };
+	quota: ItemQuota;
+	/** The user's own, and those that the item offers outside the file. */
+	passwords: string[];
 	/** The hashes of the files that ended an earlier process, with the reason to give for them. */
 	skip: Map<string, UnreadReason>;
-	/** The most indicators that are of use. */
-	limit: number;
+	args: Args;
 }

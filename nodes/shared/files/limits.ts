@@ -12,3 +12,7 @@ export const MAX_FILE_MS = 25_000;
 export const MAX_PROCESS_BYTES = 768 * MB;
 export const MAX_HEAP_MB = 512;
 export const MAX_IDLE_MS = 60_000;
+/** When both regular processes have been at one job for this long, the spare one serves others. */
+export const SLOW_JOB_MS = 1000;
+/** After this long, a job in the spare process gives way to one that waits. */
+export const MAX_SPARE_MS = 2000;

@@ -2,7 +2,7 @@
 import type * as Htmlparser2 from 'htmlparser2';
 
 /** Names are in lower case and without their prefix, so `xlink:href` is `href`. */
-export type Token =
+export type MarkupToken =
 	| { kind: 'open'; name: string; attributes: Attribute[] }
 	| { kind: 'close'; name: string }
 	| { kind: 'text' | 'cdata' | 'comment' | 'declaration'; text: string };
@@ -11,7 +11,7 @@ export type Attribute = [name: string, value: string];
 
 type Syntax = 'html' | 'xml';
 
-const PIECE_LENGTH = 64 * 1024;
+const PIECE_LENGTH = 1024 * 1024;
 
 const localName = (name: string): string => name.slice(name.indexOf(':') + 1).toLowerCase();
 
@@ -24,9 +24,9 @@ export function attribute(attributes: Attribute[], wanted: string): string | und
  * Takes markup piece by piece, and with no piece at its end. Entities are decoded, and namespace
  * declarations left out. The library's Parser would take quadratic time over unclosed tags.
  */
-export function tokenizer(syntax: Syntax): (piece?: string) => Token[] {
+export function tokenizer(syntax: Syntax): (piece?: string) => MarkupToken[] {
 	const { Tokenizer } = require('htmlparser2') as typeof Htmlparser2;
-	const tokens: Token[] = [];
+	const tokens: MarkupToken[] = [];
 	// The library counts from the start of the markup, of which only the unread end is kept.
 	let [kept, keptFrom, readTo] = ['', 0, 0];
 	const slice = (start: number, end: number): string =>
@@ -71,7 +71,7 @@ export function tokenizer(syntax: Syntax): (piece?: string) => Token[] {
 	};
 }
 
-export function* tokensOf(markup: string, syntax: Syntax): Generator<Token> {
+export function* tokensOf(markup: string, syntax: Syntax): Generator<MarkupToken> {
 	const tokenize = tokenizer(syntax);
 	for (let at = 0; at < markup.length; at += PIECE_LENGTH)
 		yield* tokenize(markup.slice(at, at + PIECE_LENGTH));

@@ -1,41 +1,50 @@
 /** Why a part was not checked. */
-export type UnreadReason = 'encrypted' | 'unsupported' | 'damaged' | 'too_large';
+export type UnreadReason = 'encrypted' | 'unsupported' | 'damaged' | 'too_large' | 'script';
 
 /** A file as a reader gets it. The type and charset are only what its container claims. */
-export interface File {
+export interface LoadedFile {
 	name: string;
 	content: Buffer;
 	mimeType?: string;
 	charset?: string;
 }
 
-/** What a reader finds. A `name` is the next step of the way in `found_in`. */
-export type Part =
-	/** Hashed, and opened in its turn. A document's own plumbing is never one. */
-	| ({ kind: 'file' } & File)
-	/** The same file without a wrapping, such as a signature. It is opened, but has no hash or name. */
-	| { kind: 'unwrapped'; content: Buffer; charset?: string }
-	/** Searched for indicators. */
+/** What a reader finds. A `name` is added to the path in `found_in`. */
+export type FilePart =
+	/** It is hashed and then opened. A document's own plumbing is never a file. */
+	| ({ kind: 'file' } & LoadedFile)
+	/** Bytes that are opened but not hashed, such as the mail inside a signature. */
+	| { kind: 'unwrapped'; name?: string; content: Buffer; charset?: string }
+	/** It is searched for indicators, and for files that are encoded in it. */
 	| { kind: 'text'; name?: string; text: string }
-	/** A mail's body, read as a browser would and not hashed. */
-	| { kind: 'html'; name?: string; html: string }
+	/** Markup that is read as a browser would. Only in an attached page do scripts run. */
+	| { kind: 'html'; name?: string; html: string; isAttached?: boolean }
 	/** One whole link, which no sign in it cuts short. */
 	| { kind: 'link'; name?: string; link: string }
 	| { kind: 'sender'; name: string; address: string }
-	/** Comes before the bodies, in which this address is then no indicator. */
+	/** It comes before the bodies, in which this address is then no indicator. */
 	| { kind: 'recipient'; address: string }
 	| { kind: 'unchecked'; name?: string; reason: UnreadReason };
 
-/** The unpacked bytes that one input item may still take. */
-export interface Budget {
-	/** The most that one more part may have. */
+export interface ReadingContext {
+	/** The most bytes that one more part may unpack to. */
 	readonly maxBytes: number;
+	/** Counts unpacked bytes against the input item's limit. */
 	spend(bytes: number): void;
+	readonly passwords: string[];
 }
 
-/** One format. A reader that throws leaves its file `damaged`, and what it gave before still counts. */
-export interface Reader {
-	/** By content, never by name. */
+/**
+ * One format. A reader accounts for all that it is given: what it neither reads nor knows to be
+ * plumbing, it gives as `unchecked`. If it throws, its file is `damaged` and earlier parts count.
+ */
+export interface FormatReader {
+	/** It judges by content, never by name. */
 	accepts(content: Buffer): boolean;
-	read(file: File, budget: Budget): Iterable<Part> | AsyncIterable<Part>;
+	read(file: LoadedFile, context: ReadingContext): Iterable<FilePart> | AsyncIterable<FilePart>;
+}
+
+/** The same parts, under a name for those that have none. */
+export function* named(name: string, parts: Iterable<FilePart>): Generator<FilePart> {
+	for (const part of parts) yield { name, ...part } as FilePart;
 }

@@ -25,9 +25,9 @@ const FAULTS: Record<string, () => string | Promise<never>> = {
 };
 
 const { read } = text;
-text.read = async function* (file, budget) {
+text.read = async function* (file, context) {
 	const [, fault] = /^fault:(\w+)/.exec(String(file.content)) ?? [];
-	if (!fault) return yield* read(file, budget);
+	if (!fault) return yield* read(file, context);
 	// An answer leaves in pieces, as the names of parts, which are cut when they are long.
 	for (const name of (await FAULTS[fault]()).split(','))
 		yield { kind: 'unchecked', name, reason: 'unsupported' };

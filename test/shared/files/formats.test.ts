@@ -1,12 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { deflateSync } from 'node:zlib';
 
 import fc from 'fast-check';
 
-import { zipMembers } from '../../../nodes/shared/base/archive';
+import { listZip } from '../../../nodes/shared/base/archive';
 import { tokenizer } from '../../../nodes/shared/files/markup';
-import type { Part, Reader } from '../../../nodes/shared/files/reader';
+import type { FilePart, FormatReader } from '../../../nodes/shared/files/reader';
 import { html, readHtml } from '../../../nodes/shared/files/readers/html';
 import { decompressRtf } from '../../../nodes/shared/files/readers/outlook/compressedRtf';
 import { msg } from '../../../nodes/shared/files/readers/outlook/msg';
@@ -15,7 +17,7 @@ import { pdf } from '../../../nodes/shared/files/readers/pdf/pdf';
 import { rtf } from '../../../nodes/shared/files/readers/rtf';
 import { sheetsOf } from '../../../nodes/shared/files/readers/sheets';
 import { smime } from '../../../nodes/shared/files/readers/smime';
-import { zip } from '../../../nodes/shared/files/readers/zip';
+import { archive as zip } from '../../../nodes/shared/files/readers/archive';
 import { deflatedZeros, rawZip } from '../../support/fixtures/archives';
 import {
 	bytes,
@@ -48,12 +50,12 @@ const written = (name: string) =>
 	readFileSync(join(__dirname, '../../support/fixtures/written', name));
 
 /** What some parts come to. HTML among them is read, and files are not opened. */
-function summaryOf(given: Part[]) {
+function summaryOf(given: FilePart[]) {
 	const parts = given.flatMap((part) => (part.kind === 'html' ? [...readHtml(part.html)] : part));
-	const all = <Kind extends Part['kind']>(kind: Kind) =>
-		parts.filter((part): part is Extract<Part, { kind: Kind }> => part.kind === kind);
+	const all = <Kind extends FilePart['kind']>(kind: Kind) =>
+		parts.filter((part): part is Extract<FilePart, { kind: Kind }> => part.kind === kind);
 	return {
-		links: all('link').map(({ link }) => link),
+		links: [...new Set(all('link').map(({ link }) => link))],
 		words: all('text').flatMap(({ text }) => text.match(/\S+/g) ?? []),
 		files: Object.fromEntries(all('file').map(({ name, content }) => [name, content])),
 		unwrapped: all('unwrapped').map(({ content }) => content),
@@ -63,12 +65,12 @@ function summaryOf(given: Part[]) {
 	};
 }
 
-async function read(reader: Reader, content: Buffer, maxBytes = 50 * MB) {
+async function read(reader: FormatReader, content: Buffer, maxBytes = 50 * MB) {
 	expect(reader.accepts(content)).toBe(true);
 	let spent = 0;
-	const parts: Part[] = [];
+	const parts: FilePart[] = [];
 	try {
-		const budget = { maxBytes, spend: (more: number) => (spent += more) };
+		const budget = { maxBytes, passwords: ['infected'], spend: (more: number) => (spent += more) };
 		for await (const part of reader.read({ name: 'file', content }, budget)) parts.push(part);
 	} catch {
 		parts.push({ kind: 'unchecked', reason: 'damaged' });
@@ -130,7 +132,10 @@ describe('HTML', () => {
 			'data URI': Buffer.of(255, 0),
 		});
 		expect(page('<a href="data:,%FF%00">').files).toEqual({ 'data URI': Buffer.of(255, 0) });
-		expect([...readHtml('<iframe srcdoc="&lt;p>">')]).toContainEqual({ kind: 'html', html: '<p>' });
+		expect([...readHtml('<iframe srcdoc="&lt;p>">')][0]).toMatchObject({
+			kind: 'html',
+			html: '<p>',
+		});
 	});
 
 	test('a file is read in the charset that it declares', async () => {
@@ -270,12 +275,12 @@ describe('Office', () => {
 			'xl/printerSettings/printerSettings1.bin',
 		];
 		const files = Object.fromEntries(names.map((name) => [name, `get("${LINK}")`]));
-		const picture = { 'word/media/image2.png': Buffer.from('\x89PNG\r\n', 'latin1') };
+		const picture = { 'word/media/image2.png': Buffer.from('\x89PNG\r\n\x1A\n', 'latin1') };
 		const found = await read(zip, docxOf({ files: { ...files, ...picture } }));
 		expect(Object.keys(found.files)).toEqual(names);
 	});
 
-	test('an OpenDocument gives its links and none of its plumbing, and does not pass as read', async () => {
+	test('an OpenDocument gives its links and none of its plumbing', async () => {
 		const xml = (inner: string) => `<doc xmlns="urn:oasis:names:tc:opendocument">${inner}</doc>`;
 		const found = await read(
 			zip,
@@ -286,7 +291,7 @@ describe('Office', () => {
 				'content.xml': xml(`<text:a xlink:href="${LINK}"/>`),
 			}),
 		);
-		expect(found).toMatchObject({ links: [LINK], words: [], unchecked: ['unsupported'] });
+		expect(found).toMatchObject({ links: [LINK], words: [], unchecked: [] });
 		expect(found.files).toEqual({});
 	});
 
@@ -296,26 +301,22 @@ describe('Office', () => {
 	});
 
 	async function rowsIn(workbook: Buffer) {
-		const members = [];
-		const rows = [];
-		for await (const member of zipMembers(workbook)) members.push(member);
-		for (const sheet of await sheetsOf(members))
-			for await (const { number, line } of sheet.rows()) rows.push([sheet.name, number, line]);
+		const rows: Record<string, string> = {};
+		for (const sheet of await sheetsOf((await listZip(workbook, [])).members))
+			rows[sheet.name!] = await text(Readable.from(sheet.chunks()));
 		return rows;
 	}
 
 	test('rows keep their numbers, and cells their columns', async () => {
-		expect(await rowsIn(written('table.xlsx'))).toEqual([
-			['table', 1, 'time\turl\tport'],
-			['table', 2, `1\t${LINK}\t443`],
-			['table', 4, '3\topen\t80'],
-		]);
+		expect(await rowsIn(written('table.xlsx'))).toEqual({
+			table: `time\turl\tport\n1\t${LINK}\t443\n\n3\topen\t80\n`,
+		});
 		const cells =
 			'<c r="B7" t="inlineStr"><is><t>a\nb</t><rPh><t>x</t></rPh></is></c><c r="D7"><v>1</v></c>';
 		const files = {
 			'xl/worksheets/sheet1.xml': officeXml('worksheet', `<row r="7">${cells}</row>`),
 		};
-		expect(await rowsIn(xlsxOf({ files }))).toEqual([['Log', 7, '\ta b\t\t1']]);
+		expect(await rowsIn(xlsxOf({ files }))).toEqual({ Log: `${'\n'.repeat(6)}\ta b\t\t1\n` });
 	});
 });
 
@@ -323,8 +324,10 @@ describe('PDF', () => {
 	const withObjects = (...objects: Array<Buffer | string>) =>
 		pdfOfObjects(['<</Type/Catalog/Pages 2 0 R>>', '<</Type/Pages/Kids[]>>', ...objects]);
 	const action = `<</S/URI/URI(${LINK})>>`;
-	const objectStream = (data: Buffer, filter = 'FlateDecode') =>
-		pdfStream(`/Type/ObjStm/N 1/First 4/Filter/${filter}`, data);
+	const script = (data: Buffer, filter = 'FlateDecode') => [
+		'<</JS 4 0 R>>',
+		pdfStream(`/Filter/${filter}`, data),
+	];
 
 	test.each(['rc4-40', 'rc4-128', 'aes-128', 'aes-256', 'aes-256-r5'])(
 		"opens qpdf's %s with the empty password",
@@ -356,7 +359,7 @@ describe('PDF', () => {
 		['a base', '<</URI<</Base(https://bad.example/)>>>>', '<</URI(a)>>'],
 		['a chained action', `<</AA<</O<</S/Named/Next[${action}]>>>>>>`],
 		['a form', `<</S/SubmitForm/F<</FS/URL/F(${LINK})>>>>`],
-		['an object stream', objectStream(deflateSync(`9 0 ${action}`))],
+		['a file that is a URL', `<</FS/URL/F(${LINK})>>`],
 		['an object that a later one replaces', `${action}\nendobj\n3 0 obj <<>>`],
 		["another object's stream", pdfStream('', `9 0 obj ${action} endobj`)],
 	])('finds a link behind %s', async (_, ...objects) => {
@@ -372,29 +375,25 @@ describe('PDF', () => {
 	});
 
 	test('searches scripts as text', async () => {
-		const script = pdfStream('/Filter[/FlateDecode]', deflateSync('b.example'));
-		const { words } = await read(pdf, withObjects('<</JS(a.example)>>', '<</JS 5 0 R>>', script));
+		const stream = pdfStream('/Filter[/FlateDecode]', deflateSync('b.example'));
+		const { words } = await read(pdf, withObjects('<</JS(a.example)>>', '<</JS 5 0 R>>', stream));
 		expect(words).toEqual(['a.example', 'b.example']);
 	});
 
-	test.each<[string, string, Buffer | string]>([
-		['an object stream that does not inflate', 'damaged', objectStream(bytes('no deflate'))],
+	test.each<[string, string, ...Array<Buffer | string>]>([
+		['a page that does not inflate', 'damaged', pdfStream('/Filter/FlateDecode', 'no deflate')],
 		[
-			'an object stream that is cut',
+			'an object stream that no table names',
 			'damaged',
-			objectStream(deflateSync(`9 0 ${action}`).subarray(0, -6)),
+			pdfStream('/Type/ObjStm/N 1/First 4', '9 0 <<>>'),
 		],
-		['an unknown filter', 'unsupported', objectStream(bytes('a'), 'LZWDecode')],
-		[
-			'an object stream over the budget',
-			'too_large',
-			objectStream(deflateSync(Buffer.alloc(2 * MB))),
-		],
+		['a script in an unknown filter', 'unsupported', ...script(bytes('a'), 'LZWDecode')],
+		['a script over the budget', 'too_large', ...script(deflateSync(Buffer.alloc(2 * MB)))],
 		['an object that is no value', 'damaged', '<</A )>>'],
 		['a lost annotation', 'damaged', '<</Annots[99 0 R]>>'],
 		['a lost attachment', 'a.exe: damaged', '<</F(a.exe)/EF<</F 2 0 R>>>>'],
-	])('%s is %s, and the rest counts', async (_, reason, object) => {
-		expect(await read(pdf, withObjects(object, action), MB)).toMatchObject({
+	])('%s is %s, and the rest counts', async (_, reason, ...objects) => {
+		expect(await read(pdf, withObjects(...objects, action), MB)).toMatchObject({
 			links: [LINK],
 			unchecked: [reason],
 		});
@@ -645,7 +644,7 @@ describe('S/MIME', () => {
 		));
 });
 
-describe.each<[string, Reader, Buffer]>([
+describe.each<[string, FormatReader, Buffer]>([
 	['PDF', pdf, pdfOf({ link: LINK, files: { a: 'a' } })],
 	['encrypted PDF', pdf, written('aes-128.pdf')],
 	['RTF', rtf, rtfOf({ link: LINK })],

@@ -21,7 +21,7 @@ afterAll(() => children.close());
 afterEach(() => jest.restoreAllMocks());
 
 describe('a file', () => {
-	test('gives its hash and those of the files in it, marked, with the way to each', async () => {
+	test('gives its hash and those of the files in it, marked, with the path of each', async () => {
 		const phish = mail(multipart([attachment('a.js', `${BAD} ${'ab'.repeat(32)}`)]));
 		const packed = gzipSync(phish);
 		const files = [inputFile('phish.txt.gz', packed), inputFile('empty', '')];
@@ -70,13 +70,13 @@ describe('a file', () => {
 			`BEGIN:VCALENDAR\nATTACH;ENCODING=BASE64;X-FILENAME=b.js:${btoa(BAD)}\n`,
 			'a > b.js',
 		],
-	])('in %s is opened', async (_, a, way) =>
-		expect((await opened({ a })).found[BAD]).toEqual([way]),
+	])('in %s is opened', async (_, a, path) =>
+		expect((await opened({ a })).found[BAD]).toEqual([path]),
 	);
 
 	test.each([
-		'\x89PNG\r\n\x1A\n',
-		'\xFF\xD8\xFF\xE0',
+		'\0\0\x01\0\x01\0',
+		'\xD7\xCD\xC6\x9A',
 		'RIFF1234WAVE',
 		'\0\0\0\x18ftypmp42',
 		'MZ',
@@ -86,14 +86,9 @@ describe('a file', () => {
 	);
 
 	test.each<[string, string | Buffer, object]>([
-		['a rar', `Rar!\x1A\x07\0${'text '.repeat(200)}`, { a: 'unsupported' }],
-		['an iso', Buffer.concat([Buffer.alloc(32769), Buffer.from('CD001')]), { a: 'unsupported' }],
+		['a rar without members', `Rar!\x1A\x07\0${'text '.repeat(200)}`, { a: 'damaged' }],
+		['a picture without pixels', binary('\x89PNG\r\n\x1A\n'), { a: 'damaged' }],
 		['unknown', binary('\x01\x02'), { a: 'unsupported' }],
-		[
-			'a text before a payload',
-			Buffer.concat([Buffer.from('#!/bin/sh\n'), gzipSync('x')]),
-			{ a: 'unsupported' },
-		],
 		['PGP', '-----BEGIN PGP MESSAGE-----\n\nhQEMA', { a: 'encrypted' }],
 		[
 			'a mail in pieces',

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 
 import { extractFromFiles } from '../../../nodes/shared/files/extractFromFiles';
+import { extractFromText } from '../../../nodes/shared/indicators/extract/text';
 import { fc } from '../../support/seeded';
 import { inputFile, uuencoded } from '../files/inputs';
 import { noise, webLink } from './arbitraries';
@@ -33,6 +34,13 @@ async function extractFromMail(content: Buffer, limit: number) {
 	return { ...found, occurrences };
 }
 const places = async (content: Buffer) => placesOf(await extractFromMail(content, Infinity));
+async function valuesInPaste(text: string) {
+	const files: Array<ReturnType<typeof inputFile>> = [];
+	const onAttachment = (name: string, content: Buffer) => files.push(inputFile(name, content));
+	const inText = await extractFromText(text, Infinity, { onAttachment });
+	const values = [inText, await extractFromFiles(files, { limit: Infinity })].flatMap(valuesOf);
+	return [...new Set(values)].filter((value) => value !== sha256(phish));
+}
 const nested = (depth: number): Buffer =>
 	mail(depth === 0 ? textPart(BAD) : multipart([attachedMail(nested(depth - 1))]));
 
@@ -178,7 +186,9 @@ describe.each<[string, Buffer, Record<string, string[]>]>([
 	test.each(['\r\n', '\n', '\r'])('pasted between notes, with %j', async (lineEnd) => {
 		const text = `From first.example:\n\n${content}\n\nSee last.example`.replace(/\r?\n/g, lineEnd);
 		const others = ['first.example', SENDER, 'victim@corp.example', 'last.example'];
-		expect((await extract(text)).sort()).toEqual([...others, ...Object.keys(expected)].sort());
+		expect((await valuesInPaste(text)).sort()).toEqual(
+			[...others, ...Object.keys(expected)].sort(),
+		);
 	});
 });
 
@@ -292,7 +302,7 @@ test.each<[string, (source: string) => Buffer]>([
 test('an attachment that is not read is named, and no error', async () => {
 	const content = mail(multipart([attachment('a.rar', 'Rar!\x1A\x07\x00')]));
 	expect(await extractFromMail(content, Infinity)).toMatchObject({
-		unchecked: [{ name: 'a.rar', reason: 'unsupported' }],
+		unchecked: [{ name: 'a.rar', reason: 'damaged' }],
 	});
 });
 

@@ -1,5 +1,6 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { textBytesOf } from '../../../shared/indicators/extract/pastedMail';
 import { valueAt } from './itemFields';
 
 interface MissingPart {
@@ -19,6 +20,48 @@ const anyMatches = (json: IDataObject, paths: string[], pattern: RegExp): boolea
 /** Where Gmail's and IMAP's formats have a mail's own Content-Type. */
 const CONTENT_TYPES = ['payload.mimeType', 'headers.content-type', 'metadata.content-type'];
 const BODIES = ['body', 'text', 'html', 'raw', 'payload.parts', 'payload.body.data'];
+
+/** The types whose parts are all bodies, unless the mail is larger than those. */
+const BODY_TYPE = /^(?:content-type:)?\s*(?:text\/(?:plain|html)|multipart\/alternative)/i;
+/** The boundaries and the headers of a text part and an HTML part. */
+const PART_HEADER_BYTES = 450;
+
+/** What a body may have taken in the mail: as it is, in quoted-printable and in base64. */
+function encodedSizes(body: unknown): number[] {
+	const text = typeof body === 'string' ? body : '';
+	const plain = textBytesOf(text) + text.split('\n').length;
+	const quoted = plain + 2 * Buffer.byteLength(text.replace(/[\s!-<>-~]+/g, ''));
+	const inlinePictures = Buffer.byteLength(text) - textBytesOf(text);
+	return [plain, quoted * 1.04, plain * 1.37].map((size) => size + inlinePictures * 1.03);
+}
+
+/** Gmail gives no sign of an attachment that it left out, but for the mail's size. */
+function isLargerThanItsBodies(json: IDataObject, size: number, type: string): boolean {
+	const headers = Object.values(json.headers ?? {})
+		.flat()
+		.join('\r\n');
+	const rest = size - Buffer.byteLength(headers) - PART_HEADER_BYTES;
+	// The text may only have been made from the HTML.
+	const sizes = [0, ...encodedSizes(json.text)].flatMap((text) =>
+		encodedSizes(json.html).map((html) => text + html),
+	);
+	if (BODY_TYPE.test(type)) return rest > Math.max(...sizes) * 1.05;
+	// A type that is made for attachments needs the size to fit one of the encodings.
+	return !sizes.some((bodies) => rest <= bodies && rest > bodies * 0.96 - PART_HEADER_BYTES);
+}
+
+function hasAttachments(json: IDataObject): boolean {
+	const type = CONTENT_TYPES.map((path) => valueAt(json, path)).find(
+		(each) => typeof each === 'string',
+	);
+	// A webhook's item has a Content-Type too.
+	if (!type || !hasAny(json, 'threadId', 'textPlain', 'textHtml'))
+		return json.hasAttachments === true;
+	if (typeof json.sizeEstimate !== 'number' || !hasAny(json, 'headers'))
+		return !BODY_TYPE.test(type);
+	const isOnlyPart = !BODY_TYPE.test(type) && !/multipart\//i.test(type);
+	return isOnlyPart || isLargerThanItsBodies(json, json.sizeEstimate, type);
+}
 
 /** With their default settings, n8n's mail nodes hand on only a part of a mail. */
 const MISSING_PARTS: MissingPart[] = [
@@ -45,7 +88,7 @@ const MISSING_PARTS: MissingPart[] = [
 			!hasFiles &&
 			// IMAP's format Resolved always hands them on.
 			!(hasAny(json, 'attributes.uid') && hasAny(json, 'headers')) &&
-			(json.hasAttachments === true || anyMatches(json, CONTENT_TYPES, /multipart\/mixed/i)),
+			hasAttachments(json),
 	},
 ];
 

@@ -1,5 +1,5 @@
 import { distinct } from '../../../shared/base/distinct';
-import type { InputFile } from '../../../shared/files/fileReading';
+import type { StreamedFile } from '../../../shared/files/fileReading';
 import type { ItemSettings } from '../../../shared/indicators/extract/item';
 import {
 	binaryFieldsOf,
@@ -36,7 +36,7 @@ type Reader = (
 	input: SourceInput,
 	settings: ItemSettings & SourceInput['options'],
 	context: Context,
-) => Promise<{ found?: Candidates; files?: InputFile[] }>;
+) => Promise<{ found?: Candidates; files?: StreamedFile[] }>;
 
 const READERS: Record<string, Reader> = {
 	value: async ({ value }, settings) => ({ found: await inValue(value, settings) }),
@@ -60,11 +60,12 @@ const READERS: Record<string, Reader> = {
 /** What the chosen Source holds for one input item. */
 export async function read(input: SourceInput, context: Context): Promise<Candidates> {
 	const { source, options } = input;
-	const attached: InputFile[] = [];
+	const attached: StreamedFile[] = [];
 	const settings = {
 		...options,
 		skipFields: [...RULE_TEXTS, ...(options.skipFields ?? [])],
-		onAttachment: (name: string, content: Buffer) => attached.push(attachedFile(name, content)),
+		onAttachment: (...file: Parameters<typeof attachedFile>) =>
+			attached.push(attachedFile(...file)),
 	};
 	const { found, files: ofSource } = await READERS[source](input, settings, context);
 	const included = options.includeFiles ? binaryFieldsOf(context.item) : [];

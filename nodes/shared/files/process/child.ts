@@ -23,11 +23,13 @@ async function* input(): AsyncGenerator<Buffer> {
 }
 
 async function serve(): Promise<void> {
-	for (let type: 'ready' | 'done' = 'ready'; ; type = 'done') {
-		const { path, args } = await ask<ParentMessage & { type: 'start' }>({ type });
+	let state: ChildMessage = { type: 'ready' };
+	for (;;) {
+		const { path, args } = await ask<ParentMessage & { type: 'start' }>(state);
 		// eslint-disable-next-line @typescript-eslint/no-require-imports -- a job's libraries load on its first use
 		const { job } = require(path) as { job: Job<unknown, unknown> };
 		for await (const output of job(input(), args)) await ask({ type: 'output', output });
+		state = { type: 'done', residentBytes: process.memoryUsage.rss() };
 	}
 }
 

@@ -14,13 +14,17 @@ export type ParentMessage =
 	| { type: 'taken' };
 
 export type ChildMessage =
-	{ type: 'ready' } | { type: 'pull' } | { type: 'output'; output: unknown } | { type: 'done' };
+	| { type: 'ready' }
+	| { type: 'pull' }
+	| { type: 'output'; output: unknown }
+	| { type: 'done'; residentBytes: number };
 
 const REASONS = {
 	not_started: 'unsupported',
 	crashed: 'damaged',
 	deadline: 'too_large',
 	memory: 'too_large',
+	displaced: 'too_large',
 } as const;
 
 /** Why a job did not get to its end. */

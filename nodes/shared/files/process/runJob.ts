@@ -1,5 +1,6 @@
 import { inSlices, type Chunks } from '../../base/slices';
-import { Pool } from './pool';
+import { MAX_PROCESS_BYTES } from '../limits';
+import { Pool, type Borrower } from './pool';
 
 const pool = new Pool();
 
@@ -11,14 +12,13 @@ export interface Deadline {
 	renewTo?: number;
 }
 
-export interface JobRequest<Args> {
+export interface JobRequest<Args> extends Borrower {
 	/** From `require.resolve`: a module that exports a `Job` under the name `job`. */
 	path: string;
 	args: Args;
 	/** Not touched until a process is free. */
 	input: Chunks;
 	deadline: Deadline;
-	signal?: AbortSignal;
 }
 
 /**
@@ -30,9 +30,10 @@ export async function* runJob<Args, Output>({
 	args,
 	input,
 	deadline,
+	isRestartable,
 	signal,
 }: JobRequest<Args>): AsyncGenerator<Output> {
-	const { child, giveBack } = await pool.borrow(deadline.renewTo !== undefined, signal);
+	const { child, giveBack } = await pool.borrow({ isRestartable, signal });
 	const chunks = inSlices(input);
 	const cancel = (): void => child.end(signal?.reason as Error);
 	signal?.addEventListener('abort', cancel);
@@ -51,7 +52,11 @@ export async function* runJob<Args, Output>({
 				// The child goes on while its output is used.
 				child.send({ type: 'taken' });
 				yield message.output as Output;
-			} else isDone = true;
+			} else {
+				isDone = true;
+				// An engine never gives its memory back, which the next file would then lack.
+				if (message.type === 'done' && message.residentBytes > MAX_PROCESS_BYTES / 2) child.end();
+			}
 		}
 	} finally {
 		signal?.removeEventListener('abort', cancel);

@@ -1,12 +1,19 @@
 import { decodeText } from '../../base/charset';
 import { calendarTexts, isCalendar, unfolded } from '../../indicators/extract/calendar';
-import type { Part, Reader } from '../reader';
+import type { FilePart, FormatReader } from '../reader';
+import { unescapedBytes } from './script';
 
 const INLINE_FILE = /^(?:ATTACH|PHOTO|LOGO)((?=.{0,300}ENCODING=B)(?:[^":\n]|"[^"\n]*")*):(.*)/gim;
 const FILE_NAME = /(?:FILENAME|X-LABEL)="?([^";]+)/i;
 
-export function* readCalendar(source: string, name?: string): Generator<Part> {
-	const lines = unfolded(source);
+/** A phone writes a contact card's long values so, with `=` at the end of a line that goes on. */
+const QUOTED_PRINTABLE = /^[^:\n]{0,200}QUOTED-PRINTABLE[^:\n]{0,200}:(?:.*=\r?\n)*.*/gim;
+
+const withoutQuoting = (line: string): string =>
+	decodeText(unescapedBytes(line.replace(/=\r?\n/g, ''), /=([\dA-F]{2})/g));
+
+export function* readCalendar(source: string, name?: string): Generator<FilePart> {
+	const lines = unfolded(source.replace(QUOTED_PRINTABLE, withoutQuoting));
 	for (const text of calendarTexts(lines.replace(INLINE_FILE, '')))
 		yield { kind: 'text', name, text };
 	for (const [, parameters, base64] of lines.matchAll(INLINE_FILE)) {
@@ -16,7 +23,7 @@ export function* readCalendar(source: string, name?: string): Generator<Part> {
 }
 
 /** An invitation or a contact card, with the files in it. */
-export const calendar: Reader = {
+export const calendar: FormatReader = {
 	accepts: (content) => isCalendar(content.toString('utf8', 0, 100)),
 	read: ({ content, charset }) => readCalendar(decodeText(content, charset)),
 };

@@ -1,6 +1,7 @@
 import { decodeText } from '../../base/charset';
-import { attribute, tokensOf, type Attribute, type Token } from '../markup';
-import type { Part, Reader } from '../reader';
+import { attribute, tokensOf, type Attribute, type MarkupToken } from '../markup';
+import type { FilePart, FormatReader } from '../reader';
+import { readScriptStrings } from './script';
 import { readTarget, withoutStandards } from './target';
 
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
@@ -18,28 +19,35 @@ const STYLE_TARGET = /(?:url\(|@import)\s*(?:"([^"]*)"|'([^']*)')|url\(([^()]*)\
 const REFRESH_TARGET = /^[\s\d.]*[;,]?\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))/is;
 const SRCSET_TARGET = /([^\s,]\S*[^\s,])(?:\s+[\d.]+[wx])?/g;
 
+/** Any other type marks a block of data, which no browser runs. */
+const RUNNING_TYPE = /^\s*$|script|module/i;
+const SCRIPT_TARGET = /^[\0- ]*(?:java|vb)script:(?!\s*(?:void\s*\(?0\)?)?;?\s*$)/i;
+/** A page that carries a file may keep it in any attribute. */
+const LONG_BASE64 = /^(?=.*[g-z])[\w+/=\s-]{100}[\w+/=\s-]*$/is;
+
 /** Only one group of each pattern above takes part in a match. */
 const captured = (match: string[] | null): string => match?.slice(1).join('') ?? '';
 
-function targetsIn(element: string, attributes: Attribute[], [name, value]: Attribute): string[] {
+function targetsIn([name, value]: Attribute, isRefresh: boolean): string[] {
 	if (TARGET_ATTRIBUTES.has(name)) return [value];
 	if (name === 'style') return [...value.matchAll(STYLE_TARGET)].map(captured);
 	if (name.endsWith('srcset')) return [...value.matchAll(SRCSET_TARGET)].map(captured);
-	const isRefresh =
-		element === 'meta' && attribute(attributes, 'http-equiv')?.toLowerCase() === 'refresh';
 	return isRefresh && name === 'content' ? [captured(REFRESH_TARGET.exec(value))] : [];
 }
 
 /** What a page holds. Targets wait for its end, since a `<base>` also counts for those before it. */
-class Page {
+class HtmlPage {
 	base?: string;
 	readonly targets = new Set<string>();
 	readonly frames: string[] = [];
 	shown = '';
 	/** Scripts, and the attributes that may hold an indicator. */
 	unshown = '';
+	/** Scripts, and the attributes in which they keep their strings. */
+	code = '';
+	runsScript = false;
 
-	read(tokens: Iterable<Token>): this {
+	read(tokens: Iterable<MarkupToken>): this {
 		let source: { element: string; text: string } | undefined;
 		for (const token of tokens) {
 			if (token.kind === 'open' || token.kind === 'close') {
@@ -59,18 +67,36 @@ class Page {
 
 	private readTag(element: string, attributes: Attribute[]): void {
 		if (element === 'base') this.base ??= attribute(attributes, 'href');
+		if (element === 'script')
+			this.runsScript ||= RUNNING_TYPE.test(attribute(attributes, 'type') ?? '');
+		const isRefresh =
+			element === 'meta' && attribute(attributes, 'http-equiv')?.toLowerCase() === 'refresh';
 		for (const [name, value] of attributes) {
-			const targets = targetsIn(element, attributes, [name, value]);
+			const targets = targetsIn([name, value], isRefresh);
+			const isCode =
+				/^on[a-z]{3,}$/.test(name) ||
+				targets.some((target) => SCRIPT_TARGET.test(target.replace(/[\t\r\n]/g, '')));
+			this.runsScript ||= isCode;
+			if (isCode || name === 'value' || name.startsWith('data-')) this.code += `${value} \n`;
 			for (const target of targets) this.targets.add(target);
 			if (targets.length > 0 || SCHEMA_ATTRIBUTES.has(name)) continue;
 			if (name === 'srcdoc') this.frames.push(value);
-			else if (SHOWN_ATTRIBUTES.has(name) || name.startsWith('on') || value.includes('://'))
-				this.unshown += `${value}\n`;
+			else if (
+				SHOWN_ATTRIBUTES.has(name) ||
+				isCode ||
+				value.includes('://') ||
+				LONG_BASE64.test(value)
+			)
+				this.unshown += `${value} \n`;
 		}
 	}
 
 	private readSource(element: string, text: string): void {
-		if (element === 'script') return void (this.unshown += `${text}\n`);
+		if (element === 'script') {
+			this.code += `${text}\n`;
+			this.unshown += `${text}\n`;
+			return;
+		}
 		// A style sheet is not searched as a whole, since selectors look like names: `td.top`.
 		for (const match of text.matchAll(STYLE_TARGET)) this.targets.add(captured(match));
 		const rest = text.replace(STYLE_TARGET, ' ');
@@ -84,22 +110,30 @@ class Page {
 
 	/** Outlook shows the markup in conditional comments. Without openers, none can nest. */
 	private readComment(text: string): void {
-		const inner = new Page().read(tokensOf(text.replace(/<!(?=--|\[CDATA\[)/g, ' '), 'html'));
+		const inner = new HtmlPage().read(tokensOf(text.replace(/<!(?=--|\[CDATA\[)/g, ' '), 'html'));
 		for (const target of inner.targets) this.targets.add(target);
 		for (const frame of inner.frames) this.frames.push(frame);
+		this.code += inner.code;
+		this.runsScript ||= inner.runsScript;
 		this.unshown += `${inner.shown}\n${inner.unshown}`;
 	}
 }
 
-/** The links of a page or a mail's body as a browser reads them, and then its text. */
-export function* readHtml(markup: string): Generator<Part> {
-	const page = new Page().read(tokensOf(markup, 'html'));
+/**
+ * The links of a page or a mail's body as a browser reads them, and then its text. Nobody can tell
+ * where a script leads without running it, so it leaves an attached page unchecked.
+ */
+export function* readHtml(markup: string, isAttached = false): Generator<FilePart> {
+	const page = new HtmlPage().read(tokensOf(markup, 'html'));
 	const written = page.base?.trim().replace(/^\/\//, 'https://');
 	const base = written && URL.parse(written) ? written : undefined;
 	for (const target of page.targets) yield* readTarget(withoutStandards(target), base);
-	for (const html of page.frames) yield { kind: 'html', html };
+	for (const html of page.frames) yield { kind: 'html', html, isAttached };
 	yield { kind: 'text', text: page.shown };
 	yield { kind: 'text', text: withoutStandards(page.unshown) };
+	if (!page.runsScript) return;
+	if (isAttached) yield { kind: 'unchecked', reason: 'script' };
+	yield* readScriptStrings(withoutStandards(page.code));
 }
 
 const OPENS_WITH_TAG = /^(?:\xEF\xBB\xBF)?\s*<(\?xml)?[a-z!\s]/i;
@@ -110,7 +144,7 @@ const PAGE_IN_XML = /<(?:\w+:)?(?:html|svg)[\s>]/i;
 const DECLARED_CHARSET = /<(?:meta\b[^<>]*charset|\?xml\b[^<>]*encoding)\s*=\s*["']?([\w-]+)/i;
 
 /** HTML and SVG. A script or a log that only quotes a tag does not open with one. */
-export const html: Reader = {
+export const html: FormatReader = {
 	accepts(content) {
 		// All of it is searched, since a phish may open with a long comment.
 		const source = content.toString('latin1');
@@ -119,8 +153,6 @@ export const html: Reader = {
 	},
 	read({ content, charset }) {
 		const declared = DECLARED_CHARSET.exec(content.toString('latin1', 0, 4096))?.[1];
-		// A page that could be read this far as ASCII is not in UTF-16, whatever it declares.
-		const usable = declared?.replace(/^utf-?(?:16|32).*/i, 'utf-8');
-		return readHtml(decodeText(content, charset ?? usable));
+		return readHtml(decodeText(content, charset ?? declared), true);
 	},
 };

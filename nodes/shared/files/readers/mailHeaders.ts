@@ -1,5 +1,5 @@
 import { decodeWords } from '../../base/mime';
-import type { Part } from '../reader';
+import type { FilePart } from '../reader';
 
 const SENDER_HEADERS = ['from', 'sender', 'reply-to', 'return-path'];
 const RECIPIENT_HEADERS = ['to', 'cc', 'bcc'];
@@ -26,7 +26,7 @@ function mailboxesIn(header: string): string[] {
 }
 
 /** The senders, recipients and subject of a mail. `valuesOf` gives a header's values, still encoded. */
-export function* headerParts(valuesOf: (name: string) => string[]): Generator<Part> {
+export function* headerParts(valuesOf: (name: string) => string[]): Generator<FilePart> {
 	for (const name of SENDER_HEADERS) {
 		for (const header of valuesOf(name)) {
 			for (const address of mailboxesIn(header)) yield { kind: 'sender', name, address };

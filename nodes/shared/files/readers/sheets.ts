@@ -1,25 +1,21 @@
-import type { ZipMember } from '../../base/archive';
-import { attribute, tokenizer, type Token } from '../markup';
-import { withoutEscapes } from './office';
+import { SLICE_BYTES } from '../../base/slices';
+import type { ArchiveMember } from '../archives/member';
+import { attribute, tokenizer, type MarkupToken } from '../markup';
+import { withoutEscapes } from './officeXml';
 
-export interface Row {
+interface SheetRow {
 	/** As the spreadsheet shows it. */
 	number: number;
 	/** The cells, with a tab between them. An empty cell keeps its place. */
 	line: string;
 }
 
-export interface Sheet {
-	name: string;
-	/** Inflates only as far as it is read. */
-	rows(): AsyncIterable<Row>;
-}
-
 const WORKBOOK = 'xl/workbook.xml';
 const MAX_COLUMNS = 16_384;
+const MAX_ROWS = 2 ** 20;
 
 /** In batches, since an await for each token would take most of the time. */
-async function* tokensIn(member?: ZipMember): AsyncGenerator<Token[]> {
+async function* tokensIn(member?: ArchiveMember): AsyncGenerator<MarkupToken[]> {
 	const [tokenize, decoder] = [tokenizer('xml'), new TextDecoder()];
 	for await (const chunk of member?.chunks() ?? [])
 		yield tokenize(decoder.decode(chunk, { stream: true }));
@@ -28,7 +24,7 @@ async function* tokensIn(member?: ZipMember): AsyncGenerator<Token[]> {
 
 /** From one attribute to another, for each element that has both. */
 async function pairsIn(
-	member: ZipMember | undefined,
+	member: ArchiveMember | undefined,
 	from: string,
 	to: string,
 ): Promise<Map<string, string>> {
@@ -49,7 +45,7 @@ class CellText {
 	private isValue = false;
 	private isPhonetic = false;
 
-	add(token: Token): void {
+	add(token: MarkupToken): void {
 		if (token.kind === 'open' || token.kind === 'close') {
 			const opens = token.kind === 'open';
 			if (token.name === 'rph') this.isPhonetic = opens;
@@ -64,7 +60,7 @@ class CellText {
 	}
 }
 
-async function sharedStrings(member?: ZipMember): Promise<string[]> {
+async function sharedStrings(member?: ArchiveMember): Promise<string[]> {
 	const [strings, cell] = [[] as string[], new CellText()];
 	for await (const tokens of tokensIn(member)) {
 		for (const token of tokens) {
@@ -83,7 +79,7 @@ function columnOf(reference = ''): number | undefined {
 	return Math.min(column, MAX_COLUMNS) - 1;
 }
 
-async function* rowsOf(sheet: ZipMember, strings: string[]): AsyncGenerator<Row> {
+async function* rowsOf(sheet: ArchiveMember, strings: string[]): AsyncGenerator<SheetRow> {
 	const cell = new CellText();
 	let [number, cells, column, isShared] = [0, [] as string[], 0, false];
 	for await (const tokens of tokensIn(sheet)) {
@@ -104,21 +100,39 @@ async function* rowsOf(sheet: ZipMember, strings: string[]): AsyncGenerator<Row>
 	}
 }
 
-export function isWorkbook(members: ZipMember[]): boolean {
+/** A table with tabs, in which each row is the line of its number. */
+async function* asText(rows: AsyncIterable<SheetRow>): AsyncGenerator<Buffer> {
+	let [text, lastNumber, width] = ['', 0, 0];
+	for await (const { number, line } of rows) {
+		const skipped = Math.max(0, Math.min(number, MAX_ROWS) - lastNumber - 1);
+		lastNumber += skipped + 1;
+		// A sheet leaves out a row's last empty cells, without which it would not fit its header.
+		const cells = line.split('\t').length;
+		width = Math.max(width, cells);
+		text += `${'\n'.repeat(skipped)}${line}${'\t'.repeat(width - cells)}\n`;
+		if (text.length < SLICE_BYTES) continue;
+		yield Buffer.from(text);
+		text = '';
+	}
+	yield Buffer.from(text);
+}
+
+export function isWorkbook(members: ArchiveMember[]): boolean {
 	return members.some(({ name }) => name === WORKBOOK);
 }
 
-/** The sheets of an xlsx. Its shared strings are held in memory, and its rows are not. */
-export async function sheetsOf(members: ZipMember[]): Promise<Sheet[]> {
-	const named = (wanted: string): ZipMember | undefined =>
-		members.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
+/** The sheets of an xlsx as texts. Its shared strings are held in memory, and its rows are not. */
+export async function sheetsOf(members: ArchiveMember[]): Promise<ArchiveMember[]> {
+	const named = (wanted: string): ArchiveMember | undefined =>
+		members.find(({ name }) => name?.toLowerCase() === wanted.toLowerCase());
 	const titles = await pairsIn(named(WORKBOOK), 'id', 'name');
 	const ids = await pairsIn(named('xl/_rels/workbook.xml.rels'), 'target', 'id');
 	const strings = await sharedStrings(named('xl/sharedStrings.xml'));
 	return members
-		.filter(({ name }) => /^xl\/worksheets\/[^/]+\.xml$/i.test(name))
+		.filter(({ name = '' }) => /^xl\/worksheets\/[^/]+\.xml$/i.test(name))
 		.map((member) => {
-			const id = ids.get(member.name.slice('xl/'.length)) ?? ids.get(`/${member.name}`);
-			return { name: titles.get(id ?? '') ?? member.name, rows: () => rowsOf(member, strings) };
+			const { name = '' } = member;
+			const id = ids.get(name.slice('xl/'.length)) ?? ids.get(`/${name}`);
+			return { name: titles.get(id ?? '') ?? name, chunks: () => asText(rowsOf(member, strings)) };
 		});
 }

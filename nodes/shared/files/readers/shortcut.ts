@@ -1,12 +1,12 @@
 import { decodeText } from '../../base/charset';
-import type { Reader } from '../reader';
+import type { FormatReader } from '../reader';
 import { readTarget } from './target';
 
 const TARGET = /^[ \t]*(?:URL|BASEURL|IconFile|WorkingDirectory)[ \t]*=(.*)/gim;
 
 /** A .url file. Windows also fetches its icon. */
-export const shortcut: Reader = {
-	accepts: (content) => /^\s*\[InternetShortcut\]/im.test(content.toString('utf8', 0, 1024)),
+export const shortcut: FormatReader = {
+	accepts: (content) => /^\s*\[InternetShortcut\]/im.test(decodeText(content.subarray(0, 1024))),
 	*read({ content, charset }) {
 		const text = decodeText(content, charset);
 		for (const [, target] of text.matchAll(TARGET)) yield* readTarget(target);

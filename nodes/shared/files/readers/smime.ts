@@ -1,7 +1,7 @@
-import type { Part, Reader } from '../reader';
+import type { FilePart, FormatReader } from '../reader';
 
 /** One value of ASN.1's BER. A stream's length is not given, and two zeros end it. */
-interface Value {
+interface BerValue {
 	tag: number;
 	start: number;
 	end?: number;
@@ -13,7 +13,7 @@ const SIGNED_DATA = '2a864886f70d010702';
 const ENCRYPTED = ['2a864886f70d010703', '2a864886f70d010706', '2a864886f70d0109100117'];
 const COMPRESSED_DATA = '2a864886f70d0109100109';
 
-function valueAt(bytes: Buffer, at: number): Value {
+function valueAt(bytes: Buffer, at: number): BerValue {
 	const [tag, length, start] = [bytes.readUInt8(at), bytes.readUInt8(at + 1), at + 2];
 	if (length === 0x80) return { tag, start };
 	if (length < 0x80) return { tag, start, end: start + length };
@@ -21,7 +21,7 @@ function valueAt(bytes: Buffer, at: number): Value {
 	return { tag, start: start + digits, end: start + digits + bytes.readUIntBE(start, digits) };
 }
 
-function* childrenOf(bytes: Buffer, { start, end }: Value): Generator<Value> {
+function* childrenOf(bytes: Buffer, { start, end }: BerValue): Generator<BerValue> {
 	let at = start;
 	while (end === undefined ? bytes.readUInt16BE(at) !== 0 : at < end) {
 		const child = valueAt(bytes, at);
@@ -30,7 +30,7 @@ function* childrenOf(bytes: Buffer, { start, end }: Value): Generator<Value> {
 	}
 }
 
-function endOfStream(bytes: Buffer, stream: Value): number {
+function endOfStream(bytes: Buffer, stream: BerValue): number {
 	let at = stream.start;
 	for (let depth = 1; depth > 0;) {
 		const { tag, start, end } = valueAt(bytes, at);
@@ -42,7 +42,7 @@ function endOfStream(bytes: Buffer, stream: Value): number {
 }
 
 /** A long string comes in pieces. */
-function* piecesOf(bytes: Buffer, value: Value): Generator<Buffer> {
+function* piecesOf(bytes: Buffer, value: BerValue): Generator<Buffer> {
 	if (value.tag & CONSTRUCTED)
 		for (const child of childrenOf(bytes, value)) yield* piecesOf(bytes, child);
 	else if (value.tag === OCTET_STRING) yield bytes.subarray(value.start, value.end);
@@ -56,17 +56,17 @@ function contentType(bytes: Buffer): string | undefined {
 }
 
 /** The first child of each tag in turn. */
-function descend(bytes: Buffer, from: Value, [tag, ...rest]: number[]): Value | undefined {
+function descend(bytes: Buffer, from: BerValue, [tag, ...rest]: number[]): BerValue | undefined {
 	for (const child of childrenOf(bytes, from))
 		if (child.tag === tag) return rest.length > 0 ? descend(bytes, child, rest) : child;
 	return undefined;
 }
 
 /** An smime.p7m: the mail inside its signature, which is not checked. */
-export const smime: Reader = {
+export const smime: FormatReader = {
 	accepts: (bytes) =>
 		[SIGNED_DATA, COMPRESSED_DATA, ...ENCRYPTED].includes(contentType(bytes) ?? ''),
-	*read({ content: bytes }): Generator<Part, void, void> {
+	*read({ content: bytes }): Generator<FilePart, void, void> {
 		const type = contentType(bytes) ?? '';
 		if (type !== SIGNED_DATA)
 			return yield {
@@ -84,7 +84,9 @@ export const smime: Reader = {
 		} finally {
 			if (pieces.length > 0) yield { kind: 'unwrapped', content: Buffer.concat(pieces) };
 		}
-		const isCut = (whole.end ?? endOfStream(bytes, whole)) > bytes.length;
-		if (isCut || (wrapped && pieces.length === 0)) yield { kind: 'unchecked', reason: 'damaged' };
+		const end = whole.end ?? endOfStream(bytes, whole);
+		if (end < bytes.length) yield { kind: 'unwrapped', content: bytes.subarray(end) };
+		if (end > bytes.length || (wrapped && pieces.length === 0))
+			yield { kind: 'unchecked', reason: 'damaged' };
 	},
 };

@@ -1,26 +1,35 @@
 /** A stretch of a text. An encoded one is a part of a mail, with the headers that say how. */
 export interface Segment {
 	text: string;
+	/** Where it stands in the text. An encoded one stands where its content does. */
+	start: number;
 	isEncoded: boolean;
 }
 
 /** A boundary that is declared, a line that may be one, or the header of an encoded part. */
 const MARKER =
-	/\bboundary="?([^\s";]{1,200})|^--(\S{1,200}?)(?:--)?[ \t]*$|^Content-Transfer-Encoding:[ \t]*(quoted-printable|base64)[ \t]*$/gim;
+	/\bboundary="?([^\s";]{1,200})|^--(\S{1,200}?)(?:--)?[ \t]*$|^Content-Transfer-Encoding:[ \t]*"?(quoted-printable|base64)\b["; \t]*$/gim;
+const DATA_URI =
+	/\bdata:([\w/+.-]{0,100}(?:;[\w.=-]{1,100}){0,5});base64,([\w+/=-]{32}[\w+/=-]*)/gi;
 const PART_HEADER = /^Content-(?:Type|Disposition):.*(?:\r?\n[ \t].*)*/gim;
 const BLANK_LINE = /\r?\n[ \t]*\r?\n/g;
 const END_OF_BASE64 = /^(?=\r?\n|[A-Za-z\d+/=]*[^A-Za-z\d+/=\s]|\S+[ \t]+\S)(?<!\r)/m;
 /** How far the headers of one part reach on either side of the one that names its encoding. */
 const HEADER_REACH = 16 * 1024;
 
-interface Part {
+interface EncodedPart {
 	/** Just the headers that decoding needs. */
 	headers: string;
 	bodyStart: number;
 	isBase64: boolean;
 }
 
-function partAt(text: string, index: number, encoding: string, floor: number): Part | undefined {
+function partAt(
+	text: string,
+	index: number,
+	encoding: string,
+	floor: number,
+): EncodedPart | undefined {
 	const after = text.slice(index, index + HEADER_REACH);
 	const [blank] = after.matchAll(BLANK_LINE);
 	if (!blank) return undefined;
@@ -36,6 +45,24 @@ function partAt(text: string, index: number, encoding: string, floor: number): P
 	};
 }
 
+/** Mail nodes put a mail's inline pictures into its HTML as `data:` URIs. Each is an attachment. */
+function* withDataUris(text: string, start: number): Generator<Segment> {
+	let done = 0;
+	for (const { 0: uri, 1: type, 2: base64, index } of text.matchAll(DATA_URI)) {
+		yield { text: text.slice(done, index), start: start + done, isEncoded: false };
+		const headers = `Content-Type: ${type}\nContent-Disposition: attachment; filename="data URI"`;
+		const part = `${headers}\nContent-Transfer-Encoding: base64\n\n${base64}`;
+		yield { text: part, start: start + index, isEncoded: true };
+		done = index + uri.length;
+	}
+	yield { text: text.slice(done), start: start + done, isEncoded: false };
+}
+
+/** A text's size without its `data:` URIs, which have the limits of files. */
+export function textBytesOf(text: string): number {
+	return Buffer.byteLength(text.replace(DATA_URI, ''));
+}
+
 /**
  * Splits a text at the encoded parts of the mails in it. It is not parsed as one mail, since a
  * paste may be a fragment, or have a note before or after it, and none of that may be lost.
@@ -43,15 +70,19 @@ function partAt(text: string, index: number, encoding: string, floor: number): P
 export function* segmentsOf(pasted: string): Generator<Segment> {
 	const text = pasted.includes('\n') ? pasted : pasted.replaceAll('\r', '\n');
 	const boundaries = new Set<string>();
-	let part: Part | undefined;
+	let part: EncodedPart | undefined;
 	let done = 0;
 	function* upTo(limit: number): Generator<Segment> {
 		if (!part) return;
 		const rest = text.slice(part.bodyStart, limit);
 		const body = part.isBase64 ? rest.slice(0, END_OF_BASE64.exec(rest)?.index) : rest;
-		yield { text: text.slice(done, part.bodyStart), isEncoded: false };
+		yield* withDataUris(text.slice(done, part.bodyStart), done);
 		// The line break before a boundary belongs to the boundary.
-		yield { text: part.headers + body.replace(/\r?\n$/, ''), isEncoded: true };
+		yield {
+			text: part.headers + body.replace(/\r?\n$/, ''),
+			start: part.bodyStart,
+			isEncoded: true,
+		};
 		done = part.bodyStart + body.length;
 		part = undefined;
 	}
@@ -67,5 +98,5 @@ export function* segmentsOf(pasted: string): Generator<Segment> {
 		skipTo = next?.bodyStart ?? index + HEADER_REACH;
 	}
 	yield* upTo(text.length);
-	yield { text: text.slice(done), isEncoded: false };
+	yield* withDataUris(text.slice(done), done);
 }

@@ -1,13 +1,12 @@
-import { sha256InTurns } from '../../base/digest';
 import type * as Mime from '../../base/mime';
-import { calendarTexts, isCalendar } from './calendar';
 import { Occurrences, type Extraction } from './occurrences';
+import { passwordsOfferedIn } from './passwords';
 import { segmentsOf } from './pastedMail';
 import { scanInTurns, type Collector } from './scanInTurns';
 
 export interface TextSettings {
-	/** Takes each attachment of a pasted mail, to open it. Without this, one is only hashed. */
-	onAttachment?: (name: string, content: Buffer) => void;
+	/** Takes each attachment of a pasted mail, to open it with the passwords that the mail offers. */
+	onAttachment?: (name: string, content: Buffer, passwords?: string[]) => void;
 }
 
 /** Each decoding is a pass over the text, so a text that is encoded again and again must end. */
@@ -28,35 +27,22 @@ function decodeEncodedWords(text: string): string {
 	return text.replace(ENCODED_WORDS, (words) => mime().decodeWords(words));
 }
 
-function isMail({ type, name, content }: Mime.MimePart): boolean {
-	const claimsToBe = /^message\/|rfc822/.test(type) || /\.eml$/i.test(name);
-	return claimsToBe && /^[\w-]+:/m.test(content.toString('latin1', 0, 1024));
-}
-
-/** The texts that a text holds, with its mails decoded, and the hashes of their attachments. */
-async function* decodedTexts(
-	text: string,
-	settings: TextSettings,
-	decodings = 0,
-): AsyncGenerator<string> {
+/** The texts that a text holds, with the bodies of its mails decoded, and their attachments. */
+async function* contentsOf(text: string, decodings = 0): AsyncGenerator<string | Mime.MimePart> {
 	for (const segment of segmentsOf(text)) {
-		if (!segment.isEncoded || decodings === MAX_DECODINGS) {
+		if (!segment.isEncoded) {
 			yield segment.text;
 			continue;
 		}
 		const [part] = await mime().splitMime(Buffer.from(segment.text), 1);
-		if (part.isFile && settings.onAttachment) {
-			settings.onAttachment(part.name || 'attachment', part.content);
-			continue;
-		}
-		if (isMail(part) || part.isMultipart || part.type.startsWith('text/')) {
-			const decoded = part.text();
-			yield* isCalendar(decoded)
-				? calendarTexts(decoded)
-				: decodedTexts(decoded, settings, decodings + 1);
-		}
-		if (part.isFile && !isMail(part)) yield await sha256InTurns(part.content);
+		if (part.isFile || decodings === MAX_DECODINGS) yield part;
+		else yield* contentsOf(part.text(), decodings + 1);
 	}
+}
+
+/** Scans a text whose pasted mails have been taken out. Tells whether it got to the end. */
+export function scanDecodedText(text: string, collect: Collector): Promise<boolean> {
+	return scanInTurns(text, collect, decodeEncodedWords);
 }
 
 /** Scans any text, and decodes the mails pasted into it. Tells whether it got to the end. */
@@ -65,11 +51,17 @@ export async function scanText(
 	collect: Collector,
 	settings: TextSettings = {},
 ): Promise<boolean> {
-	if (!/Content-Transfer-Encoding:/i.test(text))
-		return await scanInTurns(text, collect, decodeEncodedWords);
-	for await (const decoded of decodedTexts(text, settings)) {
-		if (!(await scanInTurns(decoded, collect, decodeEncodedWords))) return false;
+	if (!/Content-Transfer-Encoding:|;base64,/i.test(text))
+		return await scanDecodedText(text, collect);
+	const [texts, attachments]: [string[], Mime.MimePart[]] = [[], []];
+	for await (const content of contentsOf(text)) {
+		if (typeof content !== 'string') attachments.push(content);
+		else if (await scanDecodedText(content, collect)) texts.push(content);
+		else return false;
 	}
+	const passwords = attachments.length > 0 ? passwordsOfferedIn(texts.join('\n')) : [];
+	for (const { name, content } of attachments)
+		settings.onAttachment?.(name || 'attachment', content, passwords);
 	return true;
 }
 

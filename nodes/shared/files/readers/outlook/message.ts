@@ -1,17 +1,16 @@
 import { splitMime } from '../../../base/mime';
-import type { Budget, Part } from '../../reader';
+import { named, type FilePart, type ReadingContext } from '../../reader';
 import { decodeCodePage } from '../codePage';
 import { headerParts } from '../mailHeaders';
 import { readRtf } from '../rtf';
 import { readTarget } from '../target';
-import { readText } from '../text';
 import { decompressRtf } from './compressedRtf';
 
 /** By tag: the property's ID in the upper 16 bits, and its type in the lower. */
 export type Properties = Map<number, Buffer>;
 
 /** What a .msg and a winmail.dat both hold: Outlook's MAPI properties. */
-export interface Message {
+export interface OutlookMessage {
 	properties: Properties;
 	recipients: Properties[];
 	attachments: Properties[];
@@ -62,7 +61,10 @@ function integerOf(properties: Properties, id: number): number | undefined {
 	return properties.get(tagOf(id, TYPE.integer))?.readUInt32LE();
 }
 
-function* readPeople({ properties, recipients }: Message, textOf: TextOf): Generator<Part> {
+function* readPeople(
+	{ properties, recipients }: OutlookMessage,
+	textOf: TextOf,
+): Generator<FilePart> {
 	// Inside Exchange an address is a directory path, which is no indicator.
 	const addresses = (of: Properties, ...ids: number[]): string[] =>
 		ids.map((id) => textOf(of, id)).filter((address) => address.includes('@'));
@@ -77,16 +79,16 @@ function* readPeople({ properties, recipients }: Message, textOf: TextOf): Gener
 	}
 }
 
-function* readRtfBody(packed: Buffer, budget: Budget): Generator<Part, void, void> {
-	const rtf = decompressRtf(packed, budget.maxBytes);
+function* readRtfBody(packed: Buffer, context: ReadingContext): Generator<FilePart, void, void> {
+	const rtf = decompressRtf(packed, context.maxBytes);
 	if (!rtf?.length)
 		return yield { kind: 'unchecked', name: 'text', reason: rtf ? 'damaged' : 'too_large' };
-	budget.spend(rtf.length);
+	context.spend(rtf.length);
 	for (const part of readRtf(rtf))
-		yield { name: part.kind === 'html' ? 'html' : 'text', ...part } as Part;
+		yield { name: part.kind === 'html' ? 'html' : 'text', ...part } as FilePart;
 }
 
-function* readAttachment(attachment: Properties, textOf: TextOf): Generator<Part> {
+function* readAttachment(attachment: Properties, textOf: TextOf): Generator<FilePart> {
 	const name = textOf(attachment, ID.fileName, ID.shortFileName, ID.displayName) || 'attachment';
 	const content =
 		attachment.get(tagOf(ID.attachmentData, TYPE.object)) ??
@@ -94,17 +96,20 @@ function* readAttachment(attachment: Properties, textOf: TextOf): Generator<Part
 	// An attachment in the cloud is only a link.
 	const path = textOf(attachment, ID.attachmentPath);
 	if (content) yield { kind: 'file', name, content, mimeType: textOf(attachment, ID.mimeType) };
-	else if (path) for (const part of readTarget(path)) yield { name, ...part } as Part;
+	else if (path) yield* named(name, readTarget(path));
 	else yield { kind: 'unchecked', name, reason: 'damaged' };
 }
 
 /** Only the headers that a mail came with name its Reply-To and its Return-Path. */
-async function* readHeaders(headers: string): AsyncGenerator<Part> {
+async function* readHeaders(headers: string): AsyncGenerator<FilePart> {
 	const [top] = await splitMime(Buffer.from(`${headers.trim()}\r\n\r\n`), 1);
 	yield* headerParts((name) => (name === 'subject' ? [] : top.header(name)));
 }
 
-export async function* readMessage(message: Message, budget: Budget): AsyncGenerator<Part> {
+export async function* readMessage(
+	message: OutlookMessage,
+	context: ReadingContext,
+): AsyncGenerator<FilePart> {
 	const { properties } = message;
 	const htmlCodePage = integerOf(properties, ID.htmlCodePage);
 	const textOf = textsIn(integerOf(properties, ID.codePage) ?? htmlCodePage);
@@ -118,8 +123,8 @@ export async function* readMessage(message: Message, budget: Budget): AsyncGener
 	const html = htmlBytes ? decodeCodePage(htmlBytes, htmlCodePage) : textOf(properties, ID.html);
 	const rtf = properties.get(tagOf(ID.rtf, TYPE.binary));
 	const text = textOf(properties, ID.body, ...(html || rtf ? [] : [ID.preview]));
-	yield* readText(text, 'text');
+	yield { kind: 'text', name: 'text', text };
 	if (html) yield { kind: 'html', name: 'html', html };
-	if (rtf?.length) yield* readRtfBody(rtf, budget);
+	if (rtf?.length) yield* readRtfBody(rtf, context);
 	for (const attachment of message.attachments) yield* readAttachment(attachment, textOf);
 }

@@ -1,8 +1,8 @@
 /* eslint-disable @n8n/community-nodes/no-restricted-imports, @typescript-eslint/no-require-imports -- the .msg parser is a dependency, and loads on first use */
 import type * as MsgReader from '@kenjiuno/msgreader';
 
-import type { Part, Reader } from '../../reader';
-import { ID, readMessage, tagOf, TYPE, type Message, type Properties } from './message';
+import type { FilePart, FormatReader } from '../../reader';
+import { ID, readMessage, tagOf, TYPE, type OutlookMessage, type Properties } from './message';
 
 const COMPOUND_FILE = 'd0cf11e0a1b11ae1';
 
@@ -28,7 +28,7 @@ function propertiesOf({ rawProps = [] }: MsgReader.FieldsData): Properties {
 }
 
 /** Nothing if the compound file is not a message at its top. */
-function parse(content: Buffer): Message | undefined {
+function parse(content: Buffer): OutlookMessage | undefined {
 	const { default: Library } = require('@kenjiuno/msgreader') as typeof MsgReader;
 	// A copy, since the library reads past the ends of a view.
 	const library = new Library(new Uint8Array(content).buffer);
@@ -51,12 +51,13 @@ function parse(content: Buffer): Message | undefined {
 }
 
 /** Every compound file: an Outlook .msg, or else protected or old Office, macros and OLE objects. */
-export const msg: Reader = {
+export const msg: FormatReader = {
 	accepts: (content) => content.toString('hex', 0, 8) === COMPOUND_FILE,
-	async *read({ content }, budget): AsyncGenerator<Part> {
-		const hasStream = (name: string): boolean => content.includes(name, 0, 'utf16le');
+	async *read({ content }, context): AsyncGenerator<FilePart> {
+		// The name is given as bytes, since Node's search for UTF-16 hangs in a buffer at an odd address.
+		const hasStream = (name: string): boolean => content.includes(Buffer.from(name, 'utf16le'));
 		const message = hasStream('__substg1.0_') ? parse(content) : undefined;
-		if (message) yield* readMessage(message, budget);
+		if (message) yield* readMessage(message, context);
 		else
 			yield {
 				kind: 'unchecked',

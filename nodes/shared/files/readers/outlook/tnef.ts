@@ -1,5 +1,5 @@
-import type { Part, Reader } from '../../reader';
-import { ID, readMessage, tagOf, TYPE, type Message, type Properties } from './message';
+import type { FilePart, FormatReader } from '../../reader';
+import { ID, readMessage, tagOf, TYPE, type OutlookMessage, type Properties } from './message';
 
 const SIGNATURE = '789f3e22';
 const GUID_BYTES = 16;
@@ -20,6 +20,8 @@ const [NEW_ATTACHMENT, MESSAGE_TABLE, RECIPIENT_TABLE, ATTACHMENT_TABLE] = [
 	0x9002, 0x9003, 0x9004, 0x9005,
 ];
 const MESSAGE_LEVEL = 1;
+/** Old writers get their checksum wrong, so [MS-OXTNEF] says to ignore it. */
+const MESSAGE_CLASSES = [0x8008, 0x0006];
 /** The attributes that are older than MAPI, and the property that each stands for. */
 const PROPERTY_OF: Partial<Record<number, number>> = {
 	0x8004: tagOf(ID.subject, TYPE.ansi),
@@ -76,7 +78,7 @@ function readProperties(cursor: Cursor, into: Properties): void {
 }
 
 /** Tells whether the attribute was whole. */
-function readAttribute(message: Message, level: number, id: number, data: Buffer): boolean {
+function readAttribute(message: OutlookMessage, level: number, id: number, data: Buffer): boolean {
 	if (id === NEW_ATTACHMENT) message.attachments.push(new Map());
 	const owner = level === MESSAGE_LEVEL ? message.properties : message.attachments.at(-1);
 	if (!owner) return false;
@@ -100,10 +102,10 @@ function readAttribute(message: Message, level: number, id: number, data: Buffer
 const checksumOf = (data: Buffer): number => data.reduce((sum, byte) => (sum + byte) & 0xffff, 0);
 
 /** Outlook's winmail.dat. What stands before any damage still counts. */
-export const tnef: Reader = {
+export const tnef: FormatReader = {
 	accepts: (content) => content.toString('hex', 0, 4) === SIGNATURE,
-	async *read({ content }, budget): AsyncGenerator<Part> {
-		const message: Message = { properties: new Map(), recipients: [], attachments: [] };
+	async *read({ content }, context): AsyncGenerator<FilePart> {
+		const message: OutlookMessage = { properties: new Map(), recipients: [], attachments: [] };
 		const cursor = new Cursor(content);
 		let isWhole = true;
 		try {
@@ -114,12 +116,12 @@ export const tnef: Reader = {
 				const [level, id] = [cursor.number(1), cursor.number() & 0xffff];
 				const data = cursor.take(cursor.number());
 				if (!readAttribute(message, level, id, data)) isWhole = false;
-				if (cursor.number(2) !== checksumOf(data)) isWhole = false;
+				if (cursor.number(2) !== checksumOf(data) && !MESSAGE_CLASSES.includes(id)) isWhole = false;
 			}
 		} catch {
 			isWhole = false;
 		}
 		if (!isWhole) yield { kind: 'unchecked', reason: 'damaged' };
-		yield* readMessage(message, budget);
+		yield* readMessage(message, context);
 	},
 };

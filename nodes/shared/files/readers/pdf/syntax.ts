@@ -3,8 +3,8 @@ export class Reference {
 }
 
 /** A name is a string here, and a PDF's string is its bytes. */
-export type Value = number | string | Buffer | Reference | Value[] | Dictionary;
-export type Dictionary = Map<string, Value>;
+export type PdfValue = number | string | Buffer | Reference | PdfValue[] | PdfDictionary;
+export type PdfDictionary = Map<string, PdfValue>;
 
 const SPACE = /(?:[\0\t\n\f\r ]+|%[^\r\n]*)*/y;
 const REFERENCE = /(\d+)[\0\t\n\f\r ]+\d+[\0\t\n\f\r ]+R/y;
@@ -20,12 +20,10 @@ const character = (digits: string, radix: number): string =>
 	String.fromCharCode(parseInt(digits, radix) & 0xff);
 
 /** Reads the values of a PDF, given as one character a byte. It throws at what is no value. */
-export class Parser {
+export class PdfParser {
 	constructor(
 		private readonly source: string,
 		public at: number,
-		/** Gets every string, to decrypt it. */
-		private readonly decrypt = (bytes: Buffer): Buffer => bytes,
 	) {}
 
 	/** Moves past white space and comments, and past a sticky pattern if it comes next. */
@@ -38,7 +36,7 @@ export class Parser {
 		return match;
 	}
 
-	value(): Value {
+	value(): PdfValue {
 		let match;
 		if ((match = this.take(NAME)))
 			return match[1].replace(/#([\da-f]{2})/gi, (_, code: string) => character(code, 16));
@@ -46,21 +44,21 @@ export class Parser {
 		if ((match = this.take(NUMBER))) return Number(match[0]);
 		if (this.take(/<</y)) return this.dictionary();
 		if (this.take(/\[/y)) return this.valuesUntil(/\]/y);
-		if (this.take(/\(/y)) return this.decrypt(this.literalString());
+		if (this.take(/\(/y)) return this.literalString();
 		if ((match = this.take(HEX_STRING)))
-			return this.decrypt(Buffer.from(`${match[1].replace(/[\0\s]/g, '')}0`, 'hex'));
+			return Buffer.from(`${match[1].replace(/[\0\s]/g, '')}0`, 'hex');
 		if ((match = this.take(KEYWORD))) return match[0];
 		throw new SyntaxError(`The PDF has no value at byte ${this.at}`);
 	}
 
-	private valuesUntil(end: RegExp): Value[] {
-		const values: Value[] = [];
+	private valuesUntil(end: RegExp): PdfValue[] {
+		const values: PdfValue[] = [];
 		while (!this.take(end)) values.push(this.value());
 		return values;
 	}
 
-	private dictionary(): Dictionary {
-		const dictionary: Dictionary = new Map();
+	private dictionary(): PdfDictionary {
+		const dictionary: PdfDictionary = new Map();
 		while (!this.take(/>>/y)) {
 			const [key, value] = [this.value(), this.value()];
 			if (typeof key !== 'string') throw new SyntaxError('A key in the PDF is no name');
