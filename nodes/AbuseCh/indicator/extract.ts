@@ -3,7 +3,7 @@ import { mapInTurns } from '../../shared/base/turns';
 import { describeIndicator } from '../../shared/indicators/parse/classify';
 import { defineOperation } from '../../shared/runtime/operation';
 import { uncheckedReport } from '../verdict/report';
-import { skipFields } from './options';
+import { passwords, skipFields } from './options';
 import { CONTENT_SOURCES, contentFields, sourceField } from './sources/fields';
 import { read } from './sources/read';
 
@@ -16,7 +16,7 @@ export const extract = defineOperation({
 	query: 'none',
 	caveat: 'These indicators were only found in the input. None was checked against abuse.ch.',
 	fields: { source: sourceField(CONTENT_SOURCES), ...contentFields },
-	options: { skipFields },
+	options: { passwords, skipFields },
 	async run(input, context) {
 		const { entries, unchecked = [] } = await read(input, context);
 		const found = await mapInTurns(entries, (entry) => {

@@ -1,3 +1,6 @@
+import { z } from 'zod';
+
+import { distinct } from '../../shared/base/distinct';
 import { MAX_RESULTS } from '../../shared/base/limits';
 import {
 	field,
@@ -20,10 +23,32 @@ export const skipFields = field(
 	nameList,
 );
 
+export const passwords = field(
+	{
+		displayName: 'Passwords',
+		type: 'string',
+		typeOptions: { password: true },
+		default: '',
+		description:
+			'Passwords to try on archives and PDFs, separated by commas. The password "infected" and those that a mail offers are always tried. None is sent.',
+	},
+	// A password may hold a comma itself, so a text is also tried whole.
+	z
+		.preprocess(
+			(given) => ({
+				whole: [given].flat().filter((each) => typeof each === 'string'),
+				split: given,
+			}),
+			z.object({ whole: z.array(z.string()), split: nameList }),
+		)
+		.transform(({ whole, split }) => distinct([...split, ...whole])),
+);
+
 export const LOOK_UP_OPTIONS = {
 	...verdictOptions,
 	searchIn,
 	skipFields,
+	passwords,
 	includeFiles: switchField({
 		displayName: 'Include Files',
 		description:

@@ -21,7 +21,12 @@ export interface SourceInput {
 	fieldName?: string;
 	text?: unknown;
 	binaryPropertyName?: string[];
-	options: { skipFields?: string[]; skipInvalid?: boolean; includeFiles?: boolean };
+	options: {
+		skipFields?: string[];
+		skipInvalid?: boolean;
+		includeFiles?: boolean;
+		passwords?: string[];
+	};
 }
 
 /** An alert repeats its rule, whose query and references name indicators that were never seen. */
@@ -70,7 +75,7 @@ export async function read(input: SourceInput, context: Context): Promise<Candid
 	const { found, files: ofSource } = await READERS[source](input, settings, context);
 	const included = options.includeFiles ? binaryFieldsOf(context.item) : [];
 	const files = [...(ofSource ?? (await findFiles(context, included))), ...attached];
-	const inThem = files.length > 0 ? await inFiles(files, context) : undefined;
+	const inThem = files.length > 0 ? await inFiles(files, context, options.passwords) : undefined;
 	const candidates = found && !inThem ? found : merged(...distinct([found, inThem]));
 	if (source !== 'item') return candidates;
 	const missing = missingMailParts(context.item.data.json, files.length > 0).map(
