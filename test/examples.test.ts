@@ -68,7 +68,7 @@ test('what unblocks has the filters of what blocks', () => {
 	const [block, unblock] = ['block-new-iocs', 'unblock-false-positives'].map(
 		(name) => (example(name).nodes[1].parameters as { filters: object }).filters,
 	);
-	expect(block).toEqual({ ...unblock, excludeFalsePositives: true });
+	expect(block).toEqual(unblock);
 });
 
 test.each(

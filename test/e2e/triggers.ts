@@ -55,6 +55,7 @@ export function triggers(stage: Stage) {
 		// The filters left this one out of the blocklist, so it must not keep the site blocked.
 		sandbox.hunting.remove('victim.example', { time_stamp: stamp(Date.now() - 1_800_000) });
 		sandbox.threatFox.add('victim.example', {
+			threat_type: 'payload_delivery',
 			is_compromised: true,
 			first_seen: stamp(Date.now()),
 		});
