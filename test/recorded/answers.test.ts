@@ -225,6 +225,28 @@ describeRecorded('recorded answers', () => {
 			},
 		);
 
+		test('with no option set, is listed by Look Up exactly where a list blocks it', async () => {
+			const first_seen = stamp(Date.now());
+			sandbox.threatFox.iocs = day.map((record) => ({ ...record, first_seen }));
+			const verdicts = await engine.json('abuseCh.indicator.lookUp', {
+				value: wellFormed.join('\n'),
+				summarize: false,
+			});
+			const list = (format: string) =>
+				engine.json('abuseCh.blocklist.get', { format, services: ['threatfox'] });
+			const rows = pluck(await list('rows'), 'value')!;
+			// A weak record of an address and port may be dropped while a URL there blocks the address.
+			const addresses = String((await list('ips'))[0].text).split('\n');
+			const isBlocked = (value: string) =>
+				rows.includes(value) || addresses.includes(value.replace(/:\d+$/, ''));
+			expect(
+				verdicts.filter(
+					({ verdict, indicator }) => (verdict === 'listed') !== isBlocked(String(indicator)),
+				),
+			).toEqual([]);
+			expect(new Set(pluck(verdicts, 'verdict'))).toEqual(new Set(['listed', 'related']));
+		});
+
 		test('is found by Extract inside a sentence, plain and defanged', async () => {
 			const items = itemsOf(
 				[...wellFormed, ...wellFormed.map(defang)].map(
