@@ -7,6 +7,7 @@ import {
 	locator,
 	pluck,
 	sandbox,
+	until,
 } from '../support/engine/testBed';
 import { WRAPPERS } from '../shared/indicators/mails';
 import { hashOf } from '../support/sandbox/records';
@@ -194,9 +195,18 @@ test('when the service refuses a later row, the error lists what was published',
 });
 
 test('rows that were in flight at the failure are waited for, and listed', async () => {
-	sandbox.latencyMs = 20;
-	sandbox.fault = ({ body }) =>
-		String(body.iocs) === 'w0.example' ? says('illegal_malware') : undefined;
+	// The first row is refused once another has arrived, and the others are answered after that.
+	let isRefused = false;
+	sandbox.fault = ({ query, body }) => {
+		if (query !== 'submit_ioc') return undefined;
+		const isFirst = String(body.iocs) === 'w0.example';
+		const reply = isFirst ? says('illegal_malware') : sandbox.threatFox.answer(body);
+		return async (response) => {
+			await until(() => (isFirst ? submissions().length > 1 : isRefused));
+			reply(response);
+			isRefused = true;
+		};
+	};
 	const rows = Array.from({ length: 30 }, (_, at) => `w${at}.example`);
 	const { error } = await submit({ iocs: EACH }, { items: itemsOf(rows) });
 	const published = pluck(sandbox.threatFox.iocs, 'ioc')!.filter((ioc) =>

@@ -36,16 +36,21 @@ export function alerts(stage: Stage) {
 	});
 
 	test('enrich-alert gives the cause of a failure, and a hit stands beside one', async (context) => {
-		const playbook = await Playbook.publish(stage, context, 'enrich-alert', {
-			'Look Up': { parameters: { requestOptions: { timeout: 500 } } },
-		});
+		const playbook = await Playbook.publish(stage, context, 'enrich-alert');
 		playbook.sandbox.fault = ({ body }) =>
-			({ 'broken.example': html(), 'slow.example': stall })[String(body.search_term)];
+			body.search_term === 'broken.example' ? html() : undefined;
 		const hit = resultOf(await playbook.post({ message: 'c2.example and broken.example' }));
 		assert.deepEqual([hit.verdict, hit.complete], ['listed', false]);
 
 		const failed = await playbook.post({ message: 'unknown.example broken.example' });
 		assertRefused(failed, 502, UNREADABLE);
+	});
+
+	test('enrich-alert gives up on a service that hangs', async (context) => {
+		const playbook = await Playbook.publish(stage, context, 'enrich-alert', {
+			'Look Up': { parameters: { requestOptions: { timeout: 100 } } },
+		});
+		playbook.sandbox.alwaysAnswer(stall);
 		assertRefused(await playbook.post({ message: 'slow.example' }), 502, /did not answer within/);
 	});
 

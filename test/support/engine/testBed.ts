@@ -32,7 +32,11 @@ let stoppedAt: { wall: number; monotonic: number } | undefined;
  * For the rest of the test, only sleeps and `advanceClock` move the clock. The nodes then take
  * turns and meet deadlines at the same points, however busy the machine is.
  */
-export const stopClock = () => void (stoppedAt = { wall: realNow(), monotonic: realMonotonic() });
+export function stopClock() {
+	// With fractions, a rounding error would decide whether a pause has just ended.
+	stoppedAt = { wall: realNow(), monotonic: Math.ceil(realMonotonic()) };
+}
+
 export const restartClock = () => void (stoppedAt = undefined);
 
 performance.now = () => (stoppedAt?.monotonic ?? realMonotonic()) + monotonicAhead;
@@ -42,7 +46,7 @@ function skipSleep(wake: (...args: unknown[]) => void, ms = 0, ...args: unknown[
 	if (ms <= 0 || ms > 200) return realSetTimeout(wake, ms, ...args);
 	const due = performance.now() + ms;
 	return realSetTimeout(() => {
-		advanceClock(Math.max(0, due - performance.now()));
+		advanceClock(Math.max(0, Math.ceil(due - performance.now())));
 		wake(...args);
 	}, 1);
 }
