@@ -74,7 +74,7 @@ export function editorCalls(stage: Stage) {
 		};
 		const submit = { resource: 'ioc', operation: 'submit', threatType: 'cc_skimming' };
 		assert.equal((await load('options', 'threatFox', 'getThreatTypes', submit)).length, 4);
-		assert.deepEqual(await load('options', 'threatFox', 'getIocTypes', submit), ['domain']);
+		assert.deepEqual(await load('options', 'threatFox', 'getIocTypes', submit), ['auto', 'domain']);
 		assert.deepEqual(
 			await load('resource-locator-results', 'threatFox', 'searchMalware', submit, 'moth'),
 			['elf.tinmoth'],

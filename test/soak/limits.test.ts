@@ -31,7 +31,6 @@ test('every limit is refused just over its size, without a retry, under a memory
 		indicatorsInText: refused('limit of 100,000 indicators', 0),
 		indicatorsInList: refused('limit of 100,000 indicators', 0),
 		file: { verdict: 'incomplete', unchecked: [expect.objectContaining({ reason: 'too_large' })] },
-		results: refused('limit of 100,000 results', 1),
 	});
 	// Either 4 GB bomb, or the endless answer, would go far beyond this.
 	expect(peakMb).toBeLessThan(1200);

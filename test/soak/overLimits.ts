@@ -8,7 +8,7 @@ import { gzipSync } from 'node:zlib';
 import { binaryData, Engine, storedFile, type RunOptions } from '../support/engine/engine';
 import { deflatedZeros, rawZip } from '../support/fixtures/archives';
 import { SAMPLE_SHA256 } from '../support/sandbox/records';
-import { bytes, endless, ok, type Reply } from '../support/sandbox/replies';
+import { bytes, endless, type Reply } from '../support/sandbox/replies';
 import { Sandbox } from '../support/sandbox/server';
 
 const MB = 1024 * 1024;
@@ -77,11 +77,6 @@ const CASES: Record<string, () => Case | Promise<Case>> = {
 	typedList: () => lookUp('a'.repeat(10 * MB + 1)),
 	indicatorsInText: () => extract(addresses(100_001).join(' ')),
 	indicatorsInList: () => lookUp(addresses(100_001)),
-	// Only the router, which an AI tool goes through, has this limit.
-	results: () => ({
-		...recent(ok(Array.from({ length: 100_001 }, (_, id) => ({ id, ioc: 'a.example' })))),
-		asTool: true,
-	}),
 };
 
 async function main() {

@@ -68,7 +68,7 @@ export function mails(stage: Stage) {
 		breakOneSearch(playbook.sandbox);
 		const locked = eml('https://unknown.example/', await lockedZip());
 		for (const [content, words, reached] of [
-			[LISTED, /Listed by abuse\.ch.*c2\[\.\]example/, ['Ask a Person']],
+			[LISTED, /Listed by abuse\.ch.*c2\[\.\]example/s, ['Ask a Person']],
 			[RELATED, /Not listed, but related/, ['Ask a Person']],
 			[locked, /Not fully checked.*a\S+zip.*encrypted/, ['Ask a Person']],
 			[UNKNOWN, /Not listed, which does not rule out/, []],
