@@ -70,7 +70,7 @@ export function mails(stage: Stage) {
 		for (const [content, words, reached] of [
 			[LISTED, /Listed by abuse\.ch.*c2\[\.\]example/s, ['Ask a Person']],
 			[RELATED, /Not listed, but related/, ['Ask a Person']],
-			[locked, /Not fully checked.*a\S+zip.*encrypted/, ['Ask a Person']],
+			[locked, /Not fully checked.*a\S+zip.*encrypted/s, ['Ask a Person']],
 			[UNKNOWN, /Not listed, which does not rule out/, []],
 		] as const) {
 			const { page, execution } = await playbook.submit([content, 'reported.eml']);
