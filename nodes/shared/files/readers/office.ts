@@ -5,7 +5,7 @@ import { readOfficeXml } from './officeXml';
 
 /* eslint-disable no-control-regex -- signatures are made of such bytes */
 const OFFICE_XML =
-	/^\s*<.*(?:schemas\.openx(?:mlformats|ps)\.org|schemas[.-]microsoft[.-]com|purl\.oclc\.org\/ooxml|oasis(?::names|-open\.org)|openoffice\.org\/200|w3\.org\/1998\/Math)/s;
+	/^\s*<.*(?:schemas\.openx(?:mlformats|ps)\.org|schemas[.-]microsoft[.-]com|purl\.oclc\.org\/ooxml|oasis(?::names|-open\.org)|openoffice\.org\/200|<manifest:manifest|w3\.org\/1998\/Math)/s;
 /** An OpenType font whose opening is scrambled, or one in Microsoft's own wrapping. */
 const FONT = /^.{44}(?:.{16}){0,30}head|^.{34}LP/s;
 /** As Windows or macOS writes them. */

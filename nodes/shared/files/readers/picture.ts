@@ -10,7 +10,14 @@ import { isNamedAsCode } from './script';
 const GRAY = 128;
 const PNG_COLOR_TYPE_AT = 25;
 const PNG_HAS_ALPHA = 4;
+const PNG_END = Buffer.from('0000000049454e44ae426082', 'hex');
 const GIF_PALETTE_AT = 13;
+
+/** Viewers forgive a PNG that lacks its last chunk or has bytes behind it. The decoders do not. */
+function closed(png: Buffer): Buffer {
+	const end = png.lastIndexOf(PNG_END);
+	return Buffer.concat([end < 0 ? png : png.subarray(0, end), PNG_END]);
+}
 
 function onGray(png: Buffer): Pixels {
 	const { width, height, data } = (require('pngjs') as typeof Pngjs).PNG.sync.read(png, {
@@ -27,13 +34,17 @@ function onGray(png: Buffer): Pixels {
 /** ZXing ignores transparency, so black squares on transparent black would be all black to it. */
 function withoutTransparency(content: Buffer): Buffer | Pixels {
 	const format = pictureFormatOf(content);
-	if (format === 'png' && (content[PNG_COLOR_TYPE_AT] & PNG_HAS_ALPHA || content.includes('tRNS')))
-		return onGray(content.subarray(0, content.lastIndexOf('IEND') + 8));
+	if (format === 'png') {
+		const hasAlpha = content[PNG_COLOR_TYPE_AT] & PNG_HAS_ALPHA || content.includes('tRNS');
+		return hasAlpha ? onGray(closed(content)) : closed(content);
+	}
 	// A GIF's control block names the one color of its palette that is transparent.
 	const control = format === 'gif' ? content.indexOf('21f904', 0, 'hex') : -1;
 	const color = GIF_PALETTE_AT + 3 * content[control + 6];
 	if (control < 0 || !(content[control + 3] & 1) || color + 3 > control) return content;
-	return Buffer.from(content).fill(GRAY, color, color + 3);
+	const opaque = Buffer.from(content).fill(GRAY, color, color + 3);
+	opaque[control + 3] &= ~1;
+	return opaque;
 }
 
 /** A browser or Windows goes by the name, and finds the code behind any first bytes. */

@@ -29,13 +29,11 @@ export async function* readQrCodes(picture: Buffer | Pixels): AsyncGenerator<Fil
 	const results = await zxing.readBarcodes(picture, {
 		formats: ['QRCode'],
 		textMode: 'Plain',
-		returnErrors: true,
 	});
 	engine = zxing;
-	for (const { isValid, format, text } of results) {
-		// A picture that cannot be loaded comes back as a result without a format.
-		const name = format === 'QRCode' ? 'QR code' : undefined;
-		if (!isValid) yield { kind: 'unchecked', name, reason: 'damaged' };
+	for (const { isValid, text } of results) {
+		// A picture that cannot be loaded comes back as a result with an error.
+		if (!isValid) yield { kind: 'unchecked', reason: 'damaged' };
 		else if (/^\s*\w+:\S+\s*$/.test(text)) yield* named('QR code', readTarget(text));
 		else yield { kind: 'text', name: 'QR code', text };
 	}
