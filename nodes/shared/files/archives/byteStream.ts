@@ -37,7 +37,7 @@ export class ByteStream {
 		} catch (error) {
 			this.failure = error as Error;
 		}
-		if (this.failure && chunks.length === 0) throw this.failure;
+		if (this.failure && chunks.length === 0 && length > 0) throw this.failure;
 		const bytes = chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
 		this.putBack(bytes);
 		return bytes.subarray(0, length);

@@ -1,20 +1,20 @@
 import { listZip } from '../../base/archive';
 import { ByteStream } from './byteStream';
-import { reasonOf, Unreadable, type ArchiveMember, type Unpacker, type Unpacking } from './member';
+import { reasonOf, Unreadable, type ArchiveMember, type Unpacker } from './member';
 import { unpackWithSevenZip } from './sevenZip';
 
 const LINE_BREAK = Buffer.from('\n');
+/** This build of 7-Zip aborts when a zip ends too early, so it is given a blank directory. */
+const BLANK_DIRECTORY = Buffer.from('PK\x01\x02'.padEnd(1024, '\0'));
 
 /** 7-Zip finds the members of a zip whose directory is lost, as a recipient's program may. */
 async function* salvaged(
 	archive: Buffer,
-	unpacking: Unpacking,
+	passwords: string[],
 	error: unknown,
 ): AsyncGenerator<ArchiveMember> {
-	yield* unpackWithSevenZip(new ByteStream([archive]), {
-		...unpacking,
-		hold: () => Promise.resolve(archive),
-	});
+	const padded = new ByteStream([archive, BLANK_DIRECTORY]);
+	yield* unpackWithSevenZip(padded, { passwords, hold: (stream) => stream.take(Infinity) });
 	throw new Unreadable(reasonOf(error));
 }
 
@@ -25,6 +25,6 @@ export const unpackZip: Unpacker = async (stream, unpacking) => {
 		stream.putBack(Buffer.concat(unlisted.flatMap((bytes) => [LINE_BREAK, bytes]).slice(1)));
 		return members;
 	} catch (error) {
-		return salvaged(archive, unpacking, error);
+		return salvaged(archive, unpacking.passwords, error);
 	}
 };
