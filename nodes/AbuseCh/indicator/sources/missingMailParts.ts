@@ -26,13 +26,13 @@ const BODY_TYPE = /^(?:content-type:)?\s*(?:text\/(?:plain|html)|multipart\/alte
 /** The boundaries and the headers of a text part and an HTML part. */
 const PART_HEADER_BYTES = 450;
 
-/** What a body may have taken in the mail: as it is, in quoted-printable and in base64. */
-function encodedSizes(body: unknown): number[] {
+/** What a body took in the mail, if it was sent in quoted-printable and if in base64. */
+function encodedSizesOf(body: unknown): { quoted: number; base64: number } {
 	const text = typeof body === 'string' ? body : '';
 	const plain = textBytesOf(text) + text.split('\n').length;
-	const quoted = plain + 2 * Buffer.byteLength(text.replace(/[\s!-<>-~]+/g, ''));
-	const inlinePictures = Buffer.byteLength(text) - textBytesOf(text);
-	return [plain, quoted * 1.04, plain * 1.37].map((size) => size + inlinePictures * 1.03);
+	const escapes = 2 * Buffer.byteLength(text.replace(/[\s!-<>-~]+/g, ''));
+	const pictures = (Buffer.byteLength(text) - textBytesOf(text)) * (78 / 76);
+	return { quoted: (plain + escapes) * 1.02 + pictures, base64: plain * (78 / 57) + pictures };
 }
 
 /** Gmail gives no sign of an attachment that it left out, but for the mail's size. */
@@ -41,13 +41,11 @@ function isLargerThanItsBodies(json: IDataObject, size: number, type: string): b
 		.flat()
 		.join('\r\n');
 	const rest = size - Buffer.byteLength(headers) - PART_HEADER_BYTES;
-	// The text may only have been made from the HTML.
-	const sizes = [0, ...encodedSizes(json.text)].flatMap((text) =>
-		encodedSizes(json.html).map((html) => text + html),
-	);
-	if (BODY_TYPE.test(type)) return rest > Math.max(...sizes) * 1.05;
-	// A type that is made for attachments needs the size to fit one of the encodings.
-	return !sizes.some((bodies) => rest <= bodies && rest > bodies * 0.96 - PART_HEADER_BYTES);
+	const [text, html] = [json.text, json.html].map(encodedSizesOf);
+	const [quoted, base64] = [text.quoted + html.quoted, text.base64 + html.base64];
+	if (BODY_TYPE.test(type)) return rest > Math.max(quoted, base64) * 1.05;
+	// Under a type that is made for attachments, base64 explains only its own size.
+	return rest > quoted && (rest > base64 || rest < base64 - PART_HEADER_BYTES);
 }
 
 function hasAttachments(json: IDataObject): boolean {
