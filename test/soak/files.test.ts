@@ -9,6 +9,7 @@ import { runJob } from '../../nodes/shared/files/process/runJob';
 import { n8n } from '../../package.json';
 import { Children } from '../shared/files/children';
 import { opened, uuencoded } from '../shared/files/inputs';
+import { damageIsNoticed, linkIsFound } from '../shared/files/nestings';
 import { attachment, htmlPart, mail, multipart } from '../shared/indicators/mails';
 import { storedFile } from '../support/engine/engine';
 import { engine, useRealSleeps } from '../support/engine/testBed';
@@ -23,7 +24,7 @@ import {
 	zipOf,
 } from '../support/fixtures/documents';
 import { msgOf, tnefOf } from '../support/fixtures/outlook';
-import { seededRandom } from '../support/seeded';
+import { fc, seededRandom } from '../support/seeded';
 
 const BAD = 'https://bad.example/a';
 const MB = 1024 * 1024;
@@ -88,6 +89,11 @@ test.each(Object.entries(filesWith(BAD)))('a damaged %s costs only itself', asyn
 	}
 });
 
+test('a link is found in 500 nestings', () => fc.assert(linkIsFound, { numRuns: 500, seed: 1 }));
+
+test('damage is noticed in 500 nestings', () =>
+	fc.assert(damageIsNoticed, { numRuns: 500, seed: 1 }));
+
 test.each([
 	['loop', 'too_large'],
 	['wait', 'too_large'],
@@ -122,7 +128,7 @@ test.each<[string, () => Buffer]>([
 	expect(found).toEqual({ [BAD]: ['next'] });
 });
 
-test('30 executions at once share two processes, whatever some of them do to theirs', async () => {
+test('30 executions at once share three processes, whatever some of them do to theirs', async () => {
 	let mostRunning = 0;
 	const count = () => children.running.filter(({ killed }) => !killed).length;
 	const watch = setInterval(() => (mostRunning = Math.max(mostRunning, count())), 5);
@@ -158,7 +164,7 @@ test('30 executions at once share two processes, whatever some of them do to the
 	} finally {
 		clearInterval(watch);
 	}
-	expect(mostRunning).toBe(2);
+	expect(mostRunning).toBeLessThanOrEqual(3);
 	// No cancelled execution has left its process in the loop.
 	jest.replaceProperty(limits, 'MAX_IDLE_MS', 1 as never);
 	await Promise.all([opened({ a: BAD }), opened({ b: BAD })]);
@@ -180,11 +186,10 @@ test('long jobs take in no more than is used, and leave a process for mails', as
 		}),
 	);
 	const [first, second] = jobs.map((job) => job.next());
-	expect((await first).value).toBe(1000);
-	expect((await opened({ a: BAD })).found).toEqual({ [BAD]: ['a'] });
+	expect([(await first).value, (await second).value]).toEqual([1000, 1000]);
+	expect((await opened({ a: BAD }, new AbortController().signal)).found).toEqual({ [BAD]: ['a'] });
 	expect(given).toBe(0);
 	await jobs[0].return(undefined);
-	expect((await second).value).toBe(1000);
 	await jobs[1].return(undefined);
 });
 
@@ -212,7 +217,7 @@ test("n8n's start loads no library for files", async () => {
 	expect(loaded.includes('extractFromFiles')).toBe(true);
 	expect(
 		loaded.match(
-			/node_modules\/(@zip|@zone-eu|@kenjiuno|libmime|iconv-lite|htmlparser2|entities)/g,
+			/node_modules\/(@zip|@embedpdf|zxing|7z-wasm|pngjs|tar-stream|@zone-eu|@kenjiuno|libmime|iconv-lite|htmlparser2|entities)/g,
 		),
 	).toBeNull();
 });

@@ -2,6 +2,9 @@ import { text } from '../../../nodes/shared/files/readers/text';
 
 // Loaded into the reading process, so that a text file can make it fail as a library might.
 
+// An engine that is not given its code downloads it.
+globalThis.fetch = () => process.exit(1);
+
 const FAULTS: Record<string, () => string | Promise<never>> = {
 	loop() {
 		// Tells a test that watches from outside that the loop has begun.

@@ -18,7 +18,7 @@ import { rtf } from '../../../nodes/shared/files/readers/rtf';
 import { sheetsOf } from '../../../nodes/shared/files/readers/sheets';
 import { smime } from '../../../nodes/shared/files/readers/smime';
 import { archive as zip } from '../../../nodes/shared/files/readers/archive';
-import { deflatedZeros, rawZip } from '../../support/fixtures/archives';
+import { deflatedZeros, rawZip, written } from '../../support/fixtures/archives';
 import {
 	bytes,
 	docxOf,
@@ -45,9 +45,6 @@ import {
 const LINK = 'https://bad.example/a';
 const MB = 1024 * 1024;
 const SEEDED = { seed: 20, numRuns: 50 };
-
-const written = (name: string) =>
-	readFileSync(join(__dirname, '../../support/fixtures/written', name));
 
 /** What some parts come to. HTML among them is read, and files are not opened. */
 function summaryOf(given: FilePart[]) {
@@ -402,7 +399,7 @@ describe('PDF', () => {
 	test('an attached PDF keeps its bytes and its objects', async () => {
 		const inner = pdfOf({ link: LINK });
 		const outer = withObjects(
-			'<</Type/EmbeddedFile/Length 4 0 R>>stream\n' + inner.toString() + '\nendstream',
+			bytes('<</Type/EmbeddedFile/Length 4 0 R>>stream\n', inner, '\nendstream'),
 			`${inner.length}`,
 		);
 		expect(await read(pdf, outer)).toMatchObject({

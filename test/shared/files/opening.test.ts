@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 
 import { extractFromFiles } from '../../../nodes/shared/files/extractFromFiles';
 import * as limits from '../../../nodes/shared/files/limits';
+import { packed } from '../../support/fixtures/archives';
 import { fc } from '../../support/seeded';
 import { webLink } from '../indicators/arbitraries';
 import { attachedMail, attachment, mail, multipart, part, textPart } from '../indicators/mails';
@@ -23,13 +24,13 @@ afterEach(() => jest.restoreAllMocks());
 describe('a file', () => {
 	test('gives its hash and those of the files in it, marked, with the path of each', async () => {
 		const phish = mail(multipart([attachment('a.js', `${BAD} ${'ab'.repeat(32)}`)]));
-		const packed = gzipSync(phish);
-		const files = [inputFile('phish.txt.gz', packed), inputFile('empty', '')];
+		const gzip = gzipSync(phish);
+		const files = [inputFile('phish.txt.gz', gzip), inputFile('empty', '')];
 		const { occurrences } = await extractFromFiles(files, { limit: Infinity });
 		expect(
 			occurrences.map(({ indicator, foundIn, isFile }) => [indicator.value, ...foundIn, isFile]),
 		).toEqual([
-			[sha256(packed), 'phish.txt.gz', true],
+			[sha256(gzip), 'phish.txt.gz', true],
 			[sha256(phish), 'phish.txt.gz > phish.txt', true],
 			['sender@mail.example', 'phish.txt.gz > phish.txt > from', undefined],
 			[sha256(`${BAD} ${'ab'.repeat(32)}`), 'phish.txt.gz > phish.txt > a.js', true],
@@ -99,6 +100,20 @@ describe('a file', () => {
 		expect((await opened({ a })).unchecked).toEqual(expected),
 	);
 
+	// In quadratic time, each of these would run into the deadline.
+	test.each([
+		['attributes', `<meta${' a'.repeat(500_000)}>`],
+		['a data URI without a comma', `<a href="data:${'a'.repeat(MB)}">`],
+		['escapes', `<p><script>"${'%41\\x41'.repeat(200_000)}"</script>`],
+		['mentions of a password', 'password: '.repeat(100_000)],
+	])('with a megabyte of %s is read to its end', async (_, filler) => {
+		const { found, unchecked } = await opened({ a: `${filler} <a href="${BAD}">` });
+		expect([found[BAD], Object.values(unchecked)]).toEqual([
+			['a'],
+			expect.not.arrayContaining(['too_large']),
+		]);
+	});
+
 	test('that is cut short still gives what its start holds', async () =>
 		expect(await opened({ a: gzipSync(`${BAD} ${'x '.repeat(50_000)}`).subarray(0, -9) })).toEqual({
 			found: { [BAD]: ['a'] },
@@ -117,10 +132,10 @@ describe('a file', () => {
 		));
 
 	test('that is a gzip is never taken for whole when its end is missing', () => {
-		const packed = gzipSync(holding({ a: BAD }));
+		const gzip = gzipSync(holding({ a: BAD }));
 		return fc.assert(
-			fc.asyncProperty(fc.integer({ min: 3, max: packed.length - 1 }), async (length) => {
-				const { unchecked } = await opened({ a: packed.subarray(0, length) });
+			fc.asyncProperty(fc.integer({ min: 3, max: gzip.length - 1 }), async (length) => {
+				const { unchecked } = await opened({ a: gzip.subarray(0, length) });
 				expect(unchecked).toHaveProperty('a', 'damaged');
 			}),
 			{ numRuns: 50 },
@@ -176,10 +191,19 @@ describe('past a limit, that part is unchecked and the rest counts', () => {
 			unchecked: { b: 'too_large' },
 		});
 		jest.replaceProperty(limits, 'MAX_UNPACKED_BYTES', 1500);
-		const packed = gzipSync(' '.repeat(1000));
-		expect(await opened({ a: packed, b: packed, c: BAD })).toEqual({
+		const gzip = gzipSync(' '.repeat(1000));
+		expect(await opened({ a: gzip, b: gzip, c: BAD })).toEqual({
 			found: { [BAD]: ['c'] },
 			unchecked: { b: 'too_large' },
+		});
+	});
+
+	test.each(['a.7z', 'a.tar'])('a member of %s', async (name) => {
+		jest.replaceProperty(limits, 'MAX_UNPACKED_BYTES', 2 * MB);
+		const a = await packed(name, { a: BAD, b: Buffer.alloc(3 * MB, ' ') });
+		expect(await opened({ a })).toEqual({
+			found: { [BAD]: ['a > a'] },
+			unchecked: { 'a > b': 'too_large' },
 		});
 	});
 
@@ -238,6 +262,20 @@ describe('the reading process', () => {
 		await opened({ a: BAD }, other);
 		expect(done).toBeLessThan(8);
 		await Promise.all(many);
+	});
+
+	test("files that hang hold up no other execution's mail", async () => {
+		jest.replaceProperty(limits, 'SLOW_JOB_MS', 1 as never);
+		jest.replaceProperty(limits, 'MAX_SPARE_MS', 1 as never);
+		jest.replaceProperty(limits, 'MAX_FILE_MS', 1e6 as never);
+		jest.replaceProperty(limits, 'MAX_ITEM_MS', 1e6 as never);
+		const executions = [1, 2, 3, 4].map(() => new AbortController());
+		const hanging = executions.map(({ signal }) => opened({ a: 'fault:wait' }, signal));
+		// The third and the fourth are displaced from the spare process, and then wait their turn.
+		const { found } = await opened({ a: BAD }, new AbortController().signal);
+		expect(found).toEqual({ [BAD]: ['a'] });
+		for (const execution of executions) execution.abort(new Error('Cancelled'));
+		await Promise.all(hanging.map((outcome) => expect(outcome).rejects.toThrow('Cancelled')));
 	});
 
 	test('a cancelled item gives up its process or its place in the queue', async () => {
