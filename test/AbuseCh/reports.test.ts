@@ -384,7 +384,7 @@ test('no outside text gives a report live markup or a clickable indicator', asyn
 			const own = form.replace(/`[^`|\n]+`/g, '').replace(/^(#{2,3} |\*\*[^*]*\*\*)/gm, '');
 			expect(own).not.toMatch(/[`[\]<>*_#@\\]/);
 		}
-		expect(digest.text).not.toMatch(/[[\]_*`<>]|@\w/);
+		expect((digest.text as string).replace(/`[^`\n]*`/g, '')).not.toMatch(/[[\]_*`<>]|@\w/);
 		expect(Math.max(digest.text.length, digest.markdown.length)).toBeLessThan(2000);
 	};
 	await fc.assert(fc.asyncProperty(outside, outside, check), { numRuns: 150 });

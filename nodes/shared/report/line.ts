@@ -22,8 +22,6 @@ const LOOK_ALIKES: Record<string, string> = {
 	'~': '∼',
 	'|': '¦',
 };
-/** Telegram's default mode would eat these, and so undo `[.]`. */
-const OUTSIDE_CODE: Record<string, string> = { '[': '(', ']': ')', _: 'ˍ' };
 
 function inert(text: string): string {
 	return text
@@ -31,6 +29,9 @@ function inert(text: string): string {
 		.replace(/(?<!\[)@|@(?!\])/g, '[@]')
 		.replaceAll('](', '] (');
 }
+
+/** Two backticks with nothing between them would open a span and not close it. */
+const asCode = (text: string): string => text && `\`${inert(text)}\``;
 
 interface PieceStyle {
 	/** Gets text that is defanged and on one line. */
@@ -40,12 +41,13 @@ interface PieceStyle {
 
 const STYLES: Record<Markup, PieceStyle> = {
 	text: {
-		quote: (text) => inert(text).replace(/[[\]_]/g, (sign) => OUTSIDE_CODE[sign]),
+		// Outside code, Telegram's default mode would eat the brackets of `[.]`, and any underscore.
+		quote: (text) =>
+			text.includes('_') ? asCode(text) : inert(text).replaceAll('[', '(').replaceAll(']', ')'),
 		link: String,
 	},
 	markdown: {
-		// Two backticks with nothing between them would open a span and not close it.
-		quote: (text) => text && `\`${inert(text)}\``,
+		quote: asCode,
 		link: (url, label) => (label ? `[${label}](${url})` : url),
 	},
 	html: {

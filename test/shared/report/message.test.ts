@@ -80,7 +80,7 @@ test('no outside text gives a message live markup or a clickable indicator', () 
 						),
 				).toEqual([]);
 			}
-			expect(text).not.toMatch(/[[\]_*`]/);
+			expect(text.replace(/`[^`\n]*`/g, '')).not.toMatch(/[[\]_*`]/);
 			expect(markdown.replace(/`[^`\n]*`/g, '')).not.toMatch(/[`[_]/);
 			expect(html.replace(OUR_TAGS, '').replaceAll(`<a href="${PAGE}">`, '')).not.toMatch(/[<>"]/);
 		}),
