@@ -31,6 +31,7 @@ const LAYERS = {
 /** Each library, and its only importer. */
 const IMPORTERS = {
 	'@zip.js/zip.js': 'nodes/shared/base/archive.ts',
+	'csv-parse': 'nodes/shared/indicators/extract/records/tables.ts',
 	tldts: 'nodes/shared/indicators/parse/publicSuffix.ts',
 	entities: 'nodes/shared/indicators/extract/escapes.ts',
 	'@zone-eu/mailsplit': 'nodes/shared/base/mime.ts',

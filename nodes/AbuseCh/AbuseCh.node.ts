@@ -9,6 +9,7 @@ import { investigate } from './indicator/investigate';
 import { lookUp } from './indicator/lookUp';
 import { hunt } from './log/hunt';
 import { get as getStatistics } from './statistics/get';
+import { outputsExpression } from './verdict/branches';
 
 export const resources: Resource[] = [
 	{ value: 'indicator', name: 'Indicator', operations: [lookUp, extract, investigate] },
@@ -30,6 +31,7 @@ export class AbuseCh implements INodeType {
 		defaults: { name: 'abuse.ch' },
 		usableAsTool: true,
 		...declarativeNode(resources),
+		outputs: outputsExpression([lookUp.value, hunt.value]),
 	};
 
 	customOperations = customOperationsOf(resources);

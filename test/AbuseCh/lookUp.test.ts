@@ -54,7 +54,7 @@ describe('with no option set', () => {
 		expect(summary).toMatchObject({ is_compromised: true });
 		expect(String(summary.text).split('\n')).toEqual([
 			'Listed by abuse.ch. Indicators: 2 listed.',
-			`- 203(.)0(.)113(.)9: listed, PaperKite, port 4444, confidence 75, last seen ${times.last_seen.slice(0, 10)}, compromised host, in \`dest_ip\` https://threatfox.abuse.ch/ioc/107/`,
+			`- 203(.)0(.)113(.)9: listed, outbound, PaperKite, port 4444, confidence 75, last seen ${times.last_seen.slice(0, 10)}, compromised host, in \`dest_ip\` https://threatfox.abuse.ch/ioc/107/`,
 			'- hxxps(:)//shared(.)example/u/Drop(.)exe: listed, malware download, online now, in link https://urlhaus.abuse.ch/url/502/',
 			'Sources: ThreatFox, last 6 months; URLhaus, all time.',
 		]);

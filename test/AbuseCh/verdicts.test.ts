@@ -109,6 +109,8 @@ test('a result sums up its matches', async () => {
 	expect(await lookUp('192.0.2.9', { maxAgeDays: 0 })).toEqual([
 		{
 			indicator: '192.0.2.9',
+			direction: null,
+			asset: null,
 			defanged: '192[.]0[.]2[.]9',
 			type: 'ip',
 			verdict: 'listed',

@@ -9,6 +9,7 @@ import { Sandbox } from '../support/sandbox/server';
 import { actions } from './actions';
 import { aiTool } from './aiTool';
 import { blocklist } from './blocklist';
+import { containment } from './containment';
 import { editorCalls } from './editorCalls';
 import { files } from './files';
 import { hunt } from './hunt';
@@ -35,6 +36,7 @@ describe(`in real n8n${stage.queue ? ', in queue mode' : ''}`, () => {
 		actions,
 		files,
 		hunt,
+		containment,
 		aiTool,
 		blocklist,
 		savedWorkflows,

@@ -3,8 +3,10 @@ import type { IDataObject } from 'n8n-workflow';
 import { Failure, toErrorJson } from '../../shared/base/failure';
 import type { Result } from '../../shared/fields/output';
 import type { Context, Outcome } from '../../shared/runtime/operation';
+import { worstOf } from '../verdict/assessment';
+import { outputFor } from '../verdict/branches';
 import type { SearchIn } from '../verdict/evidence';
-import type { Report } from '../verdict/report';
+import { isComplete, type Report } from '../verdict/report';
 import { summarize } from '../verdict/summary';
 import type { Checked } from './checkAll';
 import type { Candidates } from './sources/candidates';
@@ -15,6 +17,7 @@ const ARRAY_HINT =
 
 interface Delivery {
 	summarize: boolean;
+	branch: boolean;
 	searchIn: SearchIn;
 	onlyFound: boolean;
 	outputField: string | undefined;
@@ -28,10 +31,16 @@ function intoItem({ item }: Context, path: string, value: IDataObject[string]): 
 	return { json: withValueAt(json, path, value), ...(binary && { binary }) };
 }
 
+function outputOfAll(all: Checked[]): number {
+	const verdict = worstOf(all.filter(isReport).map(({ result }) => result.verdict));
+	const isAllChecked = all.every((checked) => isReport(checked) && isComplete(checked));
+	return outputFor(verdict ?? 'no_indicators', isAllChecked);
+}
+
 function asSummary(
 	all: Checked[],
 	{ unchecked = [] }: Candidates,
-	{ searchIn, onlyFound, outputField }: Delivery,
+	{ searchIn, onlyFound, outputField, branch }: Delivery,
 	context: Context,
 ): Outcome[] {
 	const [reports, failures] = [all.filter(isReport), all.filter(isFailure)];
@@ -42,21 +51,24 @@ function asSummary(
 	}
 	const summary = summarize(reports, failures, unchecked, searchIn);
 	if (onlyFound && !summary.found && summary.counts.incomplete === 0) return [];
-	return [outputField ? intoItem(context, outputField, summary) : { json: summary }];
+	const result = outputField ? intoItem(context, outputField, summary) : { json: summary };
+	return [branch ? { ...result, output: outputFor(summary.verdict, summary.complete) } : result];
 }
 
 function asResults(
 	all: Checked[],
 	{ isList, isSplit }: Candidates,
-	{ onlyFound, outputField }: Delivery,
+	{ onlyFound, outputField, branch }: Delivery,
 	context: Context,
 ): Outcome[] {
 	const kept = all.filter(
 		(checked) =>
 			!onlyFound || isFailure(checked) || ['listed', 'incomplete'].includes(checked.result.verdict),
 	);
+	const routed = (result: Result, about: Checked[]): Outcome =>
+		branch ? { ...result, output: outputOfAll(about) } : result;
 	if (!outputField)
-		return kept.map((checked) => (isFailure(checked) ? checked : { json: checked.result }));
+		return kept.map((one) => (isFailure(one) ? one : routed({ json: one.result }, [one])));
 	if (isSplit) context.hint(ARRAY_HINT);
 	// With no result at all, the item belongs on the error output.
 	if (all.length > 0 && all.every(isFailure)) return [all[0]];
@@ -65,7 +77,7 @@ function asResults(
 	);
 	if (values.length === 0 && onlyFound) return [];
 	// A row whose value was skipped stays in the data.
-	return [intoItem(context, outputField, isList ? values : (values.at(0) ?? null))];
+	return [routed(intoItem(context, outputField, isList ? values : (values.at(0) ?? null)), all)];
 }
 
 /** Look Up's output for one input item. */

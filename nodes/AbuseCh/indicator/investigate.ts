@@ -24,7 +24,7 @@ const maxRequests = numberField(
 
 async function oneIndicator(value: unknown): Promise<Indicator> {
 	const values = new Map<string, Indicator>();
-	for (const entry of (await inValue(value, {})).entries) {
+	for (const entry of (await inValue(value)).entries) {
 		if (entry instanceof Failure) throw entry;
 		values.set(entry.indicator.value, entry.indicator);
 	}

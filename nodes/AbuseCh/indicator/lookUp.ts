@@ -1,5 +1,6 @@
 import { switchField, type Values } from '../../shared/fields/field';
 import { defineOperation, type Context, type Outcome } from '../../shared/runtime/operation';
+import { branchField } from '../verdict/branches';
 import { LookupBudget } from '../verdict/budget';
 import { VERDICT_CAVEAT } from '../verdict/summaryMessage';
 import { checkAll } from './checkAll';
@@ -26,6 +27,7 @@ export const LOOK_UP_FIELDS = {
 		description:
 			'Whether to give one verdict and a message ready to post for each input item, instead of a result for each indicator',
 	}),
+	branch: branchField,
 };
 
 export type LookUpInput = Values<typeof LOOK_UP_FIELDS> & {
@@ -34,16 +36,19 @@ export type LookUpInput = Values<typeof LOOK_UP_FIELDS> & {
 
 /** Asks every one of `services`. */
 export async function lookUpItem(input: LookUpInput, context: Context): Promise<Outcome[]> {
-	const { services, summarize, options } = input;
+	const { services, summarize, branch, options } = input;
 	// New keys after a spread would make V8 build a new class for each row.
-	const settings = { services, summarize, ...options };
+	const settings = { services, summarize, branch, ...options };
 	const candidates = await read(input, context);
 	// Each value that the user names is looked up, but not every link that one of them carries.
 	const named = candidates.isExtracted ? 0 : candidates.entries.length;
+	const runBudget = await context.client.session.share(LookupBudget, () =>
+		Promise.resolve(new LookupBudget(options.maxRunLookups)),
+	);
 	const checked = await checkAll(
 		candidates,
 		settings,
-		new LookupBudget(named + options.maxLookups),
+		new LookupBudget(named + options.maxLookups, runBudget),
 		context,
 	);
 	return deliver(checked, candidates, settings, context);

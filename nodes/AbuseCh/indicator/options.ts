@@ -18,7 +18,7 @@ export const skipFields = field(
 		default: '',
 		placeholder: 'e.g. sensor_ip, rule.reference',
 		description:
-			'For Whole Item: names or dot paths of fields that are not read, separated by commas',
+			'For Whole Item and Text: names or dot paths of fields that are not read, separated by commas',
 	},
 	nameList,
 );
@@ -60,6 +60,16 @@ export const LOOK_UP_OPTIONS = {
 			default: 200,
 			description:
 				'How many distinct hosts and hashes of one text, item or file are sent. The rest make the result incomplete.',
+		},
+		1,
+		MAX_RESULTS,
+	),
+	maxRunLookups: numberField(
+		{
+			displayName: 'Max Run Lookups',
+			default: 500,
+			description:
+				'How many distinct hosts and hashes of all items together are sent. The rest are matched against the downloaded lists, and a hash that those lack makes its result incomplete.',
 		},
 		1,
 		MAX_RESULTS,

@@ -1,15 +1,17 @@
-import type { IDataObject } from 'n8n-workflow';
-
 import { formatCount } from '../../shared/base/limits';
+import { classify } from '../../shared/indicators/parse/classify';
 import type { Table } from '../../shared/report/document';
 import { quoted } from '../../shared/report/line';
+import { moreUrgent, NO_CONNECTION, type Connection } from '../verdict/direction';
 import type { EvidenceSource, SearchIn } from '../verdict/evidence';
 import type { Report } from '../verdict/report';
-import { summaryMessages } from '../verdict/summaryMessage';
+import type { Summary } from '../verdict/summary';
+import { scopeOf, summaryMessages } from '../verdict/summaryMessage';
 import { shown, type LineHit, type ShownHit } from './hits';
 import type { LogSearch } from './logSearch';
+import { excerptOf } from './matches';
 
-const MAX_HITS = 1000;
+const MAX_SHOWN = 1000;
 const MAX_NAMED_LINES = 3;
 const TABLE_CELL_LENGTH = 500;
 
@@ -25,77 +27,98 @@ interface HitGroup {
 	file: string;
 	firstLines: number[];
 	count: number;
+	connection: Connection;
+}
+
+/** Counts every hit of one verdict, and keeps only the first. */
+export class HitTally {
+	count = 0;
+	connection = NO_CONNECTION;
+	readonly first: ShownHit[] = [];
+	readonly groups = new Map<string, HitGroup>();
+
+	add(hit: LineHit): void {
+		const { report, match } = hit;
+		if (++this.count <= MAX_SHOWN) this.first.push(shown(hit));
+		this.connection = moreUrgent(this.connection, hit);
+		const key = `${report.subject} ${match.file}`;
+		const group = this.groups.get(key) ?? {
+			report,
+			file: match.file,
+			firstLines: [],
+			count: 0,
+			connection: NO_CONNECTION,
+		};
+		if (this.groups.size < MAX_SHOWN) this.groups.set(key, group);
+		if (++group.count <= MAX_NAMED_LINES) group.firstLines.push(match.lineNumber);
+		group.connection = moreUrgent(group.connection, hit);
+	}
 }
 
 const counted = (count: number, noun: string): string =>
 	`${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
-function withPlace({ report, file, firstLines, count }: HitGroup): Report {
+function withPlace({ report, file, firstLines, count, connection }: HitGroup): Report {
 	const others = count - firstLines.length;
 	const lines = `${count === 1 ? 'line' : 'lines'} ${firstLines.join(', ')}`;
 	const place = `${lines}${others > 0 ? ` and ${formatCount(others)} more` : ''} of ${file}`;
-	return { ...report, result: { ...report.result, found_in: [place] } };
+	return { ...report, result: { ...report.result, ...connection, found_in: [place] } };
 }
 
 /** The lines themselves, for a reply page or a mail. */
-function tableOf(hits: ShownHit[]): Table {
+function tableOf(hits: ShownHit[], key: string): Table {
 	return {
 		title: 'Lines',
 		columns: [
 			{ heading: 'File' },
 			{ heading: 'Line', isNumber: true },
-			{ heading: 'Text', breaks: true, maxLength: TABLE_CELL_LENGTH },
+			{ heading: 'Indicator', breaks: true },
+			// An excerpt has an ellipsis at either end.
+			{ heading: 'Text', breaks: true, maxLength: TABLE_CELL_LENGTH + 2 },
 		],
-		rows: hits.map(({ file, line_number, line }) => [
+		rows: hits.map(({ file, line_number, line, indicator }) => [
 			quoted(file),
 			[`${line_number}`],
-			quoted(line),
+			quoted(indicator),
+			quoted(excerptOf(line, classify(indicator) ?? { value: indicator }, TABLE_CELL_LENGTH)),
 		]),
-		restIn: `in the output's "hits"`,
+		restIn: `in the output's "${key}"`,
 	};
 }
 
-/** Counts every hit, and keeps only the first. */
-export async function summarize(
-	allHits: AsyncIterable<LineHit>,
-	search: LogSearch,
+export function summarize(
+	{ listed, related }: Record<'listed' | 'related', HitTally>,
+	{ unchecked, linesRead }: LogSearch,
 	{ sources, searchIn, caveat }: Searched,
-): Promise<IDataObject> {
-	const hits: ShownHit[] = [];
-	const groups = new Map<string, HitGroup>();
-	let hitCount = 0;
-	for await (const hit of allHits) {
-		const { report, candidate } = hit;
-		if (++hitCount <= MAX_HITS) hits.push(shown(hit));
-		const key = `${report.subject} ${candidate.file}`;
-		const group = groups.get(key) ?? { report, file: candidate.file, firstLines: [], count: 0 };
-		if (groups.size < MAX_HITS) groups.set(key, group);
-		if (++group.count <= MAX_NAMED_LINES) group.firstLines.push(candidate.number);
-	}
-	const { unchecked, linesRead } = search;
+): Summary {
 	const withoutHit =
 		unchecked.length > 0 ? 'incomplete' : linesRead > 0 ? 'not_listed' : 'no_indicators';
-	const verdict = hitCount > 0 ? 'listed' : withoutHit;
-	const messages = summaryMessages({
-		verdict,
-		tally: `${counted(hitCount, 'hit')} in ${counted(linesRead, 'line')}.`,
-		hits: [...groups.values()].map(withPlace),
-		unchecked,
-		failures: [],
-		tables: [tableOf(hits)],
-		caveat,
-		asked: sources.map((source) => `${source.name}, ${source.scope(searchIn)}`),
-	});
+	const verdict = listed.count > 0 ? 'listed' : related.count > 0 ? 'related' : withoutHit;
+	const others = related.count > 0 ? `, and ${formatCount(related.count)} related` : '';
 	return {
 		verdict,
-		found: hitCount > 0,
+		found: listed.count > 0,
 		complete: unchecked.length === 0 && caveat === null,
+		...listed.connection,
 		unchecked,
 		lines_read: linesRead,
-		hit_count: hitCount,
-		...messages,
+		hit_count: listed.count,
+		related_count: related.count,
+		...summaryMessages({
+			verdict,
+			tally: `${counted(listed.count, 'hit')} in ${counted(linesRead, 'line')}${others}.`,
+			hits: [...listed.groups.values(), ...related.groups.values()].map(withPlace),
+			unchecked,
+			failures: [],
+			tables: [
+				listed.count > 0 ? tableOf(listed.first, 'hits') : tableOf(related.first, 'related'),
+			],
+			caveat,
+			asked: sources.map((source) => scopeOf(source, searchIn)),
+		}),
 		sources: sources.map(({ key }) => key),
 		caveat,
-		hits,
+		hits: listed.first,
+		related: related.first,
 	};
 }

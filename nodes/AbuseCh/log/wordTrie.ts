@@ -43,6 +43,11 @@ const PRESENCE_BITS = 22;
 const hashOf = (node: number, word: number): number =>
 	Math.imul(word ^ Math.imul(node, 0x85ebca6b), 0x9e3779b1);
 
+function isPresent(present: Uint8Array, node: number, word: number): boolean {
+	const bit = hashOf(node, word) >>> (32 - PRESENCE_BITS);
+	return (present[bit >> 3] & (1 << (bit & 7))) !== 0;
+}
+
 /**
  * Tells whether a text holds any of many patterns, in time that does not grow with their number.
  * A pattern is a list of phrases, which may stand anywhere in the text. A phrase is words in a row,
@@ -55,6 +60,11 @@ export class WordTrie {
 	/** A bit for each edge's hash. It fits the processor's cache, and answers most misses. */
 	private readonly present = new Uint8Array(2 ** (PRESENCE_BITS - 3));
 	private lastNode = ROOT;
+
+	/** A trie that was sent to another process arrives there as plain data. */
+	static from(data: WordTrie): WordTrie {
+		return Object.assign(new WordTrie(), data);
+	}
 
 	add(phrases: string[]): void {
 		let node = ROOT;
@@ -72,14 +82,16 @@ export class WordTrie {
 		const count = readWords(text);
 		// The root, and then the end of each phrase that was found.
 		const origins = [ROOT];
+		const { present, marks } = this;
+		const found = words;
 		for (const origin of origins) {
 			for (let start = 0; start < count; start++) {
+				if (!isPresent(present, origin, found[start])) continue;
 				for (let at = start, node = origin; at < count; at++) {
-					node = this.next(node, words[at]);
+					node = this.next(node, found[at]);
 					if (node === NO_NODE) break;
-					const mark = this.marks[node];
-					if (mark & PATTERN_END) return true;
-					if (mark & PHRASE_END && !origins.includes(node)) origins.push(node);
+					if (marks[node] & PATTERN_END) return true;
+					if (marks[node] & PHRASE_END && !origins.includes(node)) origins.push(node);
 				}
 			}
 		}
@@ -98,9 +110,7 @@ export class WordTrie {
 	}
 
 	private next(node: number, word: number): number {
-		const bit = hashOf(node, word) >>> (32 - PRESENCE_BITS);
-		if ((this.present[bit >> 3] & (1 << (bit & 7))) === 0) return NO_NODE;
-		return this.edges[this.placeOf(node, word) + 2];
+		return isPresent(this.present, node, word) ? this.edges[this.placeOf(node, word) + 2] : NO_NODE;
 	}
 
 	private setEdge(node: number, word: number, target: number): void {

@@ -41,6 +41,8 @@ export interface Assessment {
 	/** A failure without a source is the false-positive list's. */
 	failures: Array<{ source?: EvidenceSource; failure: Failure }>;
 	removal?: Removal;
+	/** The run's budget was spent, so the downloaded lists stood in for the services. */
+	isPastBudget?: boolean;
 }
 
 export function unasked(
@@ -101,6 +103,7 @@ export function combine(layers: Assessment[]): Assessment {
 		...decisive,
 		findings,
 		omitted: layers.find(({ omitted }) => omitted)?.omitted,
+		isPastBudget: layers.some(({ isPastBudget }) => isPastBudget),
 		failures: layers.flatMap(({ failures }) => failures),
 		removal: layers.find(({ removal }) => removal)?.removal,
 	};

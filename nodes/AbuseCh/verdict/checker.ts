@@ -13,6 +13,7 @@ import { falsePositiveCheck } from '../../shared/services/hunting/queries';
 import { FullExport } from '../../shared/services/threatFox/fullExport';
 import { assess, combine, unasked, type Assessment } from './assessment';
 import type { LookupBudget } from './budget';
+import { connectionOf } from './direction';
 import type { EvidenceSource, Finder, LocalList, SearchIn } from './evidence';
 import { Judge, type Finding } from './judge';
 import { report, type Report } from './report';
@@ -31,6 +32,7 @@ interface OpenSource {
 	source: EvidenceSource;
 	/** Its requests have slots of their own, and a failure among them stops no other service's. */
 	client: Client;
+	searchIn: SearchIn;
 	find: Finder;
 }
 
@@ -45,6 +47,8 @@ interface Judging {
 export class Checker {
 	private readonly sources: EvidenceSource[];
 	private readonly services: OpenSource[];
+	/** The downloaded lists of these services, which stand in for them once a run's budget is spent. */
+	private readonly lists: OpenSource[];
 	/** Without the false-positive list, which is fetched only once something is asked. */
 	private readonly policy: Policy;
 	private judging?: Promise<Judging>;
@@ -57,8 +61,17 @@ export class Checker {
 		this.sources = EVIDENCE_SOURCES.filter(({ key }) => settings.services.includes(key));
 		this.services = this.sources.map((source) => {
 			const own = client.through(client.session.branch(source));
-			return { source, client: own, find: source.open(own, settings.searchIn) };
+			return {
+				source,
+				client: own,
+				searchIn: settings.searchIn,
+				find: source.open(own, settings.searchIn),
+			};
 		});
+		const searchIn = settings.searchIn === 'service' ? 'fullExport' : settings.searchIn;
+		this.lists = this.services
+			.filter(({ source }) => 'download' in source)
+			.map((open) => ({ ...open, searchIn, find: open.source.open(open.client, searchIn) }));
 	}
 
 	/** The downloaded lists that are searched. Without one of them there is no answer. */
@@ -79,29 +92,53 @@ export class Checker {
 	async check({ indicator, foundIn }: Occurrence, budget?: LookupBudget): Promise<Report> {
 		const { layers, target } = unwrapLink(indicator);
 		// The outer link too, since anyone can write one that only looks rewritten.
-		const assessment = await (target
+		const own = await (target
 			? Promise.all(layers.toReversed().map((layer) => this.assess(layer, budget))).then(combine)
 			: this.assess(indicator, budget));
+		const isPair = indicator.type === 'ip:port';
+		const isOwnPort = isPair && own.findings.some(({ isReported }) => isReported);
+		const isClient = isPair && indicator.side === 'source' && own.verdict !== 'listed';
+		const assessment = isClient ? await this.onAnyPort(own, budget) : own;
 		const { verdict, subject, failures } = assessment;
 		if (verdict !== 'listed' && failures.length > 0)
 			rethrowWith({ indicator: indicator.value })(failures[0].failure);
 		// A phishing page often names its victim's real site in its query, as a last layer.
-		const leadsTo = verdict === 'listed' && subject !== indicator ? subject : target;
-		return report(indicator, assessment, this.sources, { foundIn, target: leadsTo });
+		const leadsTo = target && verdict === 'listed' && subject !== indicator ? subject : target;
+		const connection = connectionOf(indicator, isOwnPort);
+		return report(indicator, assessment, this.sources, { foundIn, target: leadsTo, connection });
+	}
+
+	/** A client's port is random, so a source counts as its bare address does. */
+	private async onAnyPort(pair: Assessment, budget?: LookupBudget): Promise<Assessment> {
+		const { host = '' } = pair.subject;
+		const address = await this.assess({ type: 'ip', value: host, host }, budget);
+		return ['listed', 'related'].includes(address.verdict) ? address : pair;
 	}
 
 	private async assess(indicator: Indicator, budget?: LookupBudget): Promise<Assessment> {
 		if (this.isPrivate(indicator)) return unasked(indicator, 'private');
-		const asked = this.services.filter(({ source }) =>
-			source.canCheck(indicator, this.settings.searchIn),
-		);
+		const canCheck = ({ source, searchIn }: OpenSource): boolean =>
+			source.canCheck(indicator, searchIn);
+		const asked = this.services.filter(canCheck);
 		if (asked.length === 0) return unasked(indicator, 'incomplete', 'unsupported');
-		const isSent = asked.some(
-			({ source }) => this.settings.searchIn === 'service' || !source.download,
-		);
-		if (isSent && budget?.allows(indicator) === false)
-			return unasked(indicator, 'incomplete', 'over_budget');
+		const isSent = asked.some(({ source, searchIn }) => searchIn === 'service' || !source.download);
+		if (!isSent || !budget) return await this.ask(asked, indicator, budget);
+		const overBudget = (): Assessment => unasked(indicator, 'incomplete', 'over_budget');
+		if (!budget.allows(indicator)) return overBudget();
+		if (budget.run?.allows(indicator) !== false) return await this.ask(asked, indicator, budget);
 
+		const lists = this.lists.filter(canCheck);
+		const matched = lists.length > 0 && (await this.ask(lists, indicator, budget));
+		// The lists hold few of the files that the services know.
+		const isAnswer = matched && (indicator.host !== undefined || matched.verdict === 'listed');
+		return isAnswer ? { ...matched, isPastBudget: true } : overBudget();
+	}
+
+	private async ask(
+		asked: OpenSource[],
+		indicator: Indicator,
+		budget?: LookupBudget,
+	): Promise<Assessment> {
 		const { judgeOf, policy, failure } = await this.startJudging();
 		const spellingsToSend = (): string[] | undefined =>
 			budget?.allowsWholeUrl(indicator)

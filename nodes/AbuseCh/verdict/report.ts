@@ -5,6 +5,8 @@ import { toErrorJson, type Failure } from '../../shared/base/failure';
 import { describeIndicator, type Indicator } from '../../shared/indicators/parse/classify';
 import { lastSighting } from '../../shared/policy/listing';
 import type { Assessment, UncheckedReason, Verdict } from './assessment';
+import { PAST_RUN_BUDGET } from './budget';
+import { NO_CONNECTION, type Connection } from './direction';
 import type { EvidenceSource, Hit } from './evidence';
 import type { Finding } from './judge';
 
@@ -14,19 +16,20 @@ const MAX_RELATED = 20;
 /** A file or an indicator that was not checked. */
 export type Unchecked = { name: string; reason: UncheckedReason };
 
-export type LookUpResult = IDataObject & {
-	/** Null for a file that could not be opened. */
-	indicator: string | null;
-	verdict: Verdict;
-	reason: NonNullable<Assessment['reason']> | null;
-	found: boolean;
-	listed_by: string[];
-	sources: string[];
-	malware: string[];
-	confidence_level: number | null;
-	found_in: string[];
-	target: string | null;
-};
+export type LookUpResult = IDataObject &
+	Connection & {
+		/** Null for a file that could not be opened. */
+		indicator: string | null;
+		verdict: Verdict;
+		reason: NonNullable<Assessment['reason']> | null;
+		found: boolean;
+		listed_by: string[];
+		sources: string[];
+		malware: string[];
+		confidence_level: number | null;
+		found_in: string[];
+		target: string | null;
+	};
 
 /** One indicator's result, and what the summary needs to know about it. */
 export interface Report {
@@ -39,6 +42,7 @@ export interface Report {
 	/** Of the services that failed although another lists it. */
 	failures: Failure[];
 	unchecked?: Unchecked;
+	isPastBudget?: boolean;
 }
 
 type Sightings = Record<'first_seen' | 'last_seen', string | null> & {
@@ -90,13 +94,31 @@ function keysOf(
 	return hasFailed ? Object.fromEntries(Object.keys(keys).map((key) => [key, null])) : keys;
 }
 
+/** What a reader must know about how far these answers can be trusted. */
+export function caveatOf(reports: Array<Pick<Report, 'findings' | 'isPastBudget'>>): string | null {
+	const caveats = reports.flatMap(({ findings, isPastBudget }) => [
+		isPastBudget ? PAST_RUN_BUDGET : undefined,
+		...findings.map(({ caveat }) => caveat),
+	]);
+	return distinct(caveats).join('. ') || null;
+}
+
+/** Whether every service has answered, from a list that is up to date. */
+export function isComplete({ findings, failures, unchecked }: Report): boolean {
+	return !unchecked && failures.length === 0 && findings.every(({ caveat }) => !caveat);
+}
+
 export function report(
 	indicator: Indicator,
 	assessment: Assessment,
 	sources: EvidenceSource[],
-	{ foundIn, target }: { foundIn: string[]; target?: Indicator },
+	{
+		foundIn,
+		target,
+		connection,
+	}: { foundIn: string[]; target?: Indicator; connection: Connection },
 ): Report {
-	const { subject, verdict, reason = null, omitted, findings, removal } = assessment;
+	const { subject, verdict, reason = null, omitted, findings, removal, isPastBudget } = assessment;
 	const listing = findings.filter((finding) => finding.listed.length > 0);
 	const listed = listing.flatMap((finding) => finding.listed);
 	const seen = sightingsOf(listed);
@@ -115,6 +137,8 @@ export function report(
 		sources: findings.map(({ source }) => source.key),
 		found_in: foundIn,
 		target: target?.value ?? null,
+		direction: connection.direction,
+		asset: connection.asset,
 		malware: seen.malware,
 		threat_types: seen.threat_types,
 		confidence_level: seen.confidence_level,
@@ -126,7 +150,7 @@ export function report(
 		errors: failures.map(toErrorJson),
 	};
 	for (const source of sources) Object.assign(result, keysOf(source, indicator, assessment));
-	const caveat = findings.find((finding) => finding.caveat)?.caveat;
+	const caveat = caveatOf([{ findings, isPastBudget }]);
 	if (caveat) result.caveat = caveat;
 	const closest = (): Hit[] =>
 		findings.flatMap(({ closest }) => (closest?.reason === reason ? closest.hit : []));
@@ -137,6 +161,7 @@ export function report(
 		findings,
 		failures,
 		unchecked: omitted && { name: indicator.value, reason: omitted },
+		isPastBudget,
 	};
 }
 
@@ -145,7 +170,14 @@ export function uncheckedReport(unchecked: Unchecked): Report {
 	const { name, reason } = unchecked;
 	const result: LookUpResult = {
 		...{ indicator: null, defanged: null, type: null, verdict: 'incomplete', reason, found: false },
-		...{ listed_by: [], sources: [], found_in: [name], target: null, ...NO_SIGHTINGS },
+		...{
+			listed_by: [],
+			sources: [],
+			found_in: [name],
+			target: null,
+			...NO_CONNECTION,
+			...NO_SIGHTINGS,
+		},
 		...{ tags: [], false_positive: null, errors: [] },
 	};
 	return { result, hits: [], subject: name, findings: [], failures: [], unchecked };

@@ -3,14 +3,19 @@ import type { IDataObject } from 'n8n-workflow';
 import { distinct, distinctBy } from '../../shared/base/distinct';
 import { toErrorJson, type Failure } from '../../shared/base/failure';
 import { VERDICTS, worstOf, type Verdict } from './assessment';
+import { moreUrgent, NO_CONNECTION, type Connection } from './direction';
 import type { SearchIn } from './evidence';
-import { sightingsOf, type Report, type Unchecked } from './report';
-import { summaryMessages, tallyOf, type Counts } from './summaryMessage';
+import { caveatOf, isComplete, sightingsOf, type Report, type Unchecked } from './report';
+import { scopeOf, summaryMessages, tallyOf, type Counts } from './summaryMessage';
 
-/** The most entries in `not_listed` and in `unchecked`. */
+/** The most entries in `not_listed`, in `false_positives` and in `unchecked`. */
 const MAX_LISTED_VALUES = 1000;
 
-export type Summary = IDataObject & { found: boolean; counts: Counts };
+export type Summary = IDataObject & {
+	verdict: Verdict | 'no_indicators';
+	found: boolean;
+	complete: boolean;
+};
 
 /** A rewritten link and its target are one hit, which names the target. */
 function hitsAmong(reports: Report[]): Report[] {
@@ -23,7 +28,7 @@ export function summarize(
 	unanswered: Failure[],
 	unopened: Unchecked[],
 	searchIn: SearchIn,
-): Summary {
+): Summary & { counts: Counts } {
 	const reports = distinctBy(allReports, ({ result, unchecked }) => result.indicator ?? unchecked);
 	const subjectOf = ({ details, description }: Failure): unknown =>
 		details.indicator ?? details.value ?? description;
@@ -32,6 +37,10 @@ export function summarize(
 	const unchecked = distinct([...unopened, ...reports.map((report) => report.unchecked)]);
 	const withVerdict = (verdict: Verdict): Report[] =>
 		reports.filter(({ result }) => result.verdict === verdict);
+	const valuesWith = (verdict: Verdict): Array<string | null> =>
+		withVerdict(verdict)
+			.slice(0, MAX_LISTED_VALUES)
+			.map(({ result }) => result.indicator);
 	const counts = { failed: failed.length } as Counts;
 	for (const verdict of VERDICTS) counts[verdict] = withVerdict(verdict).length;
 	const verdict = worstOf(VERDICTS.filter((some) => counts[some] > 0)) ?? 'no_indicators';
@@ -40,11 +49,19 @@ export function summarize(
 	const [listedHits, relatedHits] = [hitsAmong(listed), hitsAmong(related)];
 	const findings = reports.flatMap((report) => report.findings);
 	const sources = distinct(findings.map(({ source }) => source));
-	const caveat = distinct(findings.map((finding) => finding.caveat)).join('. ') || null;
+	const caveat = caveatOf(reports);
+	const scopes = reports.flatMap(({ findings, isPastBudget }) =>
+		findings.map(({ source }) => scopeOf(source, isPastBudget ? 'fullExport' : searchIn)),
+	);
+	const { direction, asset } = listed
+		.map(({ result }): Connection => result)
+		.reduce(moreUrgent, NO_CONNECTION);
 	return {
 		verdict,
 		found: verdict === 'listed',
-		complete: failures.length + unchecked.length === 0 && caveat === null,
+		complete: failures.length + unchecked.length === 0 && reports.every(isComplete),
+		direction,
+		asset,
 		...summaryMessages({
 			verdict,
 			tally: tallyOf({ ...counts, listed: listedHits.length, related: relatedHits.length }),
@@ -52,7 +69,7 @@ export function summarize(
 			unchecked,
 			failures,
 			caveat,
-			asked: sources.map((source) => `${source.name}, ${source.scope(searchIn)}`),
+			asked: distinct(scopes),
 		}),
 		counts,
 		...sightingsOf(listed.flatMap(({ hits }) => hits)),
@@ -60,9 +77,8 @@ export function summarize(
 		sources: sources.map(({ key }) => key),
 		listed: listed.map(({ result }) => result),
 		related: related.map(({ result }) => result),
-		not_listed: withVerdict('not_listed')
-			.slice(0, MAX_LISTED_VALUES)
-			.map(({ result }) => result.indicator),
+		not_listed: valuesWith('not_listed'),
+		false_positives: valuesWith('false_positive'),
 		unchecked: unchecked.slice(0, MAX_LISTED_VALUES),
 		errors: failures.map(toErrorJson),
 		caveat,

@@ -5,6 +5,8 @@ import type { Table, Tone } from '../../shared/report/document';
 import { named, quoted, type Line } from '../../shared/report/line';
 import { MAX_BULLETS, toMessages, type Messages } from '../../shared/report/render';
 import type { Verdict } from './assessment';
+import type { Connection } from './direction';
+import type { EvidenceSource, SearchIn } from './evidence';
 import { sightingsOf, type Report, type Unchecked } from './report';
 
 export type Counts = Record<Verdict | 'failed', number>;
@@ -60,6 +62,17 @@ export function tallyOf(counts: Counts): string {
 
 const inWords = (reason: string): string => reason.replaceAll('_', ' ');
 
+export const scopeOf = (source: EvidenceSource, searchIn: SearchIn): string =>
+	`${source.name}, ${source.scope(searchIn)}`;
+
+function connectionIn({ direction, asset }: Connection): Line {
+	if (!direction) return [];
+	return [
+		`, ${direction}`,
+		...(asset ? [direction === 'outbound' ? ' from ' : ' to ', { quote: asset }] : []),
+	];
+}
+
 function lineFor({ result, hits, subject }: Report): Line {
 	const { confidence_level: confidence, last_seen: lastSeen, is_compromised } = sightingsOf(hits);
 	const labels = distinct(hits.map(({ label }) => label)).join(', ');
@@ -74,8 +87,9 @@ function lineFor({ result, hits, subject }: Report): Line {
 	const link = hits.find((hit) => hit.link)?.link;
 	return [
 		{ quote: subject },
-		subject === result.indicator ? '' : ' (behind a rewritten link)',
+		result.target && subject !== result.indicator ? ' (behind a rewritten link)' : '',
 		`: ${result.verdict}${result.reason ? ` (${inWords(result.reason)})` : ''}`,
+		...connectionIn(result),
 		...(labels ? [', ', { quote: labels }] : []),
 		...(ports.length > 0 ? [', port ', ...named(ports.map((port) => [`${port}`]))] : []),
 		...facts.flatMap((fact) => (fact ? `, ${fact}` : [])),

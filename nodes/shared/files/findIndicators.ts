@@ -1,6 +1,7 @@
 import { plausibleIndicator } from '../indicators/extract/candidate';
 import { MAX_PLACES } from '../indicators/extract/occurrences';
-import { scanDecodedText } from '../indicators/extract/text';
+import { moreTelling, type Observable } from '../indicators/extract/records/observable';
+import { scanInTurns } from '../indicators/extract/scanInTurns';
 import { classifyObserved, type Indicator } from '../indicators/parse/classify';
 import type { WalkProgress, WalkTask } from './findings';
 import type { Job } from './process/protocol';
@@ -30,7 +31,7 @@ function hasUnreadableIndicator(text: string): boolean {
 }
 
 class IndicatorFinder {
-	private readonly pathsOf = new Map<string, Set<string>>();
+	private readonly known = new Map<string, { paths: Set<string>; best: Observable }>();
 	private isFull = false;
 
 	constructor(private readonly task: WalkTask<IndicatorSearch>) {}
@@ -53,20 +54,21 @@ class IndicatorFinder {
 		// A phish greets its victim by address, and a footer repeats it.
 		const collect = (found: Indicator): boolean =>
 			(found.type === 'email' && visit.isRecipient(found.value)) || this.add(found, visit);
-		await scanDecodedText(text.replaceAll('\0', ''), collect);
+		await scanInTurns(text.replaceAll('\0', ''), collect);
 	}
 
 	/** Tells whether more is wanted. Repeats are dropped here, to spare n8n's thread. */
-	private add(found: Indicator, { path, report }: Visit<Indicator>): boolean {
-		const paths = this.pathsOf.get(found.value) ?? new Set();
-		if (paths.size === 0 && this.pathsOf.size >= this.task.args.limit) {
+	private add(found: Observable, { path, report }: Visit<Indicator>): boolean {
+		const { paths, best } = this.known.get(found.value) ?? { paths: new Set(), best: found };
+		if (paths.size === 0 && this.known.size >= this.task.args.limit) {
 			if (!this.isFull)
 				report({ kind: 'unchecked', path: this.task.file.path, reason: 'too_large' });
 			this.isFull = true;
 			return false;
 		}
-		if (paths.size < MAX_PLACES && !paths.has(path)) {
-			this.pathsOf.set(found.value, paths.add(path));
+		const better = moreTelling(best, found);
+		if (better !== best || (paths.size < MAX_PLACES && !paths.has(path))) {
+			this.known.set(found.value, { paths: paths.add(path), best: better });
 			report({ kind: 'found', found, path });
 		}
 		return true;

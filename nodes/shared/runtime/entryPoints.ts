@@ -27,7 +27,7 @@ export function customOperationsOf(resources: Resource[]): INodeType['customOper
 	const entryFor = (operation: Operation): [string, NonNullable<INodeType['execute']>] => [
 		operation.value,
 		async function () {
-			return [await runItems(this, operation, itemsOf(this))];
+			return await runItems(this, operation, itemsOf(this));
 		},
 	];
 	return Object.fromEntries(
@@ -57,7 +57,7 @@ export function routingOf(resources: Resource[]): INodePropertyRouting {
 					assertBinaryData: (path) => this.helpers.assertBinaryData(path),
 					getBinaryDataBuffer: (path) => this.helpers.getBinaryDataBuffer(path),
 				};
-				return await runItems(this, operation, [item]);
+				return (await runItems(this, operation, [item])).flat();
 			},
 		},
 	};

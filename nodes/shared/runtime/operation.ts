@@ -8,7 +8,8 @@ import type { ParameterHost } from '../fields/parameters';
 import { MAX_OPEN_REQUESTS } from '../transport/gate';
 import { DEFAULT_CONCURRENCY } from '../transport/session';
 
-export type Outcome = Result | Failure;
+/** `output` is the index of the node's output that a result leaves by, if not the first. */
+export type Outcome = (Result & { output?: number }) | Failure;
 
 export interface InputItem extends ParameterHost {
 	index: number;

@@ -12,20 +12,23 @@ function errorItem(node: INode, failure: Failure, item: number): INodeExecutionD
 	return Object.defineProperty(data, 'error', { value: failure, enumerable: false });
 }
 
-/** `outcomes` holds a list for each input item. */
+/** The items of each output. `outcomes` holds a list for each input item. */
 export async function outputItems(
 	node: INode,
 	inputs: InputItem[],
 	outcomes: Outcome[][],
-): Promise<INodeExecutionData[]> {
-	const items: INodeExecutionData[] = [];
+): Promise<INodeExecutionData[][]> {
+	const outputs: INodeExecutionData[][] = [[]];
 	await forEachInTurns(inputs.entries(), ([at, { index }]) => {
-		for (const outcome of outcomes[at] ?? [])
-			items.push(
-				outcome instanceof Failure
-					? errorItem(node, outcome, index)
-					: { pairedItem: { item: index }, ...outcome },
-			);
+		for (const outcome of outcomes[at] ?? []) {
+			if (outcome instanceof Failure) {
+				outputs[0].push(errorItem(node, outcome, index));
+				continue;
+			}
+			const { json, binary, output = 0 } = outcome;
+			while (outputs.length <= output) outputs.push([]);
+			outputs[output].push({ pairedItem: { item: index }, json, ...(binary && { binary }) });
+		}
 	});
-	return items;
+	return outputs;
 }

@@ -59,7 +59,7 @@ export async function runItems(
 	host: RunHost,
 	operation: Operation,
 	items: InputItem[],
-): Promise<INodeExecutionData[]> {
+): Promise<INodeExecutionData[][]> {
 	const node = host.getNode();
 	const settings = await Promise.resolve(items[0]).then(readRequestOptions).catch(asFailure);
 	if (settings instanceof Failure) {

@@ -1,10 +1,10 @@
-import { LineFilter } from '../../../nodes/AbuseCh/log/lineFilter';
-import { indicatorsIn } from '../../../nodes/AbuseCh/log/lineIndicators';
-import { LineSplitter } from '../../../nodes/AbuseCh/log/lines';
+import { mayHit } from '../../../nodes/AbuseCh/log/lineFilter';
+import { LineSearch } from '../../../nodes/AbuseCh/log/lineSearch';
+import { ListedWords } from '../../../nodes/AbuseCh/log/listedWords';
+import { NO_CARRY } from '../../../nodes/AbuseCh/log/matches';
+import { indicatorsByLine } from '../../../nodes/AbuseCh/log/recordIndicators';
 import { LINK_SCHEMES } from '../../../nodes/shared/indicators/extract/linkSchemes';
-import { extractFromText } from '../../../nodes/shared/indicators/extract/text';
 import { IocIndex } from '../../../nodes/shared/indicators/match/iocIndex';
-import { MAX_CHUNK_LENGTH } from '../../../nodes/shared/indicators/parse/chunks';
 import type { Indicator } from '../../../nodes/shared/indicators/parse/classify';
 import { fc } from '../../support/seeded';
 import { GATEWAYS, LISTED, listedLine } from './listedLines';
@@ -21,7 +21,8 @@ async function listOf(values: string[]) {
 			type === 'email' ? [] : type.startsWith('ip') ? index.onHost(host) : index.above(host);
 		return index.covering(indicator).length + wider.length > 0;
 	};
-	return { lists, filter: await LineFilter.for([index]) };
+	const { trie } = await ListedWords.of([index]);
+	return { lists, filter: { mayHit: (text: string) => mayHit(trie, text) } };
 }
 
 describe('the line filter', () => {
@@ -30,7 +31,7 @@ describe('the line filter', () => {
 		const lines = fc.sample(listedLine, 3000);
 		const [hitting, lost]: string[][] = [[], []];
 		for (const line of lines) {
-			const listed = [await extractFromText(line, Infinity), await indicatorsIn(line, undefined)]
+			const listed = [...(await indicatorsByLine({ text: line, start: 0, headers: [] })).values()]
 				.flatMap(({ occurrences }) => occurrences.map(({ indicator }) => indicator))
 				.filter(lists);
 			if (listed.length === 0) continue;
@@ -73,34 +74,24 @@ describe('the line filter', () => {
 	});
 });
 
-describe('the line splitter', () => {
-	function split(bytes: Buffer, chunkBytes: number, charset = 'utf-8') {
-		const splitter = new LineSplitter(charset);
-		const lines = [];
-		for (let at = 0; at < bytes.length; at += chunkBytes)
-			lines.push(...splitter.add(bytes.subarray(at, at + chunkBytes)));
-		return [...lines, ...splitter.end()];
-	}
-
-	test('counts as an editor does, wherever the chunks end', () => {
-		const texts = fc.array(fc.constantFrom('\n', '\r', '\r\n', 'a', 'é', '😀', '\u2028', '\f'));
-		const charsets = fc.constantFrom('utf-8', 'utf-16le' as const);
-		fc.assert(
-			fc.property(texts, fc.integer({ min: 1, max: 9 }), charsets, (signs, size, charset) => {
-				const shown = signs.join('').match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
-				expect(split(Buffer.from(`\uFEFF${signs.join('')}`, charset), size, charset)).toEqual(
-					shown.map((line, at) => ({ number: at + 1, text: line.replace(/[\r\n]/g, '') })),
-				);
-			}),
-		);
-	});
-
-	test('gives an endless line in stretches under one number, and cuts no word', () => {
-		const lines = split(Buffer.from(`${'bad.example '.repeat(50_000)}\nnext`), 10_000);
-		expect(lines.pop()).toEqual({ number: 2, text: 'next' });
-		expect(lines.every(({ number, text }) => number === 1 && text.length <= MAX_CHUNK_LENGTH)).toBe(
-			true,
-		);
-		expect(lines.flatMap(({ text }) => text.match(/bad\.example/g) ?? [])).toHaveLength(50_000);
-	});
+test('lines are counted as an editor does, wherever the pieces end', async () => {
+	const { trie } = await ListedWords.of([new Set(['bad.example'])]);
+	const signs = fc.array(
+		fc.constantFrom('\n', '\r', '\r\n', 'a: ', '{', ' bad.example ', '\u2028', '\f'),
+	);
+	await fc.assert(
+		fc.asyncProperty(signs, fc.integer({ min: 1, max: 9 }), async (parts, size) => {
+			const text = parts.join('');
+			const search = new LineSearch('a', trie, NO_CARRY, jest.fn());
+			const hits: number[] = [];
+			for (let at = 0; at < text.length + size; at += size) {
+				for await (const output of search.add(text.slice(at, at + size), at >= text.length))
+					if (output.kind === 'match') hits.push(output.lineNumber);
+			}
+			const lines = text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+			expect(search.lines).toBe(lines.length);
+			expect(hits).toEqual(lines.flatMap((line, at) => (line.includes('bad') ? at + 1 : [])));
+		}),
+		{ numRuns: 500 },
+	);
 });

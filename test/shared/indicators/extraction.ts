@@ -1,5 +1,14 @@
+import * as items from '../../../nodes/shared/indicators/extract/item';
 import type { Extraction } from '../../../nodes/shared/indicators/extract/occurrences';
-import { extractFromText } from '../../../nodes/shared/indicators/extract/text';
+import * as texts from '../../../nodes/shared/indicators/extract/text';
+
+type Settings = Partial<texts.TextSettings>;
+const NO_FILES = { onAttachment: () => {} };
+
+export const extractFromText = (text: string, limit: number, settings?: Settings) =>
+	texts.extractFromText(text, limit, { ...NO_FILES, ...settings });
+export const extractFromItem = (item: unknown, limit: number, settings?: Settings) =>
+	items.extractFromItem(item, limit, { ...NO_FILES, ...settings });
 
 export const MD5 = 'ab'.repeat(16);
 export const SHA1 = 'bc'.repeat(20);

@@ -1,8 +1,7 @@
-import { extractFromItem } from '../../../nodes/shared/indicators/extract/item';
 import { MAX_TEXT_BYTES } from '../../../nodes/shared/base/limits';
 import { fc } from '../../support/seeded';
 import { noise } from './arbitraries';
-import { HEX32, MD5, placesOf, SHA1, SHA256, valuesOf } from './extraction';
+import { extractFromItem, HEX32, MD5, placesOf, SHA1, SHA256, valuesOf } from './extraction';
 import { wrapped, WRAPPERS } from './mails';
 
 const BAD = 'https://bad.example/a';

@@ -1,10 +1,10 @@
-import { extractFromText } from '../../../nodes/shared/indicators/extract/text';
 import { MAX_CHUNK_LENGTH } from '../../../nodes/shared/indicators/parse/chunks';
 import { fc } from '../../support/seeded';
 import { indicator, webLink } from './arbitraries';
-import { extract, HEX32, MD5, SHA1, SHA256, valuesOf } from './extraction';
+import { extract, extractFromText, HEX32, MD5, SHA1, SHA256, valuesOf } from './extraction';
 
 const r = String.raw;
+const hex = (text: string) => Buffer.from(text).toString('hex').toUpperCase();
 const table = (rows: Array<[string, ...string[]]>) =>
 	test.each(rows.map(([text, ...expected]) => [text, expected] as const))(
 		'%s',
@@ -148,6 +148,24 @@ describe('notations', () => {
 		['192.000.002.010', '192.0.2.10'],
 		['http://192.000.002.010/a', 'http://192.0.2.8/a'],
 		['1.000.000.000 or 100.000.000.000 on 01.02.03.04'],
+		...['\x1b', r`\u001b`, '#033', r`\033`, r`\x1b`, '^['].map((escape): [string, string] => [
+			`${escape}[1;31m192.0.2.7${escape}[0m`,
+			'192.0.2.7',
+		]),
+		['Connected to peer.example/192.0.2.7:443', 'peer.example', '192.0.2.7:443'],
+		['peer.example/[2001:db8:0:0:0:0:0:7]:443', 'peer.example', '[2001:db8::7]:443'],
+		[
+			'https://a.example/192.0.2.7 b.example/192.0.2.7/a',
+			'https://a.example/192.0.2.7',
+			'http://b.example/192.0.2.7/a',
+		],
+		['2001:db8::7.443 ::ffff:192.0.2.7', '[2001:db8::7]:443', '192.0.2.7'],
+		['bad.example.https 192.0.2.7.https', 'bad.example', '192.0.2.7:443'],
+		['IP a.co.uk.51234 > b.co.uk.ssh: Flags [S]', 'a.co.uk', 'b.co.uk'],
+		['IP a.example > 192.0.2.7: ICMP echo request', 'a.example', '192.0.2.7'],
+		[`proctitle=${hex('curl\0-s\0http://bad.example/a')}`, 'http://bad.example/a'],
+		[`argc=3 a0="sh" a1="-c" a2=${hex('nc 192.0.2.7 443')}`, '192.0.2.7'],
+		['saddr=020001BBC00002070000000000000000', '192.0.2.7:443'],
 		['PTR 7.2.0.192.in-addr.arpa', '192.0.2.7'],
 		['http://例子.example/a', 'http://xn--fsqu00a.example/a'],
 		['见http://www.例子.example了解', 'http://www.xn--fsqu00a.example/'],
@@ -212,7 +230,7 @@ describe('lookalikes', () =>
 			'{"user":{"id":"7","name":"j.green"},"owners":["a.green", "b.green"],"host":"bad.example"}',
 			'bad.example',
 		],
-		['user=a@corp.example user=j[.]green', 'a@corp.example', 'j.green'],
+		['user=a@corp.example user=j[.]green', 'j.green'],
 		[r`CORP\j.green C:\Users\j.green\a /home/j.green/a`],
 		['Account Name:\t\tj.green <Data Name="TargetUserName">j.green</Data>'],
 		[
@@ -226,6 +244,8 @@ describe('lookalikes', () =>
 			'bad.example',
 		],
 		['invoice.zip', 'invoice.zip'],
+		['Start proc com.tencent.mm; mapred.task.id is deprecated'],
+		['com.secure-login.mm com.bad.ru', 'com.secure-login.mm', 'com.bad.ru'],
 		['console.info("x"); a = e.target.id; {"field":"host.name"}'],
 		['at a.B.c(Socket.java:589), File "app.py", libssl.so'],
 		['Trojan.Win32.Agent.abc Backdoor.Linux.Mirai.ba Trojan:Win32/Emotet.PA!MTB'],

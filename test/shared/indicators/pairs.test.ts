@@ -1,19 +1,17 @@
-import { extractFromItem } from '../../../nodes/shared/indicators/extract/item';
-import { isRecord } from '../../../nodes/shared/base/records';
-import { pairsIn } from '../../../nodes/shared/indicators/extract/pairs';
-import * as inTextPairs from '../../../nodes/shared/indicators/extract/pairs/inText';
 import { scan } from '../../../nodes/shared/indicators/extract/scan';
+import { isRecord } from '../../../nodes/shared/base/records';
 import type { Indicator } from '../../../nodes/shared/indicators/parse/classify';
 import { fc } from '../../support/seeded';
 import { indicator, noise } from './arbitraries';
-import { placesOf } from './extraction';
+import { extractFromItem, extractFromText, placesOf } from './extraction';
 
 const [A, B] = ['192.0.2.7', '198.51.100.2'];
 const HOST = 'bad.example';
 const URL = 'http://bad.example/a';
 
 const distinct = (found: Indicator[]) => [...new Set(found.map(({ value }) => value))];
-const inText = (text: string) => scan(text, false);
+const inText = async (text: string) =>
+	(await extractFromText(text, Infinity)).occurrences.map((found) => found.indicator);
 const inItem = async (item: unknown) =>
 	(await extractFromItem(item, Infinity)).occurrences.map((found) => found.indicator);
 
@@ -44,8 +42,8 @@ test.each([
 	const item = { [port]: 8443, other: B, [address]: A };
 	const expected = [B, `${A}:8443`];
 	expect(distinct(await inItem(item))).toEqual(expected);
-	expect(distinct(inText(JSON.stringify(item)))).toEqual(expected);
-	expect(distinct(inText(`${port}=8443 other=${B} ${address}="${A}"`))).toEqual(expected);
+	expect(distinct(await inText(JSON.stringify(item)))).toEqual(expected);
+	expect(distinct(await inText(`${port}=8443 other=${B} ${address}="${A}"`))).toEqual(expected);
 });
 
 test.each<[object, ...string[]]>([
@@ -122,7 +120,7 @@ test.each<[object, ...string[]]>([
 ])('%j', async (item, ...expected) => {
 	expect(distinct(await inItem(item))).toEqual(expected);
 	for (const indent of [0, 2])
-		expect(distinct(inText(JSON.stringify(item, null, indent)))).toEqual(expected);
+		expect(distinct(await inText(JSON.stringify(item, null, indent)))).toEqual(expected);
 });
 
 test.each([
@@ -146,7 +144,7 @@ test.each([
 	[`{"dst":"${A}","cut\n{"dpt":80}`, A],
 	[String.raw`{"host":"${HOST}","cmd":"a \"b\" c","uri":"\/a"}`, URL],
 	[`https://a.example/?ip=${A}&port=80`, `https://a.example/?ip=${A}&port=80`],
-])('%j', (line, ...expected) => expect(distinct(inText(line))).toEqual(expected));
+])('%j', async (line, ...expected) => expect(distinct(await inText(line))).toEqual(expected));
 
 test('a pair stands where its address stood, and a skipped field is in none', async () => {
 	const item = { alert: { dst: A, dpt: 80, src: B, spt: 5 } };
@@ -154,9 +152,9 @@ test('a pair stands where its address stood, and a skipped field is in none', as
 	expect(placesOf(found)).toEqual({ [`${A}:80`]: ['alert.dst'], [B]: ['alert.src'] });
 });
 
-test('a flat record gives its pairs with their keys, and says when the scheme is a guess', () =>
-	expect(pairsIn(Object.entries({ host: HOST, uri: '/a', dst: A, note: 'x' }))).toMatchObject([
-		{ indicator: { value: URL, schemeGuessed: true }, hostKeys: ['host'], keys: ['host', 'uri'] },
+test('a URL says when its scheme is a guess', async () =>
+	expect(await inItem({ host: HOST, uri: '/a' })).toMatchObject([
+		{ value: URL, schemeGuessed: true },
 	]));
 
 test('no record makes pairing throw or lose an indicator', async () => {
@@ -179,8 +177,6 @@ test('no record makes pairing throw or lose an indicator', async () => {
 		const line = Object.entries(item).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
 		return [JSON.stringify(item), line.join(' '), line.join(',').replaceAll('"', '')];
 	};
-	const { pairsInText } = inTextPairs;
-	const pairing = jest.spyOn(inTextPairs, 'pairsInText');
 	let paired = 0;
 	const expectKept = (apart: Indicator[], joined: Indicator[]) => {
 		if (joined.some(({ value }) => !distinct(apart).includes(value))) paired++;
@@ -196,10 +192,10 @@ test('no record makes pairing throw or lose an indicator', async () => {
 		fc.asyncProperty(record, async (item) => {
 			expectKept(await inItem(withoutRoles(item)), await inItem(item));
 			for (const text of textsOf(item)) {
-				pairing.mockReturnValue([]);
-				const apart = inText(text);
-				pairing.mockImplementation(pairsInText);
-				expectKept(apart, inText(text));
+				const hosts = (await inText(text)).map(({ host, value }) => host ?? value);
+				expect(hosts).toEqual(
+					expect.arrayContaining(scan(text, false).map(({ host, value }) => host ?? value)),
+				);
 			}
 		}),
 		{ numRuns: 300 },

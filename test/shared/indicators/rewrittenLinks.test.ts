@@ -1,11 +1,10 @@
 import { isRewritten, unwrapLink } from '../../../nodes/shared/indicators/extract/rewrittenLinks';
-import { extractFromText } from '../../../nodes/shared/indicators/extract/text';
 import { readCell } from '../../../nodes/shared/indicators/parse/cell';
 import type { Indicator } from '../../../nodes/shared/indicators/parse/classify';
 import { defang } from '../../../nodes/shared/indicators/parse/refang';
 import { fc } from '../../support/seeded';
 import { webLink } from './arbitraries';
-import { extract, valuesOf } from './extraction';
+import { extract, extractFromText, valuesOf } from './extraction';
 import { wrapped, WRAPPERS } from './mails';
 
 const BAD = 'https://bad.example/a';

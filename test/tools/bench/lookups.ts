@@ -16,7 +16,11 @@ export const logRows = (values: string[]) => ({
 });
 const splitRows = builtIn('Rows', 'splitOut', 1, { fieldToSplitOut: 'body.rows' });
 
-const LOOK_UP_OPTIONS = { maxConcurrency: CONCURRENCY, checkFalsePositives: false };
+const LOOK_UP_OPTIONS = {
+	maxConcurrency: CONCURRENCY,
+	checkFalsePositives: false,
+	maxRunLookups: 100_000,
+};
 
 function lookUp(parameters: object, options = {}) {
 	return ours('Look Up', 'abuseCh.indicator.lookUp', {

@@ -1,5 +1,6 @@
 import type { Failure } from '../../../shared/base/failure';
 import type { Extraction, Occurrence } from '../../../shared/indicators/extract/occurrences';
+import { moreTelling } from '../../../shared/indicators/extract/records/observable';
 import type { Unchecked } from '../../verdict/report';
 
 export type Entry = Occurrence | Failure;
@@ -36,7 +37,8 @@ export function merged(...parts: Candidates[]): Candidates {
 		}
 		const first = byValue.get(entry.indicator.value) as Occurrence | undefined;
 		const foundIn = first ? [...new Set([...first.foundIn, ...entry.foundIn])] : entry.foundIn;
-		byValue.set(entry.indicator.value, { ...entry, ...first, foundIn });
+		const indicator = first ? moreTelling(first.indicator, entry.indicator) : entry.indicator;
+		byValue.set(entry.indicator.value, { ...entry, ...first, indicator, foundIn });
 	}
 	return {
 		entries: [...byValue.values()],

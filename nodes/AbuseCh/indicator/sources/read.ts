@@ -1,6 +1,6 @@
 import { distinct } from '../../../shared/base/distinct';
 import type { StreamedFile } from '../../../shared/files/fileReading';
-import type { ItemSettings } from '../../../shared/indicators/extract/item';
+import type { TextSettings } from '../../../shared/indicators/extract/text';
 import {
 	binaryFieldsOf,
 	findFiles,
@@ -29,17 +29,10 @@ export interface SourceInput {
 	};
 }
 
-/** An alert repeats its rule, whose query and references name indicators that were never seen. */
-const RULE_TEXTS = [
-	...['query', 'filters', 'parameters', 'reference', 'references', 'note', 'setup', 'threat'],
-	// Wazuh's sections of standards, which look like addresses.
-	...['cis', 'pci_dss'],
-].map((key) => `rule.${key}`);
-
 /** The indicators of a Source, and the item's files that belong to it. */
 type Reader = (
 	input: SourceInput,
-	settings: ItemSettings & SourceInput['options'],
+	settings: TextSettings & SourceInput['options'],
 	context: Context,
 ) => Promise<{ found?: Candidates; files?: StreamedFile[] }>;
 
@@ -68,7 +61,6 @@ export async function read(input: SourceInput, context: Context): Promise<Candid
 	const attached: StreamedFile[] = [];
 	const settings = {
 		...options,
-		skipFields: [...RULE_TEXTS, ...(options.skipFields ?? [])],
 		onAttachment: (...file: Parameters<typeof attachedFile>) =>
 			attached.push(attachedFile(...file)),
 	};

@@ -11,7 +11,8 @@ import {
 	type Parameter,
 } from '../../../shared/fields/indicatorFields';
 import { extractFromItem } from '../../../shared/indicators/extract/item';
-import { pairsIn } from '../../../shared/indicators/extract/pairs';
+import { LogRecord } from '../../../shared/indicators/extract/records/logRecord';
+import type { TextSettings } from '../../../shared/indicators/extract/text';
 import { readCell, readList } from '../../../shared/indicators/parse/cell';
 import type { Indicator } from '../../../shared/indicators/parse/classify';
 import { isReadable, type Unreadable } from '../../../shared/indicators/parse/typed';
@@ -21,19 +22,28 @@ import { merged, type Candidates, type Entry } from './candidates';
 import { FIELD, VALUE } from './fields';
 import { fieldNamesIn, valueAt } from './itemFields';
 
+type ValueSettings = TextSettings & { skipInvalid?: boolean };
+
+/** Without Skip Invalid Values no text is searched, and so no attachment is found. */
+const STRICT: ValueSettings = { onAttachment: () => {} };
+
 function notAnIndicator({ typed, problem }: Unreadable, { label, name }: Parameter): Failure {
 	const value = excerpt(typed);
 	const fault = 'holds something that is not an indicator';
 	return badInput(label, name, fault, `"${value}" ${problem}.`).amend({ value });
 }
 
-function invalid(failure: Failure, skipInvalid: boolean): Candidates {
+function invalid(failure: Failure, skipInvalid = false): Candidates {
 	return { entries: skipInvalid ? [] : [failure], isList: false };
 }
 
 /** What is skipped unseen must hold no indicator, such as the address in Cisco's `192.0.2.1/443`. */
-async function extractFromSkipped(content: unknown, foundIn: string[]): Promise<Entry[]> {
-	const { occurrences, failures } = await extractFromItem(content, MAX_RESULTS);
+async function extractFromSkipped(
+	content: unknown,
+	foundIn: string[],
+	settings: ValueSettings,
+): Promise<Entry[]> {
+	const { occurrences, failures } = await extractFromItem(content, MAX_RESULTS, settings);
 	return [...occurrences.map(({ indicator }) => ({ indicator, foundIn })), ...failures];
 }
 
@@ -41,8 +51,9 @@ async function candidatesIn(
 	content: unknown,
 	parameter: Parameter,
 	foundIn: string[],
-	skipInvalid: boolean,
+	settings: ValueSettings,
 ): Promise<Candidates> {
+	const { skipInvalid = false } = settings;
 	const asFound = (entries: Entry[], count = entries.length): Candidates => ({
 		entries,
 		isList: count > 1,
@@ -52,7 +63,7 @@ async function candidatesIn(
 		invalid(badInput(parameter.label, parameter.name, what, describeValue(content)), skipInvalid);
 	if (isRecord(content))
 		return skipInvalid
-			? asFound(await extractFromSkipped(content, foundIn))
+			? asFound(await extractFromSkipped(content, foundIn, settings))
 			: fault('must be text or a list');
 	// A field's text is data, not typing: when it is one URL, no comma in it splits it.
 	const read = parameter === VALUE && !Array.isArray(content) ? readList : readCell;
@@ -69,7 +80,7 @@ async function candidatesIn(
 		else entries.push(notAnIndicator(value, parameter));
 	});
 	if (skipped.length > 0)
-		await forEachInTurns(await extractFromSkipped(skipped, foundIn), (entry) =>
+		await forEachInTurns(await extractFromSkipped(skipped, foundIn, settings), (entry) =>
 			entries.push(entry),
 		);
 	// An empty array is an empty list. Anything else that is empty is a mistake.
@@ -78,13 +89,17 @@ async function candidatesIn(
 	return asFound(entries, Math.max(count, entries.length));
 }
 
-async function inField(content: unknown, name: string, skipInvalid: boolean): Promise<Candidates> {
+async function inField(
+	content: unknown,
+	name: string,
+	settings: ValueSettings,
+): Promise<Candidates> {
 	if (content !== null && !(typeof content === 'string' && content.trim() === ''))
-		return await candidatesIn(content, FIELD, [name], skipInvalid);
+		return await candidatesIn(content, FIELD, [name], settings);
 	const advice = `"${excerpt(name)}" has no value in this item. Skip Invalid Values passes over such rows.`;
 	return invalid(
 		badInput(FIELD.label, FIELD.name, 'names a field that is empty', advice),
-		skipInvalid,
+		settings.skipInvalid,
 	);
 }
 
@@ -124,7 +139,7 @@ function* recordsAround(
 		);
 }
 
-/** The pairs that a named field is a part of, such as an address with its port, and its other values. */
+/** The pairs that a named field is a part of, or else its value with its side, and its other values. */
 async function withPairs(
 	name: string,
 	names: string[],
@@ -132,20 +147,24 @@ async function withPairs(
 ): Promise<{ paired: Entry[]; rest: unknown[] }> {
 	const paired: Entry[] = [];
 	const rest: unknown[] = [];
-	await forEachInTurns(recordsAround(name, names, item), (record) => {
-		const content = record.find(([key]) => key === name)?.[1];
-		const pairs = pairsIn(record).filter(({ keys }) => keys.includes(name));
+	await forEachInTurns(recordsAround(name, names, item), (fields) => {
+		const record = new LogRecord();
+		const own = fields.flatMap(([key, values]) => {
+			const added = [values].flat().map((value) => record.add(key, value));
+			return key === name ? added : [];
+		});
 		// Of several values, only some may have gone into the pair.
-		const isWhole = pairs.length > 0 && [content].flat().length === 1;
-		if (isWhole) paired.push(...pairs.map(({ indicator }) => ({ indicator, foundIn: [name] })));
-		else if (content !== undefined) rest.push(content);
+		const found = own.length === 1 && own[0] ? record.named(own[0]) : [];
+		const content = fields.find(([key]) => key === name)?.[1];
+		paired.push(...found.map((indicator) => ({ indicator, foundIn: [name] })));
+		if (found.length === 0 && content !== undefined) rest.push(content);
 	});
 	return { paired, rest };
 }
 
 export async function inFields(
 	typed: string,
-	settings: { skipInvalid?: boolean },
+	settings: ValueSettings,
 	context: Context,
 ): Promise<Candidates> {
 	const { skipInvalid = false } = settings;
@@ -157,10 +176,10 @@ export async function inFields(
 		const content = valueAt(item, name);
 		const { paired, rest } = await withPairs(name, names, item);
 		if (paired.length > 0) {
-			const { entries } = await inField(rest, name, skipInvalid);
+			const { entries } = await inField(rest, name, settings);
 			const isList = paired.length > 1 || Array.isArray(content);
 			found.push({ entries: [...paired, ...entries], isList });
-		} else if (content !== undefined) found.push(await inField(content, name, skipInvalid));
+		} else if (content !== undefined) found.push(await inField(content, name, settings));
 		else if ((skipInvalid || names.length > 1) && (await noItemHas(name, context)) && !skipInvalid)
 			unchecked.push({ name, reason: 'missing_field' });
 	}
@@ -172,9 +191,6 @@ export async function inFields(
 	return { ...invalid(badInput(FIELD.label, FIELD.name, fault, advice), skipInvalid), isList };
 }
 
-export function inValue(
-	value: unknown,
-	{ skipInvalid = false }: { skipInvalid?: boolean },
-): Promise<Candidates> {
-	return candidatesIn(value, VALUE, [], skipInvalid);
+export function inValue(value: unknown, settings: ValueSettings = STRICT): Promise<Candidates> {
+	return candidatesIn(value, VALUE, [], settings);
 }

@@ -5,6 +5,11 @@ import { anyWord } from './patterns';
 /** Seldom the end of anything but a domain. */
 export const DOMAIN_ENDING = anyWord('com net org info example test invalid onion top xyz');
 
+/** Cheap or free to register, and so common among listed domains. */
+export const ABUSED_ENDING = anyWord(`
+	biz br buzz cc cf cfd click club cn cyou ga gq icu live ml online pw ru sbs shop site su tk vip ws
+`);
+
 /** Members, methods, packages and the fields of logs. */
 export const CODE_ENDING = anyWord(`
 	app auto build call camera channel chrome contact data date download email events fail global

@@ -15,7 +15,7 @@ function entities(): typeof Entities {
 	return (library ??= require('entities/decode') as typeof Entities);
 }
 
-function withoutReferences(html: string): string {
+export function withoutReferences(html: string): string {
 	return html.replace(REFERENCE, (reference) => entities().decodeHTMLAttribute(reference));
 }
 
@@ -80,22 +80,7 @@ const HTML: Substitution[] = [
 	],
 ];
 
-const LOGS: Substitution[] = [
-	// nginx, Zeek and systemd. Letters and digits are never escaped, so `C:\x64` is a path.
-	[
-		/(?:\\x(?:[0-28-9a-f][\da-f]|3[a-f]|5[b-f]|7[b-f]))+/gi,
-		(run) => Buffer.from(run.replace(/\\x/gi, ''), 'hex').toString(),
-	],
-	// rsyslog's tab and line breaks.
-	[/#01[125]/g, ' '],
-	// The line breaks of CEF and of a quoted message, then escaped separators.
-	[
-		/\b(?:CEF|LEEF):\d.*|\b(?:msg|message)="[^"\n]*/g,
-		(line) =>
-			line.replace(/(\\\\|\b[A-Z]:\\\S*)|\\[nr]|\\t(?=\d)/g, (_, kept?: string) => kept ?? ' '),
-	],
-	[/\\{1,3}([=|/])/g, '$1'],
-];
+export const withoutMarkup = (html: string): string => withBase(substitute(html, HTML));
 
 /** A drive, a variable, `.\`, or a backslash that opens no escape, as the first of a UNC path. */
 const PATH_SO_FAR = String.raw`(?:(?:\b[A-Za-z]:|%\w{1,30}%|\$\w{1,30}|(?<![\w.])\.\.?)\\|\\[^nrt])[^\n"]{0,260}`;
@@ -113,13 +98,10 @@ export function holdsJson(text: string): boolean {
 	return JSON_TEXT.test(text);
 }
 
-/** Undoes the escapes of logs, JSON and HTML. `inJson` tells of the text that this is a chunk of. */
-export function unescaped(chunk: string, inJson: boolean): string {
-	let text = /[\\#]/.test(chunk) ? substitute(chunk, LOGS) : chunk;
-	if (text.includes('\\') && (inJson || holdsJson(text))) {
-		text = text.replace(JSON_ESCAPE, (path, escape?: string) =>
-			escape ? (JSON.parse(`"${escape}"`) as string) : path,
-		);
-	} else if (text.includes('\\n')) text = text.replace(ESCAPED_BREAK, '\n');
-	return withoutReferences(/<|xmlns/.test(text) ? withBase(substitute(text, HTML)) : text);
+/** `inJson` tells of the text that this is a chunk of. */
+export function withoutBackslashes(text: string, inJson: boolean): string {
+	if (!inJson && !holdsJson(text)) return text.replace(ESCAPED_BREAK, '\n');
+	return text.replace(JSON_ESCAPE, (path, escape?: string) =>
+		escape ? (JSON.parse(`"${escape}"`) as string) : path,
+	);
 }

@@ -3,24 +3,21 @@ import { formatBytes, MAX_TEXT_BYTES } from '../../base/limits';
 import { forEachInTurns, nextTurn, turnIsOver } from '../../base/turns';
 import { MAX_CHUNK_LENGTH } from '../parse/chunks';
 import type { Indicator } from '../parse/classify';
-import { urlWithSpacedPath } from '../parse/fieldNotations';
 import { wholeIndicator } from '../parse/typedList';
 import { fieldsOf, hasFields, type ItemField } from './itemFields';
-import { keyRulesOut } from './lookalikes';
 import { Occurrences, type Extraction } from './occurrences';
-import { ItemPairFinder } from './pairs/inItem';
+import { textBytesOf } from './pastedMail';
+import { LogRecord } from './records/logRecord';
+import {
+	MAY_HOLD_INDICATOR,
+	readField,
+	type Collector,
+	type FieldValue,
+	type Scanner,
+} from './records/readField';
 import { scanText, type TextSettings } from './text';
 
-export interface ItemSettings extends TextSettings {
-	/** Keys at any depth, or dot paths, in any case. Nothing under them is read. */
-	skipFields?: readonly string[];
-}
-
-/** Every indicator has one of these signs, in whatever notation, or is as long as a hash. */
-const MAY_HOLD_INDICATOR = /^[^]{32}|[.:%&=(\\。．｡]|dot/i;
 const MAY_BE_INDICATOR_KEY = /[:@]|\d\W{1,3}\d|^[\da-f]{32}/i;
-const URL_KEY = /(?:url|uri|link|href|referr?er)s?(?:[._](?:full|original))?$/i;
-const SCHEMA_KEY = /(?:\$schema|xmlns(?::\w+)?|@odata\.\w+)$/;
 
 /** Where mail APIs put a whole mail, a body or an attachment, in base64. */
 const FILE_KEY = /(?:^(?:body)?\.raw|\.contentBytes|^body\.data|attachments?\.(?:content|data))$/i;
@@ -36,14 +33,6 @@ function indicatorInKey(key: string): Indicator | undefined {
 	return indicator?.type === 'domain' || indicator?.schemeGuessed ? undefined : indicator;
 }
 
-/** A field that is named for a URL holds it whole, with any space or comma in it. */
-function wholeUrl(text: string, label: string): Indicator | undefined {
-	if (text.length > MAX_CHUNK_LENGTH || !URL_KEY.test(label) || /&amp;|\\/.test(text))
-		return undefined;
-	const indicator = wholeIndicator(text) ?? urlWithSpacedPath(text);
-	return indicator?.type === 'url' ? indicator : undefined;
-}
-
 /** A run of hexadecimal digits is valid base64 too, but it is a hash or an ID. */
 function isEncodedFile(text: string, label: string): boolean {
 	return FILE_KEY.test(label) && text.length >= 32 && !NOT_BASE64.test(text) && /[g-z]/i.test(text);
@@ -53,8 +42,10 @@ function isEncodedFile(text: string, label: string): boolean {
 function* withinSizeLimit(fields: Iterable<ItemField>): Generator<ItemField> {
 	let bytes = 0;
 	for (const field of fields) {
-		const { key, value } = field;
-		const textBytes = typeof value === 'string' ? Buffer.byteLength(value) : 0;
+		const { key, value, label } = field;
+		// A file in base64 has the limits of files.
+		const isText = typeof value === 'string' && !isEncodedFile(value, label);
+		const textBytes = isText ? textBytesOf(value) : 0;
 		bytes += Buffer.byteLength(key) + (hasFields(value) ? BYTES_PER_OBJECT : textBytes || 1);
 		if (bytes > MAX_TEXT_BYTES) {
 			const fault = `The item holds more text than the limit of ${formatBytes(MAX_TEXT_BYTES)}`;
@@ -68,34 +59,35 @@ function* withinSizeLimit(fields: Iterable<ItemField>): Generator<ItemField> {
 export async function extractFromItem(
 	item: unknown,
 	limit: number,
-	{ onAttachment, skipFields = [] }: ItemSettings = {},
+	settings: TextSettings,
 ): Promise<Extraction> {
-	// The first walk refuses an item that is too large, before any of its text is read.
-	const finder = new ItemPairFinder();
-	await forEachInTurns(withinSizeLimit(fieldsOf(item, skipFields)), (field) => finder.add(field));
-	const pairsByField = await finder.pairs();
+	const { onAttachment, skipFields } = settings;
+	const fields: Array<ItemField & Pick<FieldValue, 'known'>> = [];
+	// An item that is too large is refused before any of its text is read.
+	await forEachInTurns(withinSizeLimit(fieldsOf(item, skipFields)), (field) => {
+		const { key, value, record, keyInRecord } = field;
+		const known = record?.add(keyInRecord, value);
+		const mayHold =
+			typeof value === 'string' && (value.length >= 32 || MAY_HOLD_INDICATOR.test(value));
+		if (mayHold || MAY_BE_INDICATOR_KEY.test(key)) fields.push({ ...field, known });
+	});
 	const occurrences = new Occurrences(limit);
-	for (const { value, path, key, label, number, record } of fieldsOf(item, skipFields)) {
+	const scanValue: Scanner = (text, collect) => scanText(text, collect, settings);
+	for (const { value, path, key, label, record = new LogRecord(), known } of fields) {
 		if (turnIsOver()) await nextTurn();
 		if (occurrences.isFull) break;
 		const inKey = indicatorInKey(key);
 		if (inKey) occurrences.add(inKey, path);
-		const paired = pairsByField.get(number);
-		for (const pair of paired ?? []) occurrences.add(pair, path);
-		if (paired || typeof value !== 'string' || !MAY_HOLD_INDICATOR.test(value)) continue;
-		if (SCHEMA_KEY.test(label)) continue;
-		if (onAttachment && isEncodedFile(value, label)) {
+		if (typeof value !== 'string') continue;
+		if (isEncodedFile(value, label)) {
 			onAttachment(path, Buffer.from(value, 'base64'));
 			continue;
 		}
-		const collect = (indicator: Indicator): boolean => {
-			if (!keyRulesOut(label, value, indicator) && !finder.isPaired(indicator, record))
-				occurrences.add(indicator, path);
+		const collect: Collector = (indicator) => {
+			occurrences.add(indicator, path);
 			return !occurrences.isFull;
 		};
-		const url = wholeUrl(value, label);
-		if (url) collect(url);
-		else await scanText(value, collect, { onAttachment });
+		await readField({ label, value, record, known }, collect, scanValue);
 	}
 	return occurrences.toExtraction();
 }

@@ -1,9 +1,8 @@
 import { COMBINED_FILES_KEY } from '../../base/combinedFiles';
+import { LogRecord } from './records/logRecord';
 import { isUnderName } from './skippedFields';
 
 export interface ItemField {
-	/** Its place in the walk, which is the same each time. */
-	number: number;
 	value: unknown;
 	/** As `alert.urls[0]`. A long one is cut. */
 	path: string;
@@ -13,8 +12,8 @@ export interface ItemField {
 	label: string;
 	/** The keys on its path, without the indexes. A long one keeps its end. */
 	keys: string;
-	/** The nearest object above it that is the item, an entry of an array, or very deep. */
-	record?: object;
+	/** That of the nearest object above it that is the item, an entry of an array, or very deep. */
+	record?: LogRecord;
 	/** The keys that lead to it from its record. */
 	keyInRecord: string;
 }
@@ -52,7 +51,6 @@ function* childrenOf(parent: ItemField, isRoot: boolean): Generator<ItemField> {
 	if (Array.isArray(value)) {
 		for (const [index, entry] of value.entries()) {
 			yield {
-				number: 0,
 				value: entry,
 				path: pathTo(path, `[${index}]`),
 				key: '',
@@ -68,27 +66,26 @@ function* childrenOf(parent: ItemField, isRoot: boolean): Generator<ItemField> {
 	const parentKey = (parent.key || label).slice(-MAX_LABEL_KEY_LENGTH);
 	const parentKeys = keys.slice(-MAX_PATH_LENGTH);
 	const isRecord = parent.key === '' || keyInRecord.length > MAX_PATH_LENGTH / 2;
+	const ownRecord = isRecord ? new LogRecord(record) : record;
 	for (const key of Object.keys(object)) {
 		if (isRoot && key === COMBINED_FILES_KEY) continue;
 		const keyEnd = key.slice(-MAX_PATH_LENGTH);
 		yield {
-			number: 0,
 			value: object[key],
 			path: pathTo(path, isRoot ? key : `.${key}`),
 			key,
 			label: `${parentKey}.${nameOf(key, object)}`,
 			keys: `${parentKeys}.${keyEnd}`,
-			record: isRecord ? object : record,
+			record: ownRecord,
 			keyInRecord: isRecord ? keyEnd : `${keyInRecord}.${keyEnd}`,
 		};
 	}
 }
 
 /** Depth first, on a stack of its own, since JSON can be nested deeper than calls can. */
-export function* fieldsOf(item: unknown, skipFields: readonly string[]): Generator<ItemField> {
+export function* fieldsOf(item: unknown, skipFields?: readonly string[]): Generator<ItemField> {
 	const isSkipped = isUnderName(skipFields);
-	let count = 0;
-	const root = { number: 0, value: item, path: '', key: '', label: '', keys: '', keyInRecord: '' };
+	const root = { value: item, path: '', key: '', label: '', keys: '', keyInRecord: '' };
 	const stack: Array<Iterator<ItemField, unknown>> = [[root].values()];
 	// The objects that a Code node built may refer to each other, so each is read only once.
 	const visited = new Set<object>();
@@ -100,7 +97,6 @@ export function* fieldsOf(item: unknown, skipFields: readonly string[]): Generat
 		}
 		const field = next.value;
 		if (isSkipped(field.keys)) continue;
-		field.number = count++;
 		yield field;
 		if (!hasFields(field.value) || visited.has(field.value)) continue;
 		visited.add(field.value);

@@ -1,10 +1,10 @@
 import type { IndicatorType } from '../parse/classify';
 import { FILE_EXTENSIONS } from '../parse/domain';
-import { CODE_ENDING, DOMAIN_ENDING } from './endings';
+import { ABUSED_ENDING, CODE_ENDING, DOMAIN_ENDING } from './endings';
 import { anyWord } from './patterns';
 
 /** For each type, what else a value of that shape can be, and the pattern that tells. */
-export type Rules = Partial<Record<IndicatorType, Record<string, string>>>;
+export type LookalikePatterns = Partial<Record<IndicatorType, Record<string, string>>>;
 
 const r = String.raw;
 
@@ -34,7 +34,7 @@ const OTHER_DIGESTS = {
 };
 
 /** Each pattern matches the end of a key. */
-export const KEYS: Rules = {
+export const KEYS: LookalikePatterns = {
 	domain: {
 		account: r`${ACCOUNT}s?(?:${GAP}(?:name|id))?${STATE}`,
 		'account in short': r`(?:(?<![a-z])[ug]name|\buid|\bacct)${STATE}`,
@@ -60,7 +60,7 @@ export const CODE = r`(?!www\.)${NAME}\.${CODE_ENDING}${NAME_END}`;
 const FILE = r`${NAME}\.(?:${FILE_EXTENSIONS.join('|')})${NAME_END}`;
 const NO_DOMAIN_ENDING = r`(?!${NAME}\.${DOMAIN_ENDING}${NAME_END})`;
 const LOG_OBJECT = anyWord(
-	'agent data device event file host parent process rule service target user',
+	'agent application attempt container data device event file host job parent process request rule service session target task thread user',
 );
 const PRODUCT = anyWord(`
 	chrome edge? firefox safari opr opera yabrowser version curl wget nginx java php openresty
@@ -72,7 +72,7 @@ const NO_PRODUCT = r`(?<!(?:[_/][a-z]{1,20}|direct|\b(?:tcp|udp|ip))/)`;
 const AFTER_PASSWORD_KEY = r`(?<=${PASSWORD}(?:=|["'] ?: ?)["']?)`;
 
 /** Each pattern matches in a text where the lookalike starts. */
-export const SURROUNDINGS: Rules = {
+export const SURROUNDINGS: LookalikePatterns = {
 	domain: {
 		'file in a path': r`(?<=(?<![/\\])[/\\])${FILE}`,
 		'file after its program': r`(?<=\b(?:sh|bash|python[23]?|perl|unzip) )${FILE}`,
@@ -96,6 +96,8 @@ export const SURROUNDINGS: Rules = {
 		'threat name after its platform': r`(?<=\b(?:w(?:in)?(?:32|64)|msil)/)`,
 		variable: r`(?<=\$)${CODE}|window\.top${NAME_END}`,
 		'member or package': r`(?=(?:this|self|window|document|com|org)\.)${CODE}`,
+		// Without hyphens, and in no ending that is common among listed domains.
+		'package of Java or Android': r`(?:com|org|android)(?:\.\w+)+\.(?!(?:${DOMAIN_ENDING}|${ABUSED_ENDING})\b)\w+${NAME_END}`,
 		namespace: r`(?:system|java|asp|ado|vb|microsoft)\.(?:net|io)${NAME_END}`,
 		password: AFTER_PASSWORD_KEY,
 		'COM class': r`(?:wscript\.(?:shell|network)|adodb\.stream)${NAME_END}`,

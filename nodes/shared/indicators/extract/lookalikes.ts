@@ -3,13 +3,21 @@ import { canonicalName } from '../parse/domain';
 import { CODE_ENDING, PROSE_ENDING } from './endings';
 import { endsIn, isInObject, isWrittenAsKey, keyBefore, keyOfCompound } from './keys';
 import { namesHash, namesId } from './keyWords';
-import { CODE, KEYS, NAME, NAME_END, PASSWORD, SURROUNDINGS, type Rules } from './lookalikeRules';
+import {
+	CODE,
+	KEYS,
+	NAME,
+	NAME_END,
+	PASSWORD,
+	SURROUNDINGS,
+	type LookalikePatterns,
+} from './lookalikeRules';
 import { matchesAt } from './matchAt';
 import { holdsSecret, isSecret } from './secrets';
 
 // What only looks like an indicator. Each is told by its key or by the characters around it.
 
-function compiled<T>(rules: Rules, compile: (pattern: string) => T): Map<string, T> {
+function compiled<T>(rules: LookalikePatterns, compile: (pattern: string) => T): Map<string, T> {
 	return new Map(
 		Object.entries(rules).map(([type, rows]) => [type, compile(Object.values(rows).join('|'))]),
 	);

@@ -1,9 +1,10 @@
 import { Failure } from '../../base/failure';
-import { isZeroHash, type Indicator } from '../parse/classify';
+import { isZeroHash } from '../parse/classify';
 import { withEmbedded } from './embedded';
+import { moreTelling, type Observable } from './records/observable';
 
 export interface Occurrence {
-	indicator: Indicator;
+	indicator: Observable;
 	/** The first field paths, mail parts or file names that it stood in. */
 	foundIn: string[];
 	/** The hash of a file that was at hand, not one that a text names. */
@@ -30,7 +31,7 @@ export class Occurrences {
 		return this.occurrences.size >= this.limit;
 	}
 
-	add(indicator: Indicator, place = ''): void {
+	add(indicator: Observable, place = ''): void {
 		if (indicator.type !== 'url') return this.record(indicator, place);
 		for (const [value, found] of withEmbedded(indicator)) {
 			if (found instanceof Failure) this.failures.set(value, found);
@@ -42,9 +43,11 @@ export class Occurrences {
 		return { occurrences: [...this.occurrences.values()], failures: [...this.failures.values()] };
 	}
 
-	private record(indicator: Indicator, place: string): void {
-		const foundIn = this.occurrences.get(indicator.value)?.foundIn;
-		if (foundIn) {
+	private record(indicator: Observable, place: string): void {
+		const known = this.occurrences.get(indicator.value);
+		if (known) {
+			const { foundIn } = known;
+			known.indicator = moreTelling(known.indicator, indicator);
 			if (place && foundIn.length < MAX_PLACES && !foundIn.includes(place)) foundIn.push(place);
 		} else if (!this.isFull && !isZeroHash(indicator.value)) {
 			this.occurrences.set(indicator.value, { indicator, foundIn: place ? [place] : [] });

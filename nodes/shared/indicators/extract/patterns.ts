@@ -51,9 +51,6 @@ export const CANDIDATE = new RegExp(
 
 export const HASH_OR_IPV4 = new RegExp(`${HASH}|${IPV4}`, 'gi');
 
-/** How tcpdump and BSD write a port. Low numbers are left to versions such as 1.2.3.4.5. */
-export const DOTTED_PORT = new RegExp(`^(?=\\d\\d)(${DOTTED_QUAD})\\.(\\d{2,5})$`);
-
 /** The schemes whose URLs are indicators. Of any other URL, only the host is. */
 const SCHEMES = 'https?|[st]?ftp|ftps|wss?|tcp|udp|ldaps?|rmi|smb';
 

@@ -4,21 +4,13 @@ import { plain, plausibleIndicator } from './candidate';
 import { percentDecoded } from './linkSchemes';
 import { isId, isLookalike, isObjectKey } from './lookalikes';
 import { matchAt } from './matchAt';
-import { pairsInText } from './pairs/inText';
-import {
-	AUTHORITY,
-	CANDIDATE,
-	DEFANGED_DOT,
-	DOTTED_PORT,
-	HASH_OR_IPV4,
-	SCHEME_BEFORE,
-} from './patterns';
+import { AUTHORITY, CANDIDATE, DEFANGED_DOT, HASH_OR_IPV4, SCHEME_BEFORE } from './patterns';
 import { isSecret } from './secrets';
-import { normalized } from './textNotations';
+import { normalized } from './notations';
 import { delimitedLink, endOfUrl, withoutClosingPunctuation } from './urlEnd';
 
 /** What was read at one place, and where the search goes on. */
-interface Reading {
+interface Scanned {
 	found: Array<Indicator | undefined>;
 	end: number;
 	/** Whether the word reads the same wherever it stands, so that its repeats can be skipped. */
@@ -27,7 +19,7 @@ interface Reading {
 
 const SAMPLE_FILE = new RegExp(`^[\\da-f]{32,}\\.(?:${FILE_EXTENSIONS.join('|')})$`, 'i');
 
-function readUrl(text: string, start: number, from: number): Reading {
+function readUrl(text: string, start: number, from: number): Scanned {
 	const delimited = delimitedLink(text, start);
 	const end = delimited ? start + delimited.length : endOfUrl(text, start, from);
 	const whole = plain(text.slice(start, end));
@@ -38,7 +30,7 @@ function readUrl(text: string, start: number, from: number): Reading {
 	return { found: [classify(/^\w+:\/\/[\w.-]+(:\d+)?(?![\w.:-])/.exec(written)?.[0] ?? '')], end };
 }
 
-function readAtSlashes(text: string, start: number, end: number): Reading {
+function readAtSlashes(text: string, start: number, end: number): Scanned {
 	const [, listed, glued] = matchAt(SCHEME_BEFORE, text, start) ?? [];
 	const scheme = listed ?? glued;
 	if (scheme) return readUrl(text, start - scheme.length, end);
@@ -54,18 +46,17 @@ function pathFollows({ type }: Indicator, after: string): boolean {
 }
 
 /** What a run holds when it is no name: `<hash>.exe`, `root@192.0.2.1`, `see...bad.example`. */
-function insideRun(run: string): Reading['found'] {
+function insideRun(run: string): Scanned['found'] {
 	// A decimal number, such as the seconds of a timestamp, is common and holds nothing.
 	if (/^\d{1,12}\.\d{1,12}Z?$/.test(run)) return [];
 	const found = run.includes('..') ? run.split(/\.{2,}/).map(plausibleIndicator) : [];
 	const [name, afterColon] = run.split(':');
 	if (afterColon) found.push(plausibleIndicator(name));
-	const text = plain(run).replace(DOTTED_PORT, '$1:$2');
-	for (const written of text.match(HASH_OR_IPV4) ?? []) found.push(classify(written));
+	for (const written of plain(run).match(HASH_OR_IPV4) ?? []) found.push(classify(written));
 	return found;
 }
 
-function readWord(text: string, start: number, end: number, isName: boolean): Reading {
+function readWord(text: string, start: number, end: number, isName: boolean): Scanned {
 	const word = text.slice(start, end);
 	const found = plausibleIndicator(word);
 	if (!found) {
@@ -96,7 +87,7 @@ function readWord(text: string, start: number, end: number, isName: boolean): Re
 	return { found: [url.found[0] ?? found], end: url.end };
 }
 
-function readCandidate(text: string, match: RegExpExecArray): Reading {
+function readCandidate(text: string, match: RegExpExecArray): Scanned {
 	const [, slashes, encoded, ipv6, name] = match;
 	const [start, end] = [match.index, match.index + match[0].length];
 	if (slashes) return readAtSlashes(text, start, end);
@@ -108,8 +99,8 @@ function readCandidate(text: string, match: RegExpExecArray): Reading {
 	}
 	// In `%20bad.example`, the first two characters belong to the escape.
 	const skipped = text[start - 1] === '%' && /^[\da-f]{2}/i.test(name ?? '') ? 2 : 0;
-	const reading = readWord(text, start + skipped, end, name !== undefined);
-	return skipped ? { ...reading, isSettled: false } : reading;
+	const scanned = readWord(text, start + skipped, end, name !== undefined);
+	return skipped ? { ...scanned, isSettled: false } : scanned;
 }
 
 /** The indicators in one chunk of text, in order. Some may be repeats. */
@@ -118,22 +109,14 @@ export function scan(chunk: string, inJson: boolean): Indicator[] {
 	const indicators: Indicator[] = [];
 	// Logs repeat the same few words, and judging one costs more than finding it.
 	const settled = new Set<string>();
-	const placedPairs = pairsInText(text);
-	let nextPair = 0;
 	let position = 0;
 	for (let match; (match = matchAt(CANDIDATE, text, position));) {
 		position = match.index + match[0].length;
-		let isPaired = false;
-		for (; placedPairs[nextPair]?.place.start < position; nextPair++) {
-			indicators.push(placedPairs[nextPair].indicator);
-			isPaired ||= position <= placedPairs[nextPair].place.end;
-		}
-		if (isPaired) continue;
 		if (settled.has(match[0]) && text[position] !== '/' && text[match.index - 1] !== '%') continue;
 		const { found, end, isSettled } = readCandidate(text, match);
 		if (isSettled) settled.add(match[0]);
 		for (const indicator of found) if (indicator) indicators.push(indicator);
 		position = end;
 	}
-	return [...indicators, ...placedPairs.slice(nextPair).map(({ indicator }) => indicator)];
+	return indicators;
 }

@@ -10,7 +10,7 @@ import { substitute } from './substitution';
 import { isReadable, plainText, readWith, type Unreadable } from './typed';
 import { linesOf, splitLine, wholeIndicator } from './typedList';
 
-type Reading = Indicator | Unreadable;
+type CellValue = Indicator | Unreadable;
 
 /** What logs hold where an indicator would stand. */
 const NON_VALUES: Array<[written: RegExp, problem: string]> = [
@@ -25,7 +25,7 @@ const NON_VALUES: Array<[written: RegExp, problem: string]> = [
 
 const LONGEST_NON_VALUE = 100;
 
-function refuseZeroHash(indicator: Indicator, typed: string): Reading {
+function refuseZeroHash(indicator: Indicator, typed: string): CellValue {
 	if (!isZeroHash(indicator.value)) return indicator;
 	return { typed, problem: 'is all zeros, which stands for a missing hash' };
 }
@@ -34,7 +34,7 @@ function classifyEntry(text: string): Indicator | undefined {
 	return classifyObserved(text) ?? classifyObserved(substitute(text, ENTRY_NOTATIONS).trim());
 }
 
-function readEntry(typed: string): Reading {
+function readEntry(typed: string): CellValue {
 	const reading = readWith(classifyEntry, typed);
 	if (isReadable(reading)) return refuseZeroHash(reading, typed);
 	const text = typed.length > LONGEST_NON_VALUE ? '' : plainText(typed);
@@ -44,7 +44,7 @@ function readEntry(typed: string): Reading {
 	};
 }
 
-function* readLine(line: string): Generator<Reading> {
+function* readLine(line: string): Generator<CellValue> {
 	const url = urlWithSpacedPath(line);
 	if (url) {
 		yield url;
@@ -60,14 +60,14 @@ function* readLine(line: string): Generator<Reading> {
 }
 
 /** Reads a typed list, in the notations of logs too. Lazy, so that the caller can take turns. */
-export function* readList(text: string): Iterable<Reading> {
+export function* readList(text: string): Iterable<CellValue> {
 	for (const line of linesOf(text)) {
 		for (const chunk of chunksOf(line)) if (/[^\s,;|]/.test(chunk)) yield* readLine(chunk);
 	}
 }
 
 /** Reads the text of one field. Unlike a typed list, it is not split when it is one URL. */
-export function readCell(text: string): Iterable<Reading> {
+export function readCell(text: string): Iterable<CellValue> {
 	const whole = text.length <= MAX_CHUNK_LENGTH && (wholeIndicator(text) ?? urlWithSpaces(text));
 	return whole ? [refuseZeroHash(whole, text)] : readList(text);
 }

@@ -5,6 +5,7 @@ export const MAX_CHUNK_LENGTH = 32 * 1024;
 const BOUNDARIES = [
 	'\n',
 	'\r',
+	'</Event>',
 	'},',
 	'",',
 	'><',

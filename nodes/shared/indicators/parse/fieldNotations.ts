@@ -1,6 +1,12 @@
 import type { Indicator } from './classify';
 import { endingOf, FILE_EXTENSIONS } from './domain';
-import { DNS_LABELS, HOST_NOTATIONS } from './hostNotations';
+import {
+	ADDRESS_NOTATIONS,
+	COLOUR_CODES,
+	DNS_LABELS,
+	DOTTED_PORTS,
+	JAVA_ADDRESSES,
+} from './hostNotations';
 import type { Substitution } from './substitution';
 import { isReadable, plainText, readIndicator } from './typed';
 import { wholeIndicator } from './typedList';
@@ -16,7 +22,9 @@ function withoutDisplayName(written: string, name: string, address: string): str
 
 /** Notations that hold separators or spaces, and so are undone before a line is split. */
 export const LINE_NOTATIONS: Substitution[] = [
+	COLOUR_CODES,
 	DNS_LABELS,
+	JAVA_ADDRESSES,
 	// Sysmon's Hashes. On its own, an IMPHASH stays, to be refused by name.
 	[/[,;] ?IMPHASH=[\da-f]{32}\b|^IMPHASH=[\da-f]{32}[,;](?=.)/gi, ''],
 	[new RegExp(String.raw`(?<![^\s,;|"'])(${FILE_HASH_LABEL}) ?[:=] (?=[\da-f]{32})`, 'gi'), '$1='],
@@ -36,12 +44,14 @@ export const ENTRY_NOTATIONS: Substitution[] = [
 	[new RegExp(`^${FILE_HASH_LABEL}[:=]`, 'i'), ''],
 	// Certificates, cookies and block rules, for a domain with its subdomains.
 	[/^(\w+:\/\/)?\*?\./, '$1'],
-	// BIND and tcpdump before a port, and a range of one address.
-	[/^(\d{1,3}(?:\.\d{1,3}){3})(?:#|\.(?=\d\d))(\d{1,5})$/, '$1:$2'],
+	// BIND before a port, and a range of one address.
+	[/^(\d{1,3}(?:\.\d{1,3}){3})#(\d{1,5})$/, '$1:$2'],
 	[/^([\d.]+)\/32$|^([\da-f:]+)\/128$/i, '$1$2'],
 	// An address in a Received header.
 	[/^\[IPv6:/i, '['],
-	...HOST_NOTATIONS,
+	DNS_LABELS,
+	...ADDRESS_NOTATIONS,
+	...DOTTED_PORTS,
 ];
 
 function startsAnotherEntry(word: string): boolean {

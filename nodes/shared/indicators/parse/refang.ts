@@ -14,7 +14,7 @@ const SLASHES = String.raw`(?::\/\/|(?:\/\/|:\/|:\\\\| :\/\/)(?=\w)(?<!\/\S{6,20
  * In order. The dots here also occur by accident, so they come back as plain dots, and the name
  * still needs a known ending.
  */
-const REPAIRS: Substitution[] = [
+export const REPAIRS: Substitution[] = [
 	// Only before the slashes, so the letters stay as they are in a path.
 	[new RegExp(String.raw`(?<![a-z\d])(?!https?:\/\/)${HTTP}${SLASHES}`, 'gi'), 'http://'],
 	[
@@ -30,7 +30,10 @@ const REPAIRS: Substitution[] = [
 	[/\[\.(?<=[a-z\d]..)(?=[a-z\d])(?![\w-]{1,63}\])|\.\](?<=[a-z\d]..)(?=[a-z\d])/gi, '.'],
 	// As in a regular expression, but not the `\.cache` of a Windows path.
 	[/\\\.(?<=[a-z\d]..)(?=[a-z\d])(?<!(?:\\\w|\$)[\w .-]{0,60}..)(?![\w-]{1,63}\\\w)/gi, '.'],
-	// Spelled out, where what stands before it rules out "the dot com era".
+];
+
+/** Only where what stands before a dot rules out "the dot com era". */
+export const SPELLED_DOTS: Substitution[] = [
 	[/ dot (?=[a-z\d])(?<=(?::\/\/|\w@|\b(?=www[ .]))(?:[^\s/@]{1,63} dot ){1,8})/gi, '.'],
 	[/\b(\d{1,3}) dot (\d{1,3}) dot (\d{1,3}) dot (?=\d)/gi, '$1.$2.$3.'],
 	[/ AT (?<=[a-z\d] AT )([a-z\d.-]{1,63}) DOT (?=[a-z]{2})/g, '@$1.'],
@@ -40,17 +43,20 @@ const REPAIRS: Substitution[] = [
 /** Most values are not defanged, and this quick test saves them the repairs. */
 const PLAIN_VALUE = /^(?:https?:\/\/)?(?:[\w.@?=&%#-]|:\d|\/(?!\/)){0,300}$/;
 
-/** Undoes defanging. A dot in brackets becomes `dot`, so a caller can see where one was. */
+/** A dot in brackets becomes `dot`, so a caller can see where one was. */
+export function withoutBrackets(text: string, dot: string): string {
+	return text.replace(BRACKETED, (_, square?: string, round?: string, curly?: string) => {
+		const sign = (square ?? round ?? curly ?? '').toLowerCase();
+		if (sign === '.' || sign === 'dot') return dot;
+		return sign === 'at' ? '@' : sign;
+	});
+}
+
+/** Undoes defanging. */
 export function refang(text: string, dot = '.'): string {
 	if (PLAIN_VALUE.test(text)) return text;
-	const unbracketed = text
-		.replace(INVISIBLE, '')
-		.replace(BRACKETED, (_, square?: string, round?: string, curly?: string) => {
-			const sign = (square ?? round ?? curly ?? '').toLowerCase();
-			if (sign === '.' || sign === 'dot') return dot;
-			return sign === 'at' ? '@' : sign;
-		});
-	return substitute(unbracketed, REPAIRS);
+	const unbracketed = withoutBrackets(text.replace(INVISIBLE, ''), dot);
+	return substitute(substitute(unbracketed, REPAIRS), SPELLED_DOTS);
 }
 
 /** Makes a canonical indicator safe to paste: nothing in it becomes a link. */

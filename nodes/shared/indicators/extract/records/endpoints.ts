@@ -1,14 +1,15 @@
 import { withPort } from '../../parse/address';
 import type { Indicator } from '../../parse/classify';
-import { agreed, ownsPort, portOf, type Entry, type Joined } from './entry';
+import { agreed, ownsPort, portOf, type RecordField, type Joined } from './recordField';
 
 /** Each address of a record that has one port, with that port. */
-export function endpointsIn(entries: Entry[]): Joined[] {
-	const ports = entries.filter(({ role }) => role.isPort);
-	const addresses = ports.length > 0 ? entries.filter(({ address }) => address) : [];
-	const portsOf = ({ role }: Entry): Entry[] => ports.filter((port) => ownsPort(role, port.role));
+export function endpointsIn(fields: RecordField[]): Joined[] {
+	const ports = fields.filter(({ role }) => role.isPort);
+	const addresses = ports.length > 0 ? fields.filter(({ address, port }) => address && !port) : [];
+	const portsOf = ({ role }: RecordField): RecordField[] =>
+		ports.filter((port) => ownsPort(role, port.role));
 	/** A plain `port` may just as well belong to an address beside it that has no port of its own. */
-	const isContested = (port: Entry, address: string): boolean =>
+	const isContested = (port: RecordField, address: string): boolean =>
 		/^port$/i.test(port.key.slice(port.role.parent.length)) &&
 		addresses.some(
 			(other) =>
@@ -22,11 +23,11 @@ export function endpointsIn(entries: Entry[]): Joined[] {
 		if (hosts[0] !== first) return [];
 		const own = portsOf(first);
 		const [host, port] = [agreed(hosts, ({ address }) => address), agreed(own, portOf)];
-		if (!host || !port || own.some((entry) => isContested(entry, host))) return [];
+		if (!host || !port || own.some((field) => isContested(field, host))) return [];
 		const indicator: Indicator = { type: 'ip:port', value: withPort(host, port), host, port };
 		// A bare repeat, as in ECS's `related.ip`, would count on any port again.
 		const repeats = addresses.filter(
-			(entry) => entry.address === host && !hosts.includes(entry) && portsOf(entry).length === 0,
+			(field) => field.address === host && !hosts.includes(field) && portsOf(field).length === 0,
 		);
 		return [{ indicator, hosts: [...hosts, ...repeats], others: own }];
 	});

@@ -1,10 +1,7 @@
 import { canonicalAddress } from '../parse/address';
 import { canonicalName, hasKnownEnding } from '../parse/domain';
-import { HOST_NOTATIONS } from '../parse/hostNotations';
-import { substitute, type Substitution } from '../parse/substitution';
-import { refang } from '../parse/refang';
+import type { Substitution } from '../parse/substitution';
 import { plain } from './candidate';
-import { unescaped } from './escapes';
 import { DEFANGED_DOT } from './patterns';
 
 const CJK = String.raw`\u3041-\u30FA\u30FC\u3400-\u9FFF\uAC00-\uD7A3`;
@@ -25,7 +22,7 @@ function withAsciiHost(written: string): string {
 	return written;
 }
 
-const CJK_HOSTS: Substitution[] = [
+export const CJK_HOSTS: Substitution[] = [
 	[
 		new RegExp(String.raw`(?<=:\/\/)[\w.${DEFANGED_DOT}${CJK}${WIDE}-]{1,100}`, 'g'),
 		(host) => (/^[\w.\uE000-]+$/.test(host) ? host : withAsciiHost(host)),
@@ -39,29 +36,4 @@ const CJK_HOSTS: Substitution[] = [
 		(label) => canonicalName(label) ?? label,
 	],
 ];
-const HAS_CJK = new RegExp(`[${CJK}${WIDE}]`);
-
-const NOTATIONS: Substitution[] = [
-	...HOST_NOTATIONS,
-	// A reverse lookup is about the address. As a name, a private one would be sent.
-	[/\b(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.in-addr\.arpa\b/gi, '$4.$3.$2.$1', /\.in-addr/i],
-	// PowerShell's -EncodedCommand, in any of its short forms.
-	[
-		/ [-/]e[a-z]{0,13} {1,9}["']?((?:[\w+/]{7}A){4}[\w+/]*)/gi,
-		(_, base64) => ` ${Buffer.from(base64, 'base64').toString('utf16le')} `,
-	],
-	// The identifiers of mails look like addresses.
-	[
-		/\b(?:message-id|in-reply-to|references|content-id)[:=](?:\s{0,20}<[^\s<>@:]{1,250}@[^\s<>]{1,250}>){1,200}/gi,
-		' ',
-	],
-];
-
-/** A chunk of text with its indicators written plainly, but for `DEFANGED_DOT`. */
-export function normalized(chunk: string, inJson: boolean): string {
-	const text = refang(unescaped(chunk, inJson), DEFANGED_DOT).replaceAll(
-		`[${DEFANGED_DOT}]`,
-		DEFANGED_DOT,
-	);
-	return substitute(HAS_CJK.test(text) ? substitute(text, CJK_HOSTS) : text, NOTATIONS);
-}
+export const HAS_CJK = new RegExp(`[${CJK}${WIDE}]`);

@@ -1,0 +1,61 @@
+import { MAX_CHUNK_LENGTH } from '../../parse/chunks';
+import type { Indicator } from '../../parse/classify';
+import { urlWithSpacedPath } from '../../parse/fieldNotations';
+import { wholeIndicator } from '../../parse/typedList';
+import { keyRulesOut } from '../lookalikes';
+import type { LogRecord } from './logRecord';
+import type { Observable } from './observable';
+import type { RecordField } from './recordField';
+
+/** Takes each indicator that is found, and returns `false` when it has enough. */
+export type Collector = (indicator: Observable) => boolean;
+
+/** Searches a text, and tells whether it got to the end. */
+export type Scanner = (text: string, collect: Collector) => Promise<boolean>;
+
+/** A value of an item, of a table or of a line of a log. */
+export interface FieldValue {
+	/** The keys that say what the value is. */
+	label: string;
+	value: string;
+	record: LogRecord;
+	/** What `record` made of it. */
+	known?: RecordField;
+}
+
+/** Every indicator has one of these signs, in whatever notation, or a long run of digits. */
+export const MAY_HOLD_INDICATOR = /[.%&([\\。．｡]|:[^\s"]|=\?|[\da-f]{14}|[\w+/]{32}|dot/i;
+const URL_KEY = /(?:url|uri|link|href|referr?er)s?(?:[._](?:full|original))?$/i;
+const SCHEMA_KEY = /(?:\$schema|xmlns(?::\w+)?|@odata\.\w+)$/;
+
+/**
+ * A field that is named for a URL holds it whole, with any space or comma in it. A name that was
+ * asked for is a name, even if it looks like code.
+ */
+function wholeValue({ label, value, known }: FieldValue): Indicator | undefined {
+	const isRequest = known?.role.request === 'certain';
+	if (value.length > MAX_CHUNK_LENGTH || !(isRequest || URL_KEY.test(label))) return undefined;
+	if (/&amp;|\\|in-addr/i.test(value)) return undefined;
+	const indicator = wholeIndicator(value) ?? urlWithSpacedPath(value);
+	return indicator?.type === (isRequest && !value.includes('/') ? 'domain' : 'url')
+		? indicator
+		: undefined;
+}
+
+/** Reads a value as its key and its record have it. Tells whether more is wanted. */
+export async function readField(
+	field: FieldValue,
+	collect: Collector,
+	scan: Scanner,
+): Promise<boolean> {
+	const { label, value, record, known } = field;
+	const pairs = known ? record.pairsAt(known) : [];
+	if (pairs.length > 0) return pairs.every((pair) => collect(pair));
+	if (!MAY_HOLD_INDICATOR.test(value) || SCHEMA_KEY.test(label)) return true;
+	const take: Collector = (indicator) =>
+		keyRulesOut(label, value, indicator) ||
+		record.rulesOut(indicator, known) ||
+		collect(record.observe(indicator, known));
+	const whole = wholeValue(field);
+	return whole ? take(whole) : await scan(value, take);
+}
