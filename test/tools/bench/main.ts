@@ -11,7 +11,7 @@ import { blocklist } from './blocklist';
 import { alert } from './alert';
 import { extract, mail } from './content';
 import { fullExport, poll, week } from './feeds';
-import { hunt } from './hunt';
+import { hunt, runBudget } from './hunt';
 import { distinct, rows } from './lookups';
 import { myRules } from './myRules';
 import { LATENCY_MS, Rig } from './rig';
@@ -30,6 +30,7 @@ const JOBS = {
 	extract,
 	mail,
 	hunt,
+	runBudget,
 	files,
 };
 
