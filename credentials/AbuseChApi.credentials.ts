@@ -9,8 +9,8 @@ import type {
 } from 'n8n-workflow';
 
 import { Credential, withoutApiPath } from '../nodes/shared/api/credential';
-import type { Meaning, Service } from '../nodes/shared/api/service';
-import { ACCOUNT_STATUSES, HTTP_STATUSES } from '../nodes/shared/api/statuses';
+import type { Service } from '../nodes/shared/api/service';
+import { ACCOUNT_STATUSES, HTTP_STATUSES, REDIRECT } from '../nodes/shared/api/statuses';
 import { ownNetworksField } from '../nodes/shared/policy/ownNetworks';
 import { SERVICES } from '../nodes/shared/services/registry';
 import { THREAT_FOX } from '../nodes/shared/services/threatFox/service';
@@ -21,32 +21,35 @@ function addressProperty({ address }: Service): INodeProperties {
 }
 
 function failsOn(
-	status: string | undefined,
+	key: string,
+	value: string | undefined,
 	message: string,
 ): IAuthenticateRuleResponseSuccessBody {
-	return {
-		type: 'responseSuccessBody',
-		properties: { key: 'query_status', value: status, message },
-	};
+	return { type: 'responseSuccessBody', properties: { key, value, message } };
 }
 
-/** n8n's test passes any HTTP 200 that no rule names, and most refusals come as one. */
-const refusals = Object.entries<Meaning>({ ...ACCOUNT_STATUSES, ...THREAT_FOX.statuses }).flatMap(
-	([status, meaning]) =>
-		typeof meaning === 'object'
-			? [failsOn(status, `ThreatFox answered ${status}. ${meaning.advice}`)]
-			: [],
-);
-const httpRefusals = Object.entries(HTTP_STATUSES).map(
-	([status, { advice }]): IAuthenticateRuleResponseCode => ({
+/** These statuses say all. Under any other, the body tells ThreatFox's refusal from a proxy's page. */
+const TELLING_STATUSES = [
+	...[402, 429].map((value) => ({ value, advice: HTTP_STATUSES[value].advice })),
+	...[301, 302, 303, 307, 308].map((value) => ({ value, advice: REDIRECT.advice })),
+];
+
+/** n8n's test passes any answer that no rule names, so the last rule names all but the right one. */
+const TEST_RULES = [
+	...TELLING_STATUSES.map(({ value, advice }): IAuthenticateRuleResponseCode => ({
 		type: 'responseCode',
-		properties: {
-			value: Number(status),
-			message: `The request was refused with HTTP ${status}. ${advice}`,
-		},
-	}),
-);
-const NOT_THREAT_FOX = 'The answer is not from ThreatFox. Check the ThreatFox Base URL.';
+		properties: { value, message: `The answer was HTTP ${value}. ${advice}` },
+	})),
+	...Object.entries(ACCOUNT_STATUSES).map(([status, { advice }]) =>
+		failsOn('query_status', status, `ThreatFox answered ${status}. ${advice}`),
+	),
+	failsOn('error', 'Unauthorized', HTTP_STATUSES[401].advice),
+	failsOn(
+		'data.1.ioc_type',
+		undefined,
+		"The answer is not ThreatFox's list of types. Either the service is down, or something else answered, such as a proxy. Check that, and the ThreatFox Base URL.",
+	),
+];
 
 export class AbuseChApi implements ICredentialType {
 	name = 'abuseChApi';
@@ -117,13 +120,9 @@ export class AbuseChApi implements ICredentialType {
 			baseURL: '={{ $credentials.iocBaseUrl }}',
 			url: THREAT_FOX.api.path,
 			body: { query: 'types' },
+			ignoreHttpStatusErrors: { ignore: true, except: TELLING_STATUSES.map(({ value }) => value) },
 		},
 		// n8n's type allows rules of one kind only, but its test reads both.
-		rules: [
-			...httpRefusals,
-			...refusals,
-			failsOn('error', NOT_THREAT_FOX),
-			failsOn(undefined, NOT_THREAT_FOX),
-		] as ICredentialTestRequest['rules'],
+		rules: TEST_RULES as ICredentialTestRequest['rules'],
 	};
 }

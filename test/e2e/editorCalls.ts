@@ -24,11 +24,12 @@ export function editorCalls(stage: Stage) {
 		};
 		const statusWith = async (changes: object, reply?: Reply) =>
 			(await answerTo(changes, reply)).status;
-		// n8n 1.x has its own words for an HTTP error.
-		if (!IS_N8N_1) {
-			assert.match((await answerTo({ authKey: 'wrong' })).message, /Auth-Key is wrong or missing/);
-			assert.match((await answerTo({}, rateLimited)).message, /too many requests\. Wait/);
-		}
+		const redirect = bytes('', 307, { Location: `${sandbox.credential.iocBaseUrl}/api/v1/` });
+		assert.match((await answerTo({ authKey: 'wrong' })).message, /Auth-Key is wrong or missing/);
+		assert.match((await answerTo({}, rateLimited)).message, /too many requests\. Wait/);
+		assert.match((await answerTo({}, html(403))).message, /such as a proxy/);
+		// n8n 1.x shows the rules only an answer's body.
+		assert.match((await answerTo({}, redirect)).message, IS_N8N_1 ? /Base URL/ : /is a redirect/);
 		assert.equal(await statusWith({}), 'OK');
 		assert.equal(
 			await statusWith({ iocBaseUrl: `${sandbox.credential.iocBaseUrl}/api/v1/` }),
@@ -41,9 +42,9 @@ export function editorCalls(stage: Stage) {
 			'user_blacklisted',
 			'ratelimited',
 			'unknown_operation',
-		].map((status) => says(status));
-		const redirect = bytes('', 307, { Location: `${sandbox.credential.iocBaseUrl}/api/v1/` });
-		for (const reply of [...refusals, rateLimited, html(), redirect])
+			'never_heard_of',
+		].map((status) => says(status, 'Some words'));
+		for (const reply of [...refusals, rateLimited, html(), html(502), redirect])
 			assert.equal(await statusWith({}, reply), 'Error');
 	});
 
@@ -54,6 +55,7 @@ export function editorCalls(stage: Stage) {
 			methodName: string,
 			currentNodeParameters: object,
 			filter?: string,
+			credentials: object = stage.api.credential,
 		) => {
 			const nodeTypeAndVersion = { name: `n8n-nodes-abusech.${type}`, version: 1 };
 			const request = {
@@ -62,7 +64,7 @@ export function editorCalls(stage: Stage) {
 				methodName,
 				currentNodeParameters,
 				filter,
-				credentials: stage.api.credential,
+				credentials,
 			};
 			type Choices = Array<{ value: string }>;
 			const answer = await stage.api.call<Choices | { results: Choices }>(
@@ -75,6 +77,9 @@ export function editorCalls(stage: Stage) {
 		const submit = { resource: 'ioc', operation: 'submit', threatType: 'cc_skimming' };
 		assert.equal((await load('options', 'threatFox', 'getThreatTypes', submit)).length, 4);
 		assert.deepEqual(await load('options', 'threatFox', 'getIocTypes', submit), ['auto', 'domain']);
+		// As when the node has just been added, and has no credential yet.
+		assert.equal((await load('options', 'threatFox', 'getThreatTypes', submit, '', {})).length, 4);
+		assert.ok((await load('options', 'threatFox', 'getIocTypes', submit, '', {})).includes('url'));
 		assert.deepEqual(
 			await load('resource-locator-results', 'threatFox', 'searchMalware', submit, 'moth'),
 			['elf.tinmoth'],

@@ -36,7 +36,7 @@ export const HTTP_STATUSES: Record<number, Refusal> = {
 	429: THROTTLED,
 };
 
-const REDIRECT = refusal(
+export const REDIRECT = refusal(
 	'That is a redirect, and none is followed because it could pass the Auth-Key on. Put the final address in the credential.',
 );
 
