@@ -2,12 +2,13 @@ import '../support/loopbackOnly';
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 
-import { N8n, packTarball, ROOT } from '../support/host/n8n';
+import { npm } from '../support/host/cache';
+import { N8n, npmInstall, packTarball, ROOT, type Install } from '../support/host/n8n';
 import { chain, ours, webhook } from '../support/host/workflows';
 import { Sandbox } from '../support/sandbox/server';
 import { checkReportedFiles } from './files';
@@ -20,33 +21,47 @@ const INSTALLED = `@kenjiuno @zip.js @zone-eu dom-serializer domelementtype domh
 	encoding-japanese entities htmlparser2 iconv-lite libbase64 libmime libqp n8n-nodes-abusech
 	safer-buffer tldts tldts-core zod`.split(/\s+/);
 
-const SOURCES: Record<string, (n8n: N8n) => Promise<string>> = {
-	async 'the tarball'(n8n) {
-		const tarball = await packTarball(n8n.folder);
+const MAX_INSTALLED_KB = 45 * 1024;
+
+const INSTALLS: Record<string, Install> = {
+	async 'from the tarball'(nodes) {
+		const tarball = await packTarball(nodes);
 		const files = execFileSync('tar', ['-tzf', tarball], { encoding: 'utf8' }).trim().split('\n');
 		assert.deepEqual(
 			files.filter((file) => !NEEDED.test(file)),
 			[],
 		);
-		return tarball;
-	},
-	// This installs the last commit, not the working tree.
-	'a git URL': async () => `git+${pathToFileURL(ROOT)}`,
-};
-
-for (const [name, sourceFor] of Object.entries(SOURCES)) {
-	test(`installed from ${name}, the package loads in n8n and looks up a value and a file`, async (context) => {
-		const [n8n, sandbox] = [new N8n(), await Sandbox.start()];
-		context.after(() => Promise.all([n8n.stop(), sandbox.stop()]));
-		await n8n.start({ source: await sourceFor(n8n) });
-		const modules = join(n8n.folder, '.n8n/nodes/node_modules');
+		await npmInstall(nodes, tarball);
+		const folders = readdirSync(join(nodes, 'node_modules'));
 		assert.deepEqual(
-			readdirSync(modules).filter((folder) => !folder.startsWith('.')),
+			folders.filter((folder) => !folder.startsWith('.')),
 			INSTALLED,
 		);
-		context.diagnostic(
-			`Installed, in KB: ${execFileSync('du', ['-sk', modules], { encoding: 'utf8' })}`,
-		);
+	},
+	// This installs the last commit, not the working tree.
+	'from a git URL': (nodes) => npmInstall(nodes, `git+${pathToFileURL(ROOT)}`),
+	// The screen itself takes only what a registry has, so these are its steps after the download.
+	async 'as the Community Nodes screen does'(nodes) {
+		const folder = join(nodes, 'node_modules', 'n8n-nodes-abusech');
+		mkdirSync(folder, { recursive: true });
+		execFileSync('tar', ['-xzf', await packTarball(nodes), '-C', folder, '--strip-components=1']);
+		const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+		for (const kind of ['dev', 'peer', 'optional']) delete manifest[`${kind}Dependencies`];
+		writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest));
+		const flags = ['--bin-links=false', '--install-strategy=shallow', '--package-lock=false'];
+		await npm('Installing its libraries', ['install', '--ignore-scripts', ...flags], folder);
+	},
+};
+
+for (const [way, install] of Object.entries(INSTALLS)) {
+	test(`installed ${way}, the package loads in n8n and looks up a value and a file`, async (context) => {
+		const [n8n, sandbox] = [new N8n(), await Sandbox.start()];
+		context.after(() => Promise.all([n8n.stop(), sandbox.stop()]));
+		await n8n.start({ install });
+		const modules = join(n8n.folder, '.n8n/nodes/node_modules');
+		const kilobytes = parseInt(execFileSync('du', ['-sk', modules], { encoding: 'utf8' }));
+		context.diagnostic(`Installed: ${(kilobytes / 1024).toFixed(1)} MB`);
+		assert.ok(kilobytes < MAX_INSTALLED_KB);
 
 		await n8n.api.useCredential(sandbox.credential);
 		await n8n.api.activate(

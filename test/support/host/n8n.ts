@@ -53,14 +53,25 @@ export async function packTarball(folder: string) {
 	);
 }
 
+/** Puts the package into n8n's folder `nodes`. */
+export type Install = (nodes: string) => Promise<void>;
+
+/** `source` is a tarball or a git URL. */
+export const npmInstall = (nodes: string, source: string) =>
+	npm(
+		'Installing the package',
+		['install', '--prefix', nodes, '--legacy-peer-deps', source],
+		nodes,
+	);
+
 interface Options {
-	/** What to give `npm install`. Without it, this checkout is packed. */
-	source?: string;
+	/** Without it, this checkout is packed and installed as the README says. */
+	install?: Install;
 	queue?: boolean;
 	env?: Record<string, string>;
 }
 
-/** A real n8n on loopback, in a throwaway folder, with this package installed as the README says. */
+/** A real n8n on loopback, in a throwaway folder, with this package installed. */
 export class N8n {
 	readonly folder = mkdtempSync(join(tmpdir(), 'abusech-n8n-'));
 	api!: RestApi;
@@ -70,22 +81,12 @@ export class N8n {
 	private env: Record<string, string> = {};
 	private backend?: Awaited<ReturnType<typeof startQueueBackend>>;
 
-	async start({ source, queue, env }: Options = {}) {
+	async start({ install, queue, env }: Options = {}) {
 		await cachedN8n();
 		const nodes = join(this.folder, '.n8n/nodes');
 		mkdirSync(nodes, { recursive: true });
-
-		await npm(
-			'Installing the package',
-			[
-				'install',
-				'--prefix',
-				nodes,
-				'--legacy-peer-deps',
-				source ?? (await packTarball(this.folder)),
-			],
-			this.folder,
-		);
+		if (install) await install(nodes);
+		else await npmInstall(nodes, await packTarball(nodes));
 
 		if (queue) this.backend = await startQueueBackend();
 		const port = await freePort();
