@@ -160,16 +160,14 @@ test('a copy serves for 7 days, also when the whole service is down, and no long
 		pass(20 * HOUR);
 		expect(await domains()).toEqual(ALL);
 	}
-	expect(warnings().slice(-3).join()).toMatch(
-		/h old.*may lack the IOCs.*removals of false positives/,
-	);
+	expect((await pull()).caveat).toMatch(/h old.*may lack the IOCs.*removals of false positives/);
 	const parameters = {
 		value: 'a.example',
 		summarize: true,
 		options: { searchIn: 'fullExport', checkFalsePositives: false },
 	};
 	expect(pluck(await lookUpResults(parameters), 'text')).toEqual([
-		expect.stringContaining('may lack the IOCs of the last 162 h'),
+		expect.stringContaining('may lack the IOCs of the last 161 h'),
 	]);
 	pass(9 * HOUR);
 	await expect(domains()).rejects.toThrow('cannot be read');
@@ -262,7 +260,8 @@ test("one workflow's broken proxy holds no other back", async () => {
 	const proxied = () => engine.json(GET_ALL, { requestOptions: { proxy: sandbox.url } });
 	await expect(proxied()).rejects.toThrow('HTTP 502');
 	await expect(proxied()).rejects.toThrow('Come back in');
-	expect([sandbox.requests.length, await domains()]).toEqual([1, ALL]);
+	const viaProxy = sandbox.requests.filter(({ path }) => path.endsWith(EXPORT));
+	expect([viaProxy.length, await domains()]).toEqual([1, ALL]);
 });
 
 test('a spent allowance lasts until 00:00 UTC, unless the answer says how long', async () => {

@@ -7,6 +7,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Engine } from '../support/engine/engine';
 import { THREATFOX_ALONE } from '../support/lookUp';
 import { manyIocs } from '../support/sandbox/bulk';
+import { DAY } from '../support/sandbox/records';
 import { Sandbox } from '../support/sandbox/server';
 
 async function usedMb() {
@@ -18,9 +19,15 @@ async function usedMb() {
 }
 
 async function main() {
-	// Every timer of the nodes ends when this says so.
-	const timers: AbortController[] = [];
-	AbortSignal.timeout = () => timers[timers.push(new AbortController()) - 1].signal;
+	// The copies' long timers end when this says so.
+	const timers = new Map<unknown, () => void>();
+	const { setTimeout: realSetTimeout, clearTimeout: realClearTimeout } = global;
+	global.setTimeout = ((wake: () => void, ms = 0, ...args: []) => {
+		const timer = realSetTimeout(wake, ms, ...args);
+		if (ms > 4 * 60_000) timers.set(timer, wake);
+		return timer;
+	}) as typeof setTimeout;
+	global.clearTimeout = (timer) => (timers.delete(timer), realClearTimeout(timer));
 
 	const sandbox = await Sandbox.start();
 	const engine = new Engine(sandbox.credential);
@@ -39,7 +46,9 @@ async function main() {
 	sandbox.threatFox.iocs = [];
 	const heldMb = (await usedMb()) - before;
 
-	for (const timer of timers) timer.abort();
+	const later = performance.now() + 8 * DAY;
+	performance.now = () => later;
+	for (const wake of [...timers.values()]) wake();
 	console.log(JSON.stringify({ heldMb, afterExpiryMb: (await usedMb()) - before }));
 	await sandbox.stop();
 }

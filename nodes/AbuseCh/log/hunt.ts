@@ -1,5 +1,5 @@
-import { distinct } from '../../shared/base/distinct';
 import { MAX_RESULTS } from '../../shared/base/limits';
+import { joinCaveats } from '../../shared/base/records';
 import { choiceField, switchField } from '../../shared/fields/field';
 import type { Result } from '../../shared/fields/output';
 import { findFiles, namedBinaryFields } from '../../shared/runtime/itemFiles';
@@ -71,7 +71,7 @@ export const hunt = defineOperation({
 		const settings = { ...options, services, searchIn };
 		const checker = await checkerFor(context.client, settings);
 		const lists = await checker.localLists();
-		const caveat = distinct(lists.map((list) => list.caveat)).join('. ') || null;
+		const caveat = joinCaveats(lists.map((list) => list.caveat)) ?? null;
 		const words = await ListedWords.of(lists.map(({ index }) => index));
 		const search = new LogSearch(words, context.cancelSignal);
 		const tallies = { listed: new HitTally(), related: new HitTally() };

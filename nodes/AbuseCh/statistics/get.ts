@@ -1,9 +1,11 @@
+import { joinCaveats } from '../../shared/base/records';
 import { numberField } from '../../shared/fields/field';
 import { defineOperation } from '../../shared/runtime/operation';
 import { filtersAnything, recordTest } from '../../shared/services/feedFilters';
+import { falsePositiveCheck } from '../../shared/services/hunting/queries';
 import { IOC_FEED } from '../../shared/services/threatFox/feed';
 import { checkFamilies, filtersField } from '../../shared/services/threatFox/filters';
-import { FullExport } from '../../shared/services/threatFox/fullExport';
+import { fullExport } from '../../shared/services/threatFox/fullExport';
 import { countIocs } from './count';
 import { digestOf } from './digest';
 
@@ -39,14 +41,12 @@ export const get = defineOperation({
 	},
 	async run(input, { client }) {
 		const filters = { ...input.filters, ...FIXED_FILTERS };
-		const all = await FullExport.current(client);
+		const [all, removals] = await Promise.all([fullExport(client), falsePositiveCheck(client)]);
 		await checkFamilies(client, filters, all.records);
 		const counted = { ...filters, excludeFalsePositives: true };
-		const test = await recordTest(IOC_FEED.publisher, client, counted, () =>
-			all.falsePositives(client),
-		);
+		const test = await recordTest(IOC_FEED.publisher, client, counted);
 		const statistics = await countIocs(all.records, test, input.days);
-		const { caveat } = all;
+		const caveat = joinCaveats([all.caveat, removals.caveat]);
 		const messages = digestOf(statistics, { isFiltered: filtersAnything(filters), caveat });
 		return [{ json: { ...statistics, caveat: caveat ?? null, ...messages } }];
 	},

@@ -2,15 +2,14 @@ import type { Client } from '../../shared/api/client';
 import { sha256 } from '../../shared/base/digest';
 import { asFailure, Failure, rethrowWith } from '../../shared/base/failure';
 import { memoized } from '../../shared/base/memoized';
+import { joinCaveats } from '../../shared/base/records';
 import type { Occurrence } from '../../shared/indicators/extract/occurrences';
 import { unwrapLink } from '../../shared/indicators/extract/rewrittenLinks';
 import type { Allowlist } from '../../shared/indicators/match/allowlist';
 import { spellingsOf } from '../../shared/indicators/match/iocIndex';
 import type { Indicator } from '../../shared/indicators/parse/classify';
-import type { FalsePositiveIndex } from '../../shared/policy/falsePositives';
 import { Policy, type PolicyRules } from '../../shared/policy/policy';
-import { falsePositiveCheck } from '../../shared/services/hunting/queries';
-import { FullExport } from '../../shared/services/threatFox/fullExport';
+import { falsePositiveCheck, type FalsePositiveCheck } from '../../shared/services/hunting/queries';
 import { assess, combine, unasked, type Assessment } from './assessment';
 import type { LookupBudget } from './budget';
 import { connectionOf } from './direction';
@@ -18,7 +17,6 @@ import type { EvidenceSource, Finder, LocalList, SearchIn } from './evidence';
 import { Judge, type Finding } from './judge';
 import { report, type Report } from './report';
 import { EVIDENCE_SOURCES } from './sources/table';
-import { threatFoxEvidence } from './sources/threatFox';
 
 export interface CheckSettings extends PolicyRules {
 	/** The keys of the evidence sources. */
@@ -41,6 +39,8 @@ interface Judging {
 	judgeOf: (source: EvidenceSource) => Judge;
 	policy: Policy;
 	failure?: Failure;
+	/** Says that the false-positive list is out of date. */
+	caveat?: string;
 }
 
 /** Asks the services about indicators. One serves all items of a run that have the same settings. */
@@ -76,12 +76,13 @@ export class Checker {
 
 	/** The downloaded lists that are searched. Without one of them there is no answer. */
 	async localLists(): Promise<LocalList[]> {
-		const { failure } = await this.startJudging();
+		const { failure, caveat } = await this.startJudging();
 		if (failure) throw failure;
 		const { searchIn } = this.settings;
-		return await Promise.all(
+		const lists = await Promise.all(
 			this.services.flatMap(({ source, client }) => source.download?.(client, searchIn) ?? []),
 		);
+		return lists.map((list) => ({ ...list, caveat: joinCaveats([list.caveat, caveat]) }));
 	}
 
 	isPrivate(indicator: Indicator): boolean {
@@ -139,7 +140,7 @@ export class Checker {
 		indicator: Indicator,
 		budget?: LookupBudget,
 	): Promise<Assessment> {
-		const { judgeOf, policy, failure } = await this.startJudging();
+		const { judgeOf, policy, failure, caveat } = await this.startJudging();
 		const spellingsToSend = (): string[] | undefined =>
 			budget?.allowsWholeUrl(indicator)
 				? spellingsOf(indicator.value, policy.isShared(indicator)).filter(
@@ -158,7 +159,7 @@ export class Checker {
 					? judgeOf(source).weigh(indicator, answer.value)
 					: asFailure(answer.reason);
 			if (finding instanceof Failure) failures.push({ source, failure: finding });
-			else findings.push(finding);
+			else findings.push({ ...finding, caveat: joinCaveats([finding.caveat, caveat]) });
 		}
 		return assess(indicator, findings, failures, policy.falsePositives);
 	}
@@ -166,26 +167,16 @@ export class Checker {
 	/** On the first indicator that may be sent. */
 	startJudging(): Promise<Judging> {
 		const { client, settings } = this;
-		const judging = (falsePositives?: FalsePositiveIndex, failure?: Failure): Judging => {
-			const policy = new Policy(settings, client.credential, falsePositives);
+		const judging = (removals?: FalsePositiveCheck, failure?: Failure): Judging => {
+			const policy = new Policy(settings, client.credential, removals?.index);
 			const judgeOf = memoized(
 				(source: EvidenceSource) => new Judge(source, policy, settings.matchSubdomains),
 			);
-			return { judgeOf, policy, failure };
+			return { judgeOf, policy, failure, caveat: removals?.caveat };
 		};
-		return (this.judging ??= this.falsePositives().then(judging, (error) =>
-			judging(undefined, asFailure(error)),
-		));
-	}
-
-	private async falsePositives(): Promise<FalsePositiveIndex | undefined> {
-		const { checkFalsePositives, searchIn } = this.settings;
-		if (!checkFalsePositives) return undefined;
-		const { client } = this.services.find(({ source }) => source === threatFoxEvidence) ?? {};
-		// The export comes with a list that outlasts an outage as it does.
-		return searchIn === 'fullExport' && client
-			? await (await FullExport.current(client)).falsePositives(client)
-			: await falsePositiveCheck(this.client);
+		const check = async (): Promise<Judging> =>
+			judging(settings.checkFalsePositives ? await falsePositiveCheck(client) : undefined);
+		return (this.judging ??= check().catch((error) => judging(undefined, asFailure(error))));
 	}
 }
 

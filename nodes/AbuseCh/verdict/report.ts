@@ -2,6 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { distinct } from '../../shared/base/distinct';
 import { toErrorJson, type Failure } from '../../shared/base/failure';
+import { joinCaveats } from '../../shared/base/records';
 import { describeIndicator, type Indicator } from '../../shared/indicators/parse/classify';
 import { lastSighting } from '../../shared/policy/listing';
 import type { Assessment, UncheckedReason, Verdict } from './assessment';
@@ -100,7 +101,7 @@ export function caveatOf(reports: Array<Pick<Report, 'findings' | 'isPastBudget'
 		isPastBudget ? PAST_RUN_BUDGET : undefined,
 		...findings.map(({ caveat }) => caveat),
 	]);
-	return distinct(caveats).join('. ') || null;
+	return joinCaveats(caveats) ?? null;
 }
 
 /** Whether every service has answered, from a list that is up to date. */

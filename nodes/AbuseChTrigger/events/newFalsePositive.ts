@@ -1,7 +1,7 @@
 import { distinct } from '../../shared/base/distinct';
 import { optionsField, switchField, unsetUntilAdded } from '../../shared/fields/field';
 import { POLICY_FIELDS } from '../../shared/policy/fields';
-import { falsePositives, forgetFalsePositiveCheck } from '../../shared/services/hunting/queries';
+import { falsePositives, renewFalsePositiveCheck } from '../../shared/services/hunting/queries';
 import { filtersField } from '../../shared/services/threatFox/filters';
 import { defineEvent, type Watch } from '../event';
 import { NUMERIC_IDS } from '../idCodec';
@@ -39,13 +39,13 @@ export const newFalsePositive = defineEvent({
 		},
 		idOf: (entry) => entry.removal_id,
 		timeOf: (entry) => entry.time_stamp,
-		prepare(poll, entries) {
+		async prepare(poll, entries) {
 			// A Look Up that follows must not judge by a list from before these removals.
-			forgetFalsePositiveCheck(poll.client);
+			await renewFalsePositiveCheck(poll.client);
 			if (!options.checkStillListed) return entries;
 			const levels = distinct([filters.minConfidence, options.minConfidence]);
 			const minConfidence = levels.length > 0 ? Math.max(...levels) : undefined;
-			return withStillListed(poll, entries, { ...filters, minConfidence });
+			return await withStillListed(poll, entries, { ...filters, minConfidence });
 		},
 		toItems: ({ records }) => records,
 	}),

@@ -6,7 +6,6 @@ import { classify, type Indicator } from '../../shared/indicators/parse/classify
 import type { Feed } from '../../shared/lists/feed';
 import { kindTest, policyOf } from '../../shared/services/feedFilters';
 import type { FalsePositive } from '../../shared/services/hunting/falsePositive';
-import { fetchFalsePositiveIndex } from '../../shared/services/hunting/queries';
 import { IOC_FEED } from '../../shared/services/threatFox/feed';
 import { checkFamilies, type Filters } from '../../shared/services/threatFox/filters';
 import { iocIndexOf, searchIocs } from '../../shared/services/threatFox/queries';
@@ -35,9 +34,8 @@ export async function withStillListed(
 ): Promise<CheckedRemoval[]> {
 	const { client } = poll;
 	await checkFamilies(client, filters, []);
-	// Removals are judged by this poll's own list, since a cached one may be older than they are.
 	const strict = { ...filters, excludeFalsePositives: true };
-	const policy = await policyOf(client, strict, true, fetchFalsePositiveIndex);
+	const policy = await policyOf(client, strict, true);
 	const passes = kindTest(filters);
 	const lists = (type: Feed['type'], covering: IDataObject[], indicator: Indicator): boolean =>
 		covering.some((raw) => {

@@ -1,10 +1,11 @@
-import type { IDataObject } from 'n8n-workflow';
-
+import type { BuiltList } from '../../shared/lists/build';
+import { keptList } from '../../shared/lists/keptLists';
 import { defineOperation } from '../../shared/runtime/operation';
 import { feedItems } from '../../shared/services/feedResults';
+import { falsePositiveCheck } from '../../shared/services/hunting/queries';
 import { IOC_FEED } from '../../shared/services/threatFox/feed';
 import { checkFamilies } from '../../shared/services/threatFox/filters';
-import { FullExport } from '../../shared/services/threatFox/fullExport';
+import { fullExport } from '../../shared/services/threatFox/fullExport';
 import { iocListFields } from './list';
 
 export const getAll = defineOperation({
@@ -16,19 +17,16 @@ export const getAll = defineOperation({
 	query: 'GET of the full export, get_iocs, get_fplist',
 	fields: iocListFields(),
 	async run(input, { client }) {
-		const all = await FullExport.current(client);
-		const falsePositives = await all.falsePositives(client);
+		const [all, removals] = await Promise.all([fullExport(client), falsePositiveCheck(client)]);
 		// The export is up to a day old, so it holds IOCs that the service no longer shows.
 		const filters = { ...input.filters, excludeFalsePositives: true };
-		const build = async (): Promise<IDataObject[]> => {
-			const list = { records: all.records.toReversed(), unreadable: all.unreadable };
-			await checkFamilies(client, filters, list.records);
-			const origin = { falsePositives: () => Promise.resolve(falsePositives), caveat: all.caveat };
-			return (await feedItems(IOC_FEED, list, { ...input, filters }, client, origin)).items;
+		const build = async (): Promise<BuiltList> => {
+			await checkFamilies(client, filters, all.records);
+			const list = { ...all, records: all.records.toReversed() };
+			return await feedItems(IOC_FEED, list, { ...input, filters }, client);
 		};
-		// Firewalls ask for the same text lists again and again.
-		const key = JSON.stringify(['ioc.getAll', input, all.caveat]);
-		const items = await (input.output === 'list' ? all.derived(client, key, build) : build());
+		const isKept = input.output === 'list';
+		const { items } = await (isKept ? keptList(client, input, [all, removals], build) : build());
 		return items.map((json) => ({ json }));
 	},
 });

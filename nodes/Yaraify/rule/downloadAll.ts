@@ -1,4 +1,4 @@
-import { Failure } from '../../shared/base/failure';
+import { unzip } from '../../shared/base/archive';
 import { mapInTurns } from '../../shared/base/turns';
 import { shownWhen, switchField } from '../../shared/fields/field';
 import { outputBinaryField } from '../../shared/fields/fileFields';
@@ -9,9 +9,8 @@ import { declaresRule } from './yara/tokens';
 
 const FILE_NAME = 'yaraify-rules.zip';
 
-async function rulesIn({ files }: RulesArchive): Promise<Result[]> {
-	if (files instanceof Failure) throw files;
-	const rules = await mapInTurns(files, ({ name, content }) => {
+async function rulesIn({ zip }: RulesArchive): Promise<Result[]> {
+	const rules = await mapInTurns(await unzip(zip), ({ name, content }) => {
 		const text = new TextDecoder().decode(content);
 		const isRule = /\.yara?$/i.test(name) || declaresRule(text);
 		return isRule ? [{ json: { file_name: name, rule_text: text } }] : [];

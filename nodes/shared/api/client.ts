@@ -14,7 +14,6 @@ import type { HttpHelper, HttpRequest } from '../transport/exchange';
 import { Gate } from '../transport/gate';
 import { multipart, type FormPart } from '../transport/multipart';
 import type { Call, RequestLimits, Session } from '../transport/session';
-import type { SharedCache } from '../transport/sharedCache';
 import type { Answer } from './answers';
 import { decodeBody, encodeBody, type QueryParameters } from './bodies';
 import { Credential, CREDENTIAL_NAME } from './credential';
@@ -69,19 +68,6 @@ export class Client {
 
 	through(session: Session): Client {
 		return new Client(this.host, this.credential, session, this.warn);
-	}
-
-	/** What all runs with this account share. One run sees one version of it. */
-	cached<T>(
-		cache: SharedCache<T>,
-		service: Service,
-		load: (client: Client) => Promise<T>,
-	): Promise<T> {
-		return this.session.share(cache, () =>
-			cache.get(service.name, this.accountWith(service), this.session, (session) =>
-				load(this.through(session)),
-			),
-		);
 	}
 
 	/**

@@ -33,6 +33,14 @@ export interface RecordList<T> {
 	unreadable: string[];
 	/** The service has, or may have, more than it gave. */
 	truncated?: boolean;
+	/** Says what is out of date or lost. */
+	caveat?: string;
+}
+
+/** Each sentence stands once, even if several of the caveats have it. */
+export function joinCaveats(caveats: Array<string | undefined>): string | undefined {
+	const sentences = caveats.flatMap((caveat) => caveat?.split('. ') ?? []);
+	return [...new Set(sentences)].join('. ') || undefined;
 }
 
 /** How many records the service sent, readable or not. This is what its cap counts. */

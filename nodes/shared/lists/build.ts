@@ -2,6 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { Failure } from '../base/failure';
 import { formatCount } from '../base/limits';
+import { joinCaveats } from '../base/records';
 import { mapInTurns, nextTurn } from '../base/turns';
 import { badInput } from '../fields/field';
 import { lastSighting } from '../policy/listing';
@@ -18,7 +19,7 @@ export interface ListRequest extends Selection, Pick<List, 'sharedNames'> {
 	minEntries?: number;
 	/** With 0, there is no cap. */
 	maxEntries?: number;
-	/** Says what is out of date. */
+	/** The false-positive list's. Those of the feeds are added to it. */
 	caveat?: string;
 	/** The caller's own keys for the items. */
 	notes?: IDataObject;
@@ -27,7 +28,7 @@ export interface ListRequest extends Selection, Pick<List, 'sharedNames'> {
 export interface BuiltList {
 	items: IDataObject[];
 	count: number;
-	omissions: Omissions;
+	omissions?: Omissions;
 }
 
 /** Of entries seen at the same time, the one that was listed last comes first. */
@@ -64,7 +65,8 @@ function checkCapacity(count: number, { capacity }: Format): void {
 
 /** Every list of every node, and every export. */
 export async function buildList(feeds: Feed[], request: ListRequest): Promise<BuiltList> {
-	const { format, order, minEntries = 0, maxEntries = 0, caveat } = request;
+	const { format, order, minEntries = 0, maxEntries = 0 } = request;
+	const caveat = joinCaveats([...feeds.map(({ list }) => list.caveat), request.caveat]);
 	const omissions = new Omissions();
 	let entries: ListEntry[] = [];
 	for (const feed of feeds) entries = entries.concat(await selectEntries(feed, request, omissions));

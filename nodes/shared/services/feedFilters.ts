@@ -6,7 +6,7 @@ import type { Publisher } from '../lists/feed';
 import { filterTest, type RecordFilters } from '../lists/filters';
 import type { Listing } from '../policy/listing';
 import { DEFAULT_RULES, Policy, type PolicyRules } from '../policy/policy';
-import { falsePositiveCheck } from './hunting/queries';
+import { falsePositiveCheck, type FalsePositiveCheck } from './hunting/queries';
 
 /** The Filters of the services' own lists. A rule of the policy that the user has not added is absent. */
 export interface FeedFilters extends RecordFilters {
@@ -37,11 +37,17 @@ export async function policyOf(
 	client: Client,
 	filters: FeedFilters,
 	isList: boolean,
-	falsePositives = falsePositiveCheck,
 ): Promise<Policy> {
-	const removals =
-		(filters.excludeFalsePositives ?? isList) ? await falsePositives(client) : undefined;
-	return new Policy(rulesOf(filters, isList), client.credential, removals);
+	const check = await removalsFor(client, filters, isList);
+	return new Policy(rulesOf(filters, isList), client.credential, check?.index);
+}
+
+export async function removalsFor(
+	client: Client,
+	{ excludeFalsePositives }: FeedFilters,
+	isList: boolean,
+): Promise<FalsePositiveCheck | undefined> {
+	return (excludeFalsePositives ?? isList) ? await falsePositiveCheck(client) : undefined;
 }
 
 /** As a filter, Max Age also holds for what never ages. */
@@ -64,10 +70,9 @@ export async function recordTest(
 	{ name }: Publisher,
 	client: Client,
 	filters: FeedFilters,
-	falsePositives?: typeof falsePositiveCheck,
 ): Promise<Test<Listing>> {
 	if (!hasRules(filters)) return kindTest(filters);
-	const policy = await policyOf(client, filters, false, falsePositives);
+	const policy = await policyOf(client, filters, false);
 	const passesRules = (record: Listing): boolean => {
 		const subject = subjectOf(record.ioc);
 		const isRemoved = policy.falsePositives?.cancelling(name, subject, record.first_seen);

@@ -13,13 +13,12 @@ import {
 	type OutputChoice,
 	type Result,
 } from '../fields/output';
-import { buildList } from '../lists/build';
+import { buildList, type BuiltList } from '../lists/build';
 import type { FeedType } from '../lists/feed';
 import { FORMATS } from '../lists/formats/table';
 import { isWholeList, type FeedChoice } from '../lists/outputFields';
 import type { Listing } from '../policy/listing';
-import { kindTest, policyOf, recordTest, type FeedFilters } from './feedFilters';
-import { falsePositiveCheck } from './hunting/queries';
+import { kindTest, policyOf, recordTest, removalsFor, type FeedFilters } from './feedFilters';
 
 export type FeedInput = FeedChoice & LimitChoice & { filters: FeedFilters };
 
@@ -58,20 +57,13 @@ export function cappedResults<T extends IDataObject>(
 	return results.map(({ json }) => ({ json: { ...json, truncated: true } }));
 }
 
-interface FeedOrigin {
-	/** The list that goes with the records, where that is not the usual one. */
-	falsePositives?: typeof falsePositiveCheck;
-	caveat?: string;
-}
-
 /** The chosen output of a service's records. `count` is how many records or entries it holds. */
 export async function feedItems<T extends IDataObject>(
 	type: FeedType<T>,
 	list: RecordList<IDataObject>,
 	input: FeedInput,
 	client: Client,
-	{ falsePositives, caveat }: FeedOrigin = {},
-): Promise<{ items: IDataObject[]; count: number }> {
+): Promise<BuiltList> {
 	const { output, filters, limit = Infinity } = input;
 	const exported = type.exports.find((name) => name === output);
 	const isForBlocking = isWholeList(input) && !exported;
@@ -80,7 +72,7 @@ export async function feedItems<T extends IDataObject>(
 		: await selectRecords(
 				type,
 				list.records,
-				await recordTest(type.publisher, client, filters, falsePositives),
+				await recordTest(type.publisher, client, filters),
 				limit,
 			);
 	// A Limit that was reached cut the list itself, as the user asked.
@@ -100,12 +92,12 @@ export async function feedItems<T extends IDataObject>(
 		keepsUnfit: !isForBlocking,
 		filter: isForBlocking && kindTest(filters),
 		// A STIX bundle says nothing about blocking, so it needs no false-positive list.
-		policy: await policyOf(client, filters, output !== 'stix', falsePositives),
+		policy: await policyOf(client, filters, output !== 'stix'),
 		maxAgeDays: 0,
 		minEntries: input.minEntries,
 		sharedNames:
 			output === 'misp' && records.length > 0 ? await type.sharedFamilyNames?.(client) : undefined,
 		notes: { truncated },
-		caveat,
+		caveat: (await removalsFor(client, filters, output !== 'stix'))?.caveat,
 	});
 }

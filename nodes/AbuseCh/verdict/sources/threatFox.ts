@@ -4,7 +4,7 @@ import { simplify } from '../../../shared/base/records';
 import { IocIndex, siteOf } from '../../../shared/indicators/match/iocIndex';
 import { classify } from '../../../shared/indicators/parse/classify';
 import { registrableDomain } from '../../../shared/indicators/parse/publicSuffix';
-import { FullExport } from '../../../shared/services/threatFox/fullExport';
+import { fullExport } from '../../../shared/services/threatFox/fullExport';
 import {
 	IOC_VIEW,
 	normalizeIoc,
@@ -14,11 +14,10 @@ import {
 import {
 	iocIndexOf,
 	iocsOfSample,
-	requireRecentIocs,
+	recentFeed,
 	searchIocs,
 } from '../../../shared/services/threatFox/queries';
-import { MAX_DAYS, THREAT_FOX } from '../../../shared/services/threatFox/service';
-import { SharedCache } from '../../../shared/transport/sharedCache';
+import { THREAT_FOX } from '../../../shared/services/threatFox/service';
 import {
 	sharedByHost,
 	type Evidence,
@@ -30,16 +29,13 @@ import {
 /** The IOCs to look among for one indicator. */
 type IocsAtHand = Pick<Evidence, 'unreadable' | 'caveat'> & { index: IocIndex<RawIoc> };
 
-const recentFeeds = new SharedCache<IocIndex<RawIoc>>();
-
 async function downloaded(client: Client, searchIn: SearchIn): Promise<IocsAtHand> {
 	if (searchIn === 'fullExport') {
-		const all = await FullExport.current(client);
+		const all = await fullExport(client);
 		return { index: await all.index(), caveat: all.caveat };
 	}
-	const load = async (shared: Client): Promise<IocIndex<RawIoc>> =>
-		iocIndexOf(await requireRecentIocs(shared, MAX_DAYS));
-	return { index: await client.cached(recentFeeds, THREAT_FOX, load) };
+	const recent = await recentFeed(client);
+	return { index: await iocIndexOf(recent), caveat: recent.caveat };
 }
 
 function toHit(raw: RawIoc): Hit<Ioc> {

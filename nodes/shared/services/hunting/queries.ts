@@ -1,17 +1,26 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { confirmation, notEmpty, readKeyedList, unexpectedAnswer } from '../../api/answers';
+import { confirmation, readKeyedList, unexpectedAnswer } from '../../api/answers';
 import type { Client } from '../../api/client';
 import { normalizedBy, type Normalized, type RecordList } from '../../base/records';
-import { FalsePositiveIndex } from '../../policy/falsePositives';
-import { SharedCache } from '../../transport/sharedCache';
+import { copyOf, inHours, perEdition, replaceCopy } from '../../copies/copy';
+import type { Edition } from '../../copies/edition';
+import { DOWNLOADS, type Download } from '../../copies/table';
+import { FalsePositiveIndex, type Removal } from '../../policy/falsePositives';
+import type { RequestLimits } from '../../transport/session';
 import { falsePositiveSchema, type FalsePositive } from './falsePositive';
 import { HUNTING } from './service';
 
 /** Oldest first. This answer has no envelope. */
-export function falsePositives(client: Client): Promise<RecordList<Normalized<FalsePositive>>> {
-	return client.read(HUNTING, { query: 'get_fplist', format: 'json' }, (answer) =>
-		readKeyedList(answer, answer.json, 'removal_id', normalizedBy(falsePositiveSchema)),
+export function falsePositives(
+	client: Client,
+	limits?: RequestLimits,
+): Promise<RecordList<Normalized<FalsePositive>>> {
+	return client.read(
+		HUNTING,
+		{ query: 'get_fplist', format: 'json' },
+		(answer) => readKeyedList(answer, answer.json, 'removal_id', normalizedBy(falsePositiveSchema)),
+		limits,
 	);
 }
 
@@ -24,20 +33,32 @@ export function falsePositivesCsv(client: Client): Promise<Buffer> {
 	});
 }
 
-export async function fetchFalsePositiveIndex(client: Client): Promise<FalsePositiveIndex> {
-	const { records } = notEmpty(await falsePositives(client), 'The false-positive list');
-	return await FalsePositiveIndex.of(records.map(({ fields }) => fields));
+const FALSE_POSITIVES: Download<FalsePositive> = {
+	...DOWNLOADS.falsePositives,
+	service: HUNTING,
+	async fetch(client, limits) {
+		const { records, unreadable } = await falsePositives(client, limits);
+		return { records: records.map(({ fields }) => fields), unreadable };
+	},
+	caveatAt: (ageMs) =>
+		`The latest removals of false positives may be missing, as their list is ${inHours(ageMs)} old`,
+};
+
+const indexOf = perEdition((removals: Removal[]) => FalsePositiveIndex.of(removals));
+
+export interface FalsePositiveCheck extends Pick<Edition<Removal>, 'id' | 'caveat'> {
+	index: FalsePositiveIndex;
 }
 
-const checks = new SharedCache<FalsePositiveIndex>();
-
-/** The list as a check on other results, kept for 5 minutes. */
-export function falsePositiveCheck(client: Client): Promise<FalsePositiveIndex> {
-	return client.cached(checks, HUNTING, fetchFalsePositiveIndex);
+/** The list as a check on other results. */
+export async function falsePositiveCheck(client: Client): Promise<FalsePositiveCheck> {
+	const copy = await copyOf(client, FALSE_POSITIVES);
+	return { id: copy.id, caveat: copy.caveat, index: await indexOf(copy) };
 }
 
-export function forgetFalsePositiveCheck(client: Client): void {
-	checks.forget(client.accountWith(HUNTING));
+/** For a poll that has just read the list: from now on, nothing is judged by an older one. */
+export async function renewFalsePositiveCheck(client: Client): Promise<void> {
+	replaceCopy(client, FALSE_POSITIVES, await FALSE_POSITIVES.fetch(client, {}));
 }
 
 export function createCollection(

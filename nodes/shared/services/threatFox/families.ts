@@ -1,12 +1,11 @@
-import { notEmpty } from '../../api/answers';
 import type { Client } from '../../api/client';
 import { asFailure, bulletList, excerpt, type Failure } from '../../base/failure';
 import { rowCount } from '../../base/records';
-import { HOUR_MS } from '../../base/time';
+import { copyOf, perEdition } from '../../copies/copy';
+import { DOWNLOADS, type Download } from '../../copies/table';
 import { badInput } from '../../fields/field';
 import { namesOf, platformOf } from '../../policy/listing';
 import type { RequestLimits } from '../../transport/session';
-import { SharedCache } from '../../transport/sharedCache';
 import { allFamilies, familiesNamed, readCappedIocs, type IocList } from './queries';
 import type { Family } from './reference';
 import { THREAT_FOX } from './service';
@@ -20,8 +19,6 @@ interface KnownNames {
 	shared: Set<string>;
 }
 
-const cache = new SharedCache<KnownNames>(HOUR_MS);
-
 function sharedAmong(families: Family[]): Set<string> {
 	const platformByName = new Map<string, string>();
 	const shared = new Set<string>();
@@ -33,12 +30,21 @@ function sharedAmong(families: Family[]): Set<string> {
 	return shared;
 }
 
-function knownNames(client: Client): Promise<KnownNames> {
-	return client.cached(cache, THREAT_FOX, async (background) => {
-		const families = (await allFamilies(background)).map(({ fields }) => fields);
-		notEmpty({ records: families, unreadable: [] }, "ThreatFox's list of families");
-		return { all: new Set(families.flatMap(namesOf)), shared: sharedAmong(families) };
-	});
+const FAMILIES: Download<Family> = {
+	...DOWNLOADS.families,
+	service: THREAT_FOX,
+	async fetch(client) {
+		return { records: (await allFamilies(client)).map(({ fields }) => fields), unreadable: [] };
+	},
+};
+
+const namesIn = perEdition((families: Family[]) => ({
+	all: new Set(families.flatMap(namesOf)),
+	shared: sharedAmong(families),
+}));
+
+async function knownNames(client: Client): Promise<KnownNames> {
+	return namesIn(await copyOf(client, FAMILIES));
 }
 
 export async function familyNames(client: Client): Promise<Set<string>> {

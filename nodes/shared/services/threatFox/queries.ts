@@ -23,7 +23,10 @@ import {
 	type RecordList,
 	type Schema,
 } from '../../base/records';
+import { copyOf, perEdition } from '../../copies/copy';
+import { DOWNLOADS } from '../../copies/table';
 import { IocIndex } from '../../indicators/match/iocIndex';
+import type { RequestLimits } from '../../transport/session';
 import { readIoc, type RawIoc } from './ioc';
 import {
 	familySchema,
@@ -33,25 +36,34 @@ import {
 	type IocType,
 	type Tag,
 } from './reference';
-import { MAX_IOCS, THREAT_FOX } from './service';
+import { MAX_DAYS, MAX_IOCS, THREAT_FOX } from './service';
 
 export type IocList = RecordList<RawIoc>;
 
-export function iocIndexOf({ records }: IocList): Promise<IocIndex<RawIoc>> {
-	return new IocIndex<RawIoc>(({ ioc }) => ioc).addAll(records);
+export const iocIndexOf = perEdition((records: RawIoc[]) =>
+	new IocIndex<RawIoc>(({ ioc }) => ioc).addAll(records),
+);
+
+function iocs(client: Client, query: QueryParameters, limits?: RequestLimits): Promise<IocList> {
+	return client.read(THREAT_FOX, query, (answer) => readList(answer, readIoc), limits);
 }
 
-function iocs(client: Client, query: QueryParameters): Promise<IocList> {
-	return client.read(THREAT_FOX, query, (answer) => readList(answer, readIoc));
-}
-
-export function recentIocs(client: Client, days: number): Promise<IocList> {
-	return iocs(client, { query: 'get_iocs', days });
+export function recentIocs(client: Client, days: number, limits?: RequestLimits): Promise<IocList> {
+	return iocs(client, { query: 'get_iocs', days }, limits);
 }
 
 /** For when an empty answer would be taken to mean that nothing is listed. */
 export async function requireRecentIocs(client: Client, days: number): Promise<IocList> {
 	return notEmpty(await recentIocs(client, days), "ThreatFox's recent feed");
+}
+
+/** The IOCs of the last week, kept for all runs. */
+export function recentFeed(client: Client): Promise<IocList> {
+	return copyOf(client, {
+		...DOWNLOADS.recentFeed,
+		service: THREAT_FOX,
+		fetch: (own, limits) => recentIocs(own, MAX_DAYS, limits),
+	});
 }
 
 export function searchIocs(client: Client, term: string, exact: boolean): Promise<IocList> {

@@ -1,6 +1,6 @@
 import { contentOf, readList, readRecord, unexpectedAnswer, type Answer } from '../../api/answers';
 import type { Client } from '../../api/client';
-import { downloadExport, requireUsable } from '../../api/exports';
+import { downloadExport } from '../../api/exports';
 import {
 	asCount,
 	cappedAt,
@@ -10,10 +10,10 @@ import {
 	type RecordReader,
 } from '../../base/records';
 import { isFileWithHash } from '../../base/sample';
-import { HOUR_MS } from '../../base/time';
+import { copyOf, perEdition } from '../../copies/copy';
+import type { Edition } from '../../copies/edition';
+import { DOWNLOADS, type Download } from '../../copies/table';
 import { IocIndex } from '../../indicators/match/iocIndex';
-import { ExpiringMap } from '../../transport/expiringMap';
-import { SharedCache } from '../../transport/sharedCache';
 import { idOf, normalizePayload, readPayload, readUrl, type Payload, type RawUrl } from './records';
 import { MAX_RECORDS, URLHAUS } from './service';
 
@@ -22,13 +22,9 @@ export interface UrlList extends RecordList<RawUrl> {
 	total?: number;
 }
 
-const indexes = new WeakMap<UrlList, Promise<IocIndex<RawUrl>>>();
-
-export function urlIndexOf(list: UrlList): Promise<IocIndex<RawUrl>> {
-	const index = indexes.get(list) ?? new IocIndex<RawUrl>(({ url }) => url).addAll(list.records);
-	indexes.set(list, index);
-	return index;
-}
+export const urlIndexOf = perEdition((records: RawUrl[]) =>
+	new IocIndex<RawUrl>(({ url }) => url).addAll(records),
+);
 
 /** There is no envelope: the record's fields sit beside the status. */
 function readBare<T>(read: RecordReader<T>): (answer: Answer) => T | undefined {
@@ -104,17 +100,16 @@ function readExportedUrl(value: unknown): RawUrl | undefined {
 	return { ...same, date_added: dateadded, urlhaus_reference: urlhaus_link };
 }
 
-const onlineLists = new SharedCache<UrlList>();
-/** The size of the last good list. It lapses, so that one that has truly shrunk is not refused for ever. */
-const onlineSizes = new ExpiringMap<number>(25 * HOUR_MS);
-
-/** Every URL that serves malware now, newest first. Kept for 5 minutes. */
-export function onlineUrls(client: Client): Promise<UrlList> {
-	return client.cached(onlineLists, URLHAUS, async (shared) => {
-		const list = await downloadExport(shared, URLHAUS, 'online.json', readExportedUrl);
-		const [account, usable] = [shared.accountWith(URLHAUS), list.records.length];
-		requireUsable(URLHAUS, { usable, rows: rowCount(list), before: onlineSizes.get(account) });
-		onlineSizes.set(account, usable);
+const ONLINE_URLS: Download<RawUrl> = {
+	...DOWNLOADS.onlineUrls,
+	service: URLHAUS,
+	async fetch(client, limits) {
+		const list = await downloadExport(client, URLHAUS, 'online.json', readExportedUrl, limits);
 		return { ...list, records: list.records.toReversed() };
-	});
+	},
+};
+
+/** Every URL that serves malware now, newest first. */
+export function onlineUrls(client: Client): Promise<Edition<RawUrl>> {
+	return copyOf(client, ONLINE_URLS);
 }

@@ -1,9 +1,10 @@
-import { readList, unexpectedAnswer } from '../../../api/answers';
+import { readList, unexpectedAnswer, type Answer } from '../../../api/answers';
 import type { Client } from '../../../api/client';
-import { isZip, unzip, type ArchivedFile } from '../../../base/archive';
-import { asFailure, Failure } from '../../../base/failure';
+import { isZip, unzip } from '../../../base/archive';
+import { asFailure } from '../../../base/failure';
 import type { Normalized, RecordList } from '../../../base/records';
-import { SharedCache } from '../../../transport/sharedCache';
+import { copyOf } from '../../../copies/copy';
+import { DOWNLOADS, type Download, type Downloaded } from '../../../copies/table';
 import { readRule, type Rule } from '../records/rule';
 import { RULES_ARCHIVE, YARAIFY } from '../service';
 
@@ -21,23 +22,31 @@ export function ownRules(client: Client): Promise<RuleList> {
 	return rules(client, 'show_deployed_yara_rules');
 }
 
-export interface RulesArchive {
-	zip: Buffer;
-	/** A failure when the zip is whole, but holds more than can be extracted. */
-	files: ArchivedFile[] | Failure;
+/** Its records are the names of its files. */
+const ARCHIVE: Download<string> = {
+	...DOWNLOADS.rulesArchive,
+	service: RULES_ARCHIVE,
+	fetch: (client, limits) => client.download(RULES_ARCHIVE, '', readRulesArchive, limits),
+};
+
+/** It is opened here, so that a damaged one is not kept. One that is too large to open is whole. */
+async function readRulesArchive(answer: Answer): Promise<Downloaded<string>> {
+	if (!isZip(answer.body)) throw unexpectedAnswer(answer, 'It is not a zip archive');
+	const files = await unzip(answer.body).catch((error: unknown) => {
+		if (asFailure(error).details.code === 'over_limit') return [];
+		throw error;
+	});
+	return { records: files.map(({ name }) => name), unreadable: [], file: answer.body };
 }
 
-const archives = new SharedCache<RulesArchive>();
+export interface RulesArchive {
+	zip: Buffer;
+	/** Says that it is out of date. */
+	caveat?: string;
+}
 
 /** The service rebuilds the archive every 5 minutes and asks not to fetch it more often. */
-export function rulesArchive(client: Client): Promise<RulesArchive> {
-	return client.cached(archives, RULES_ARCHIVE, (shared) =>
-		shared.download(RULES_ARCHIVE, '', async (answer) => {
-			if (!isZip(answer.body)) throw unexpectedAnswer(answer, 'It is not a zip archive');
-			// Opened here, so that a damaged one is not kept.
-			const files = await unzip(answer.body).catch(asFailure);
-			if (files instanceof Failure && files.details.code !== 'over_limit') throw files;
-			return { zip: answer.body, files };
-		}),
-	);
+export async function rulesArchive(client: Client): Promise<RulesArchive> {
+	const { file: zip = Buffer.of(), caveat } = await copyOf(client, ARCHIVE);
+	return { zip, caveat };
 }

@@ -1,0 +1,52 @@
+import { notEmpty } from '../api/answers';
+import { Failure } from '../base/failure';
+import { formatCount } from '../base/limits';
+import { asTime, rowCount } from '../base/records';
+import { DAY_MS } from '../base/time';
+import type { Download, Downloaded } from './table';
+
+/** One good download, with what the next one is measured against. Times are in milliseconds. */
+export interface Edition<T> extends Downloaded<T> {
+	/** No two editions have the same. */
+	id: string;
+	fetchedAt: number;
+	/** When its newest record was added. */
+	newestAt?: number;
+	usable: number;
+}
+
+/** A date in the future is a mistake, and does not count. */
+function newestAmong<T>(records: T[], download: Download<T>): number | undefined {
+	// The services' times sort as text, which spares parsing each.
+	const now = `${new Date(Date.now()).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
+	let newest = '';
+	for (const record of records) {
+		const time = download.dateOf?.(record);
+		if (typeof time === 'string' && time > newest && time <= now) newest = time;
+	}
+	return Date.parse(asTime(newest) ?? '') || undefined;
+}
+
+/** Throws unless the download can replace `last`. A list that has lost records would unblock them. */
+export function editionOf<T>(
+	download: Download<T>,
+	list: Downloaded<T>,
+	fetchedAt: number,
+	last?: Edition<T>,
+): Edition<T> {
+	const { service, title, isSteady, lifeMs } = download;
+	if (!list.file) notEmpty(list, title);
+	const usable = list.records.filter((record) => download.isUsable?.(record) ?? true).length;
+	const rows = rowCount(list);
+	const needed = Math.ceil(last && isSteady ? Math.max(last.usable / 2, 0.9 * rows) : rows / 2);
+	if (usable < needed) {
+		const advice = `It has ${formatCount(usable)} usable records, where at least ${formatCount(needed)} were expected. Try again later.`;
+		throw new Failure('refused', `${service.name} sent an incomplete export`, advice);
+	}
+	const newestAt = newestAmong(list.records, download);
+	if (last && newestAt && fetchedAt - newestAt > lifeMs) {
+		const advice = `Its newest record is over ${lifeMs / DAY_MS} days old. Try again later.`;
+		throw new Failure('refused', `${service.name} sent an outdated export`, advice);
+	}
+	return { ...list, id: crypto.randomUUID(), fetchedAt, newestAt, usable };
+}
