@@ -13,7 +13,7 @@ import { shortcut } from './readers/shortcut';
 import { smime } from './readers/smime';
 import { text, wideText } from './readers/text';
 
-const unsupported: FormatReader = {
+export const unsupported: FormatReader = {
 	accepts: () => true,
 	read: () => [{ kind: 'unchecked', reason: 'unsupported' }],
 };

@@ -9,7 +9,7 @@ import { ByteStream } from './archives/byteStream';
 import type { FileFinding, FilePlace, WalkProgress, WalkTask } from './findings';
 import { readerFor } from './kinds';
 import { MAX_DEPTH, MAX_FILE_BYTES } from './limits';
-import type { FilePart, LoadedFile, ReadingContext, UnreadReason } from './reader';
+import type { FilePart, FormatReader, LoadedFile, ReadingContext, UnreadReason } from './reader';
 import { readEncodedFiles } from './readers/encodedFiles';
 import { readHtml } from './readers/html';
 import { urlsInBinary } from './readers/target';
@@ -17,7 +17,7 @@ import { urlsInBinary } from './readers/target';
 /** How often the findings of a long visit are sent. */
 const PROGRESS_MS = 200;
 
-export type VisitedPart = Extract<FilePart, { kind: 'file' | 'text' | 'link' | 'sender' }>;
+export type VisitedPart = Exclude<FilePart, { kind: 'recipient' | 'unchecked' }>;
 
 export interface Visit<Found> {
 	path: string;
@@ -26,8 +26,11 @@ export interface Visit<Found> {
 	report: (finding: FileFinding<Found>) => void;
 }
 
-/** It is given the input file, every file in it, and each text, link and sender. */
+/** It is given the input file, every file in it, and all else that the readers find. */
 export type Visitor<Found> = (part: VisitedPart, visit: Visit<Found>) => void | Promise<void>;
+
+/** Whether a job wants these bytes opened by the reader that accepts them. */
+export type OpeningFilter = (reader: FormatReader, content: Buffer) => boolean;
 
 /** Where a part stands, and what it inherits from the files around it, innermost first. */
 interface Nesting extends FilePlace {
@@ -49,6 +52,7 @@ class Walk<Found> {
 	constructor(
 		private readonly task: WalkTask<unknown>,
 		private readonly visitor: Visitor<Found>,
+		private readonly opens: OpeningFilter,
 	) {}
 
 	async *enter(file: LoadedFile, outer: Nesting): Steps<Found> {
@@ -72,7 +76,9 @@ class Walk<Found> {
 		if (Math.max(at.depth, at.decodings) > MAX_DEPTH || file.content.length > MAX_FILE_BYTES)
 			return this.unchecked(at.path, 'too_large');
 		try {
-			yield* this.takeAll(readerFor(file.content).read(file, this.contextAt(at)), file, at);
+			const reader = readerFor(file.content);
+			if (this.opens(reader, file.content))
+				yield* this.takeAll(reader.read(file, this.contextAt(at)), file, at);
 		} catch {
 			yield* this.giveUp(file, at, 'damaged');
 		}
@@ -125,9 +131,11 @@ class Walk<Found> {
 				return yield this.progress(at);
 			}
 			case 'unwrapped':
+				yield* this.visit(part, path, at);
 				return yield* this.open({ ...part, name: part.name ?? file.name }, decoded);
 			case 'html':
 				if (decoded.decodings > MAX_DEPTH) return this.unchecked(path, 'too_large');
+				yield* this.visit(part, path, at);
 				return yield* this.takeAll(readHtml(part.html, part.isAttached), file, decoded);
 			case 'recipient':
 				return void at.files[0].recipients.add(part.address.toLowerCase());
@@ -162,9 +170,10 @@ export async function* walk<Found>(
 	input: AsyncIterable<Buffer>,
 	task: WalkTask<unknown>,
 	visitor: Visitor<Found>,
+	opens: OpeningFilter = () => true,
 ): Steps<Found> {
 	const file = { name: task.file.name, content: await new ByteStream(input).take(Infinity) };
-	const loop = new Walk(task, visitor);
+	const loop = new Walk(task, visitor, opens);
 	yield* loop.enter(file, { ...task.file, depth: 0, decodings: 0, files: [] });
 	yield loop.progress(task.file);
 }

@@ -55,9 +55,10 @@ export function* readDocumentMember(name: string, content: Buffer): Generator<Fi
 	const start = content.subarray(0, SNIFFED_BYTES);
 	const isIn = (table: typeof XML_MEMBERS, opening: string): boolean =>
 		table.some((row) => row[0].test(name) && row[1].test(opening));
-	if (isIn(XML_MEMBERS, decodeText(start)) && isText(content))
+	if (isIn(XML_MEMBERS, decodeText(start)) && isText(content)) {
+		yield { kind: 'plumbing', name, content };
 		yield* readOfficeXml(decodeText(content), readDocumentMember);
-	else if (PICTURE_FOLDER.test(name) && (pictureFormatOf(content) || isMetafile(content)))
+	} else if (PICTURE_FOLDER.test(name) && (pictureFormatOf(content) || isMetafile(content)))
 		yield { kind: 'unwrapped', name, content };
 	else if (!isIn(BINARY_PLUMBING, start.toString('latin1'))) yield { kind: 'file', name, content };
 }
