@@ -60,7 +60,11 @@ export function aiTool(stage: Stage) {
 
 		test(`Look Up works as a tool of agent version ${version}, a miss included`, async () => {
 			const lookUp = await agentWith(
-				ours('LookUp', 'abuseChTool.indicator.lookUp', { value: FROM_MODEL, summarize: false }),
+				ours('LookUp', 'abuseChTool.indicator.lookUp', {
+					value: FROM_MODEL,
+					summarize: false,
+					branch: true,
+				}),
 				version,
 			);
 			assert.deepEqual(

@@ -11,7 +11,7 @@ import { DOWNLOADED_LISTS, verdictOptions } from '../verdict/options';
 import type { Unchecked } from '../verdict/report';
 import { EVIDENCE_SOURCES } from '../verdict/sources/table';
 import type { Summary } from '../verdict/summary';
-import { forEachHit, shown, type ShownHit } from './hits';
+import { forEachHit, shown, type LineHit, type ShownHit } from './hits';
 import { ListedWords } from './listedWords';
 import { LogSearch } from './logSearch';
 import { HitTally, summarize } from './summary';
@@ -73,16 +73,21 @@ export const hunt = defineOperation({
 		const lists = await checker.localLists();
 		const caveat = joinCaveats(lists.map((list) => list.caveat)) ?? null;
 		const words = await ListedWords.of(lists.map(({ index }) => index));
-		const search = new LogSearch(words, context.cancelSignal);
 		const tallies = { listed: new HitTally(), related: new HitTally() };
 		const items: Result[] = [];
 		const withMoreHits = new Set<string>();
-		await forEachHit(files, search, checker, (hit) => {
+		const take = (hit: LineHit): void => {
 			const { found } = hit.report.result;
 			tallies[found ? 'listed' : 'related'].add(hit);
 			if (!found || input.summarize) return;
 			if (items.length < MAX_RESULTS) items.push({ json: shown(hit) });
 			else withMoreHits.add(hit.match.file);
+		};
+		// Only a few items are searched at a time, and each one's time starts with its turn.
+		const search = await context.client.session.withFileInMemory(async () => {
+			const started = new LogSearch(words, context.cancelSignal);
+			await forEachHit(files, started, checker, take);
+			return started;
 		});
 		const summary = summarize(tallies, search, { sources: SOURCES, searchIn, caveat });
 		if (input.summarize)

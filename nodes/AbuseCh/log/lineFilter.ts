@@ -6,13 +6,16 @@ import type { WordTrie } from './wordTrie';
 // `bad\.example` and `192.000.002.007` differ from it only in case, signs and leading zeros.
 // The extractor's tables give the signs of the notations that do more than that.
 
-/** Most signs open with punctuation, and trying them only there makes the search twice as fast. */
+/**
+ * A sign opens with a letter or a digit, or else with punctuation other than that of any sentence.
+ * Trying the latter only there makes the search twice as fast.
+ */
 function testOfAny(signs: RegExp[]): (text: string) => boolean {
 	const sources = signs.map(({ source }) => source);
 	const opensWithWord = (source: string): boolean => /^\w/.test(source);
 	const inWords = new RegExp(sources.filter(opensWithWord).join('|'), 'i');
 	const others = sources.filter((source) => !opensWithWord(source)).join('|');
-	const atPunctuation = new RegExp(`(?=[^a-z\\d])(?:${others})`, 'i');
+	const atPunctuation = new RegExp(`(?=[^\\w \\t.,;"'|)\\]}>])(?:${others})`, 'i');
 	return (text) => atPunctuation.test(text) || inWords.test(text);
 }
 
@@ -23,6 +26,7 @@ const hasAnySign = testOfAny([...UNDONE_SIGNS, ...PARSED_SIGNS]);
 
 /** A text with more readings than this is left to the extractor. */
 const MAX_READINGS = 12;
+const ESCAPED_BREAK = /\\[nrt]/;
 
 /** The text, and what each further round of percent-decoding makes of it. */
 export function escapeLayersOf(text: string): string[] {
@@ -33,11 +37,14 @@ export function escapeLayersOf(text: string): string[] {
 	return layers;
 }
 
-/** What a backslash means depends on the cell or the JSON around it, so each meaning is tried. */
-function undone(text: string): string[] {
-	const readings = [plain(normalized(text))];
-	if (!text.includes('\\')) return readings;
-	return [...readings, plain(normalized(text, true)), text.replace(/\\[nrt]/g, ' ')];
+/** The text after each round of percent-decoding, and with its escaped line breaks as spaces. */
+function layersUnder(text: string): string[] {
+	const layers = text.includes('%') ? escapeLayersOf(text) : [text];
+	// What a backslash means depends on the cell or the JSON around it, so both meanings are tried.
+	const broken = ESCAPED_BREAK.test(text)
+		? layers.map((layer) => layer.split(ESCAPED_BREAK).join(' '))
+		: [];
+	return layers.slice(1).concat(broken);
 }
 
 /**
@@ -50,11 +57,13 @@ export function mayHit(listed: WordTrie, text: string): boolean {
 		if (readings.length > MAX_READINGS) return true;
 		const hasSign = hasAnySign(reading);
 		if (listed.matches(reading) || (hasSign && hasParsedSign(reading))) return true;
-		const layers = reading.includes('%') ? escapeLayersOf(reading).slice(1) : [];
-		if (layers.length === MAX_READINGS) return true;
+		const layers = layersUnder(reading);
+		if (layers.length >= MAX_READINGS) return true;
 		if (layers.some((layer) => listed.matches(layer) || hasParsedSign(layer))) return true;
-		for (const next of hasSign ? undone(reading) : [])
+		for (const inJson of hasSign ? new Set([false, reading.includes('\\')]) : []) {
+			const next = plain(normalized(reading, inJson));
 			if (!readings.includes(next)) readings.push(next);
+		}
 	}
 	return false;
 }

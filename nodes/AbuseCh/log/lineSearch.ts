@@ -3,6 +3,7 @@ import { MAX_TEXT_BYTES } from '../../shared/base/limits';
 import type { Extraction } from '../../shared/indicators/extract/occurrences';
 import { segmentsOf } from '../../shared/indicators/extract/pastedMail';
 import { RecordSplitter } from '../../shared/indicators/extract/records/recordSplitter';
+import { RecordReader } from '../../shared/indicators/extract/scanInTurns';
 import { extractFromText, MAY_HOLD_ENCODED_PART } from '../../shared/indicators/extract/text';
 import { mayHit } from './lineFilter';
 import {
@@ -70,13 +71,14 @@ export class LineSearch {
 		text: string,
 		isEnd: boolean,
 	): AsyncGenerator<SearchOutput, number, void> {
+		const reader = new RecordReader();
 		let [counted, done] = [0, text.length];
 		for (const record of this.splitter.recordsOf(text, isEnd)) {
 			if (!isEnd && record.start + record.text.length === text.length) done = record.start;
 			else if (mayHit(this.words, record.text)) {
 				this.lines += countLineBreaks(text.slice(counted, (counted = record.start)));
 				const lines = record.text.split('\n');
-				for (const [at, found] of await indicatorsByLine(record))
+				for (const [at, found] of await indicatorsByLine(record, reader))
 					yield* this.note(found, at, lines[at]);
 			}
 		}

@@ -4,7 +4,7 @@ import type { Observable } from '../../shared/indicators/extract/records/observa
 import type { RecordText } from '../../shared/indicators/extract/records/recordSplitter';
 import { namedCells } from '../../shared/indicators/extract/records/tables';
 import { scan } from '../../shared/indicators/extract/scan';
-import { scanRecords } from '../../shared/indicators/extract/scanInTurns';
+import type { RecordReader } from '../../shared/indicators/extract/scanInTurns';
 import { countLineBreaks, placeOf } from './matches';
 
 /** The separators that a URL may hold too. Any other ends it anyway. */
@@ -37,7 +37,10 @@ function linesByValue(text: string): Map<string, number[]> {
 }
 
 /** What Look Up finds in a record, by the line of the record that it stands on, from 0. */
-export async function indicatorsByLine(record: RecordText): Promise<Map<number, Extraction>> {
+export async function indicatorsByLine(
+	record: RecordText,
+	reader: RecordReader,
+): Promise<Map<number, Extraction>> {
 	const { text, headers } = record;
 	const byLine = new Map<number, Occurrences>();
 	const add = (indicator: Observable, line: number): void => {
@@ -57,7 +60,7 @@ export async function indicatorsByLine(record: RecordText): Promise<Map<number, 
 		for (const line of lines) add(indicator, first + line);
 		return true;
 	};
-	await scanRecords(text, [{ ...record, start: 0 }], collect);
+	await reader.read(text, [{ ...record, start: 0 }], collect);
 	const cuts = text.includes('\n') || namedCells(text, headers) ? [] : cutsOf(text);
 	// What the uncut line gives has been taken, or its record has ruled it out.
 	const known = new Set(cuts.length > 0 ? scan(text, false).map(({ value }) => value) : []);

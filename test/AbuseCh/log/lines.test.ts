@@ -4,6 +4,7 @@ import { ListedWords } from '../../../nodes/AbuseCh/log/listedWords';
 import { NO_CARRY } from '../../../nodes/AbuseCh/log/matches';
 import { indicatorsByLine } from '../../../nodes/AbuseCh/log/recordIndicators';
 import { LINK_SCHEMES } from '../../../nodes/shared/indicators/extract/linkSchemes';
+import { RecordReader } from '../../../nodes/shared/indicators/extract/scanInTurns';
 import { IocIndex } from '../../../nodes/shared/indicators/match/iocIndex';
 import type { Indicator } from '../../../nodes/shared/indicators/parse/classify';
 import { fc } from '../../support/seeded';
@@ -31,7 +32,11 @@ describe('the line filter', () => {
 		const lines = fc.sample(listedLine, 3000);
 		const [hitting, lost]: string[][] = [[], []];
 		for (const line of lines) {
-			const listed = [...(await indicatorsByLine({ text: line, start: 0, headers: [] })).values()]
+			const listed = [
+				...(
+					await indicatorsByLine({ text: line, start: 0, headers: [] }, new RecordReader())
+				).values(),
+			]
 				.flatMap(({ occurrences }) => occurrences.map(({ indicator }) => indicator))
 				.filter(lists);
 			if (listed.length === 0) continue;

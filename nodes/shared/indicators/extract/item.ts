@@ -7,14 +7,9 @@ import { wholeIndicator } from '../parse/typedList';
 import { fieldsOf, hasFields, type ItemField } from './itemFields';
 import { Occurrences, type Extraction } from './occurrences';
 import { textBytesOf } from './pastedMail';
+import { MAY_HOLD_INDICATOR } from './patterns';
 import { LogRecord } from './records/logRecord';
-import {
-	MAY_HOLD_INDICATOR,
-	readField,
-	type Collector,
-	type FieldValue,
-	type Scanner,
-} from './records/readField';
+import { readField, type Collector, type FieldValue, type Scanner } from './records/readField';
 import { scanText, type TextSettings } from './text';
 
 const MAY_BE_INDICATOR_KEY = /[:@]|\d\W{1,3}\d|^[\da-f]{32}/i;
@@ -62,18 +57,18 @@ export async function extractFromItem(
 	settings: TextSettings,
 ): Promise<Extraction> {
 	const { onAttachment, skipFields } = settings;
-	const fields: Array<ItemField & Pick<FieldValue, 'known'>> = [];
+	const fields: Array<[ItemField, FieldValue['known']]> = [];
 	// An item that is too large is refused before any of its text is read.
 	await forEachInTurns(withinSizeLimit(fieldsOf(item, skipFields)), (field) => {
 		const { key, value, record, keyInRecord } = field;
 		const known = record?.add(keyInRecord, value);
 		const mayHold =
 			typeof value === 'string' && (value.length >= 32 || MAY_HOLD_INDICATOR.test(value));
-		if (mayHold || MAY_BE_INDICATOR_KEY.test(key)) fields.push({ ...field, known });
+		if (mayHold || MAY_BE_INDICATOR_KEY.test(key)) fields.push([field, known]);
 	});
 	const occurrences = new Occurrences(limit);
 	const scanValue: Scanner = (text, collect) => scanText(text, collect, settings);
-	for (const { value, path, key, label, record = new LogRecord(), known } of fields) {
+	for (const [{ value, path, key, label, record = new LogRecord() }, known] of fields) {
 		if (turnIsOver()) await nextTurn();
 		if (occurrences.isFull) break;
 		const inKey = indicatorInKey(key);

@@ -17,11 +17,10 @@ import { DEFANGED_DOT } from './patterns';
  * digits, and learns from this table where they may mislead it.
  */
 interface Notation {
-	/**
-	 * It is undone only in a text with this sign, whose alternatives all open with punctuation, or all
-	 * with a letter or a digit. Without a sign, it must leave every word as it is.
-	 */
+	/** What a text has wherever this changes its words. Most leave every word as it is, and have none. */
 	sign?: RegExp;
+	/** Where to try it, if not only where its sign stands. */
+	hint?: RegExp;
 	undo: Substitution[] | ((text: string, inJson: boolean) => string);
 }
 
@@ -43,7 +42,7 @@ export const BETWEEN_FIELDS: Substitution[] = [...CONTROL_CODES, CEF_BREAKS];
 
 /** In the order in which they are undone. */
 export const NOTATIONS = {
-	"a mail's encoded words": { sign: /=\?/, undo: decodeEncodedWords },
+	"a mail's encoded words": { sign: /=\?[\w*-]+\?/, undo: decodeEncodedWords },
 	'colour codes and the escapes of rsyslog': {
 		// eslint-disable-next-line no-control-regex
 		sign: /\x1b|\\(?:u001b|x1b|033|e)\[|#0[13]|\^\[/i,
@@ -51,7 +50,7 @@ export const NOTATIONS = {
 	},
 	// nginx, Zeek and systemd. Letters and digits are never escaped, so `C:\x64` is a path.
 	'escaped bytes': {
-		sign: /\\x/i,
+		sign: /\\x[\da-f]{2}/i,
 		undo: [
 			[
 				/(?:\\x(?:[0-28-9a-f][\da-f]|3[a-f]|5[b-f]|7[b-f]))+/gi,
@@ -60,12 +59,16 @@ export const NOTATIONS = {
 		],
 	},
 	'line breaks in a message': {
-		sign: /\\[nrt]/,
+		hint: /\\[nrt]/,
 		undo: [CEF_BREAKS, [/\b(?:msg|message)="[^"\n]*/g, withoutEscapedBreaks]],
 	},
-	'escaped separators': { undo: [[/\\{1,3}([=|/])/g, '$1']] },
-	"JSON's escapes": { sign: /\\[\\"unrt.]/, undo: withoutBackslashes },
-	HTML: { sign: /<[a-z!]|[:=](?<=xmlns\s{0,9}.)/i, undo: withoutMarkup },
+	'escaped separators': { hint: /\\/, undo: [[/\\{1,3}([=|/])/g, '$1']] },
+	"JSON's escapes": { sign: /\\(?:u[\da-f]{4}|\.)/i, hint: /\\/, undo: withoutBackslashes },
+	HTML: {
+		sign: /<wbr|=(?<=(?:href|src|action)\s{0,9}=)\s{0,9}\\*["'](?<=<[a-z][^]{0,9000})/i,
+		hint: /<|xmlns/,
+		undo: withoutMarkup,
+	},
 	'character references': { sign: /&(?:#|\w{1,32};)/, undo: withoutReferences },
 	'invisible characters': { sign: new RegExp(INVISIBLE.source), undo: [[INVISIBLE, '']] },
 	'signs in brackets': {
@@ -109,7 +112,7 @@ export const NOTATIONS = {
 	},
 	// They look like addresses.
 	'identifiers of mails': {
-		sign: /<[^\s<>@:]{1,250}@/,
+		hint: /</,
 		undo: [
 			[
 				/\b(?:message-id|in-reply-to|references|content-id)[:=](?:\s{0,20}<[^\s<>@:]{1,250}@[^\s<>]{1,250}>){1,200}/gi,
@@ -148,8 +151,8 @@ const IN_ORDER: Notation[] = Object.values(NOTATIONS);
 /** A chunk of text with its indicators written plainly, but for `DEFANGED_DOT`. */
 export function normalized(chunk: string, inJson = false): string {
 	let text = chunk;
-	for (const { sign, undo } of IN_ORDER) {
-		if (sign && !sign.test(text)) continue;
+	for (const { sign, hint = sign, undo } of IN_ORDER) {
+		if (hint && !hint.test(text)) continue;
 		text = typeof undo === 'function' ? undo(text, inJson) : substitute(text, undo);
 	}
 	return text;

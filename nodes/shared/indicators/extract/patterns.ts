@@ -44,6 +44,9 @@ const KINDS = [
 	HASH,
 ];
 
+/** Every indicator has one of these signs, in whatever notation, or a long run of digits. */
+export const MAY_HOLD_INDICATOR = /[.%&([\\。．｡]|:[^\s"]|=\?|[\da-f]{14}|[\w+/]{32}|dot/i;
+
 export const CANDIDATE = new RegExp(
 	`${NOT_INSIDE_WORD}${NO_PLAIN_WORD}(?:${KINDS.join('|')})`,
 	'gi',

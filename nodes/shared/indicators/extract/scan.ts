@@ -4,7 +4,14 @@ import { plain, plausibleIndicator } from './candidate';
 import { percentDecoded } from './linkSchemes';
 import { isId, isLookalike, isObjectKey } from './lookalikes';
 import { matchAt } from './matchAt';
-import { AUTHORITY, CANDIDATE, DEFANGED_DOT, HASH_OR_IPV4, SCHEME_BEFORE } from './patterns';
+import {
+	AUTHORITY,
+	CANDIDATE,
+	DEFANGED_DOT,
+	HASH_OR_IPV4,
+	MAY_HOLD_INDICATOR,
+	SCHEME_BEFORE,
+} from './patterns';
 import { isSecret } from './secrets';
 import { normalized } from './notations';
 import { delimitedLink, endOfUrl, withoutClosingPunctuation } from './urlEnd';
@@ -105,6 +112,7 @@ function readCandidate(text: string, match: RegExpExecArray): Scanned {
 
 /** The indicators in one chunk of text, in order. Some may be repeats. */
 export function scan(chunk: string, inJson: boolean): Indicator[] {
+	if (!MAY_HOLD_INDICATOR.test(chunk)) return [];
 	const text = normalized(chunk, inJson);
 	const indicators: Indicator[] = [];
 	// Logs repeat the same few words, and judging one costs more than finding it.

@@ -1,3 +1,4 @@
+import { memoized } from '../../base/memoized';
 import { forEachInTurns, nextTurn, turnIsOver } from '../../base/turns';
 import { chunksOf } from '../parse/chunks';
 import { substitute } from '../parse/substitution';
@@ -6,7 +7,7 @@ import { BETWEEN_FIELDS } from './notations';
 import { keyedValuesIn, type PlacedValue } from './records/keyedFields';
 import { LogRecord } from './records/logRecord';
 import type { Observable } from './records/observable';
-import { MAY_HOLD_INDICATOR, readField, type Collector, type Scanner } from './records/readField';
+import { readField, type Collector, type Scanner } from './records/readField';
 import { RecordSplitter, type RecordText } from './records/recordSplitter';
 import { namedCells } from './records/tables';
 import { scan } from './scan';
@@ -22,62 +23,75 @@ export interface ScanSettings {
 
 /** A value may be a whole record of another log, but not without end. */
 const MAX_NESTING = 4;
-const MAY_HOLD_FIELD = /[:=>]| from /;
+const MAX_SHORT_LENGTH = 100;
+/** A lone URL or time is no record. */
+const MAY_HOLD_FIELD = /[=>\n]|:(?![/\d])|["']:| from /;
 
 /** The values of a record that are read by their keys. The rest of it is read as prose. */
 function valuesOf({ text, headers }: RecordText, isSkipped: SkipTest): PlacedValue[] {
 	const record = new LogRecord();
-	const cells = namedCells(text, headers)?.filter(([name]) => !isSkipped(`.${name}`));
-	const whole = { record, start: 0, end: text.length };
-	if (cells) {
-		const values = cells.map(([label, value]) => ({
-			...whole,
-			label,
-			value,
-			known: record.add(label, value),
-		}));
-		return [{ ...whole, label: '', value: '' }, ...values];
-	}
+	const inPlaceOfAll = (label: string, value: string): PlacedValue => {
+		const known = record.add(label, value);
+		return { label, value, record, known, start: 0, end: text.length };
+	};
+	const cells = namedCells(text, headers);
+	if (cells)
+		return cells.map(([name, cell]) => inPlaceOfAll(name, isSkipped(`.${name}`) ? '' : cell));
 	if (!MAY_HOLD_FIELD.test(text)) return [];
 	const plain = substitute(text, BETWEEN_FIELDS);
-	return plain === text ? keyedValuesIn(text, isSkipped) : [{ ...whole, label: '', value: plain }];
+	return plain === text ? keyedValuesIn(text, isSkipped) : [inPlaceOfAll('', plain)];
 }
 
-/** Reads these records of a text, and all that stands between them. Tells whether it got to the end. */
-export async function scanRecords(
-	text: string,
-	records: Iterable<RecordText>,
-	collect: PlacedCollector,
-	settings: ScanSettings = {},
-	depth = 0,
-): Promise<boolean> {
-	const isSkipped = isUnderName(settings.skipFields);
-	const scanValue: Scanner = (value, take) => {
-		const inner = depth < MAX_NESTING ? new RecordSplitter().recordsOf(value) : [];
-		return scanRecords(value, inner, take, settings, depth + 1);
-	};
-	let [done, inJson, wantsMore] = [0, false, true];
-	const scanProse = async (end: number): Promise<boolean> => {
-		for (const chunk of chunksOf(text.slice(done, end))) {
-			if (turnIsOver()) await nextTurn();
-			inJson ||= holdsJson(chunk);
-			const found = MAY_HOLD_INDICATOR.test(chunk) ? scan(chunk, inJson) : [];
-			if (found.length > 0)
-				await forEachInTurns(found, (one) => (wantsMore = collect(one, done, end)));
-			if (!wantsMore) break;
-		}
-		return wantsMore;
-	};
-	for (const record of records) {
-		if (turnIsOver()) await nextTurn();
-		for (const value of valuesOf(record, isSkipped)) {
-			const [start, end] = [record.start + value.start, record.start + value.end];
-			if (start > done && !(await scanProse(start))) return false;
-			if (!(await readField(value, (one) => collect(one, start, end), scanValue))) return false;
-			done = end;
-		}
+/** The one reader of records, for a text and for the texts in its values. */
+export class RecordReader {
+	private readonly isSkipped: SkipTest;
+	/** A log repeats its short values, and the stretches between them. */
+	private readonly scanShort = memoized((text: string) => scan(text, false), 5000);
+
+	constructor({ skipFields }: ScanSettings = {}) {
+		this.isSkipped = isUnderName(skipFields);
 	}
-	return await scanProse(text.length);
+
+	/** Reads these records of a text, and all that stands between them. Tells whether it got to the end. */
+	async read(
+		text: string,
+		records: Iterable<RecordText>,
+		collect: PlacedCollector,
+		depth = 0,
+	): Promise<boolean> {
+		const readValue: Scanner = (value, take) => {
+			const isNested = depth < MAX_NESTING && MAY_HOLD_FIELD.test(value);
+			return this.read(
+				value,
+				isNested ? new RecordSplitter().recordsOf(value) : [],
+				take,
+				depth + 1,
+			);
+		};
+		let [done, inJson, wantsMore] = [0, false, true];
+		const readProse = async (end: number): Promise<boolean> => {
+			for (const chunk of chunksOf(text.slice(done, end))) {
+				if (turnIsOver()) await nextTurn();
+				inJson ||= holdsJson(chunk);
+				const isShort = chunk.length <= MAX_SHORT_LENGTH && !chunk.includes('\\');
+				const found = isShort ? this.scanShort(chunk) : scan(chunk, inJson);
+				if (found.length > 0)
+					await forEachInTurns(found, (one) => (wantsMore = collect(one, done, end)));
+				if (!wantsMore) break;
+			}
+			return wantsMore;
+		};
+		for (const record of records) {
+			for (const value of valuesOf(record, this.isSkipped)) {
+				const [start, end] = [record.start + value.start, record.start + value.end];
+				if (start > done && !(await readProse(start))) return false;
+				if (!(await readField(value, (one) => collect(one, start, end), readValue))) return false;
+				done = end;
+			}
+			if (turnIsOver()) await nextTurn();
+		}
+		return await readProse(text.length);
+	}
 }
 
 /** Scans a text of any length without holding n8n's thread. Tells whether it got to the end. */
@@ -87,5 +101,5 @@ export function scanInTurns(
 	settings?: ScanSettings,
 ): Promise<boolean> {
 	const records = new RecordSplitter().recordsOf(text);
-	return scanRecords(text, records, (indicator) => collect(indicator), settings);
+	return new RecordReader(settings).read(text, records, (indicator) => collect(indicator));
 }

@@ -70,7 +70,8 @@ export class LogRecord {
 		if (type !== 'domain' && type !== 'email') return false;
 		// A name that is defanged is meant as an indicator.
 		if (field?.role.isOwnName) return !field.text.includes('[.]');
-		return !field?.role.request && this.repeats.includes(value);
+		const isAskedFor = field?.role.request && !field.role.side;
+		return !isAskedFor && this.repeats.includes(value);
 	}
 
 	/** Whether a value may hold something that `rulesOut`. */

@@ -3,6 +3,7 @@ import type { Indicator } from '../../parse/classify';
 import { urlWithSpacedPath } from '../../parse/fieldNotations';
 import { wholeIndicator } from '../../parse/typedList';
 import { keyRulesOut } from '../lookalikes';
+import { MAY_HOLD_INDICATOR } from '../patterns';
 import type { LogRecord } from './logRecord';
 import type { Observable } from './observable';
 import type { RecordField } from './recordField';
@@ -23,8 +24,6 @@ export interface FieldValue {
 	known?: RecordField;
 }
 
-/** Every indicator has one of these signs, in whatever notation, or a long run of digits. */
-export const MAY_HOLD_INDICATOR = /[.%&([\\。．｡]|:[^\s"]|=\?|[\da-f]{14}|[\w+/]{32}|dot/i;
 const URL_KEY = /(?:url|uri|link|href|referr?er)s?(?:[._](?:full|original))?$/i;
 const SCHEMA_KEY = /(?:\$schema|xmlns(?::\w+)?|@odata\.\w+)$/;
 

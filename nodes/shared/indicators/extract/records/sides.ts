@@ -1,3 +1,4 @@
+import { memoized } from '../../../base/memoized';
 import { isPrivateHost } from '../../match/hostSet';
 import type { Indicator } from '../../parse/classify';
 import type { KeySide } from './keyRoles';
@@ -17,7 +18,8 @@ interface End {
 	port?: number;
 }
 
-const depthOf = ({ key }: RecordField): number => key.split('.').length;
+const depthOf = ({ role }: RecordField): number =>
+	role.parent ? role.parent.split('.').length : 0;
 
 /** One end of the connection. Of several, that beside `near` counts, or else the outermost. */
 function endOn(side: KeySide, near: RecordField, fields: RecordField[]): End | undefined {
@@ -41,7 +43,8 @@ function isClientOf(client?: End, server?: End): boolean {
 	return (client?.port ?? 0) >= FIRST_CLIENT_PORT && (server?.port ?? Infinity) < FIRST_CLIENT_PORT;
 }
 
-const isPrivate = (end?: End): boolean => end?.address !== undefined && isPrivateHost(end.address);
+const isPrivateAddress = memoized(isPrivateHost, 1000);
+const isPrivate = (end?: End): boolean => !!end?.address && isPrivateAddress(end.address);
 
 /** The side of a host that its key calls remote, or nothing at all. */
 function sideByRecord(field: RecordField, fields: RecordField[]): Side | undefined {
@@ -112,5 +115,6 @@ export function withSide(
 	// `source` may well be the link of a report.
 	if (type === 'url' && !field.role.request) return indicator;
 	const { side, asset } = sideOf(field, fields);
-	return side ? { ...indicator, side, asset: asset === host ? undefined : asset } : indicator;
+	// New keys after a spread would make V8 build a new class for each.
+	return side ? { side, asset: asset === host ? undefined : asset, ...indicator } : indicator;
 }
