@@ -1,6 +1,6 @@
 import { plain } from '../../shared/indicators/extract/candidate';
 import { normalized, NOTATIONS, PARSED_NOTATIONS } from '../../shared/indicators/extract/notations';
-import type { WordTrie } from './wordTrie';
+import type { PhraseSet } from './phraseSet';
 
 // A listed value keeps its words, in their order, under most notations: `BAD[.]example`,
 // `bad\.example` and `192.000.002.007` differ from it only in case, signs and leading zeros.
@@ -51,7 +51,7 @@ function layersUnder(text: string): string[] {
  * Whether a text may hold a listed value, which is told many times faster than by reading it. A
  * value in a record may be a record again, so notations are undone until none is left.
  */
-export function mayHit(listed: WordTrie, text: string): boolean {
+export function mayHit(listed: PhraseSet, text: string): boolean {
 	const readings = [text];
 	for (const reading of readings) {
 		if (readings.length > MAX_READINGS) return true;

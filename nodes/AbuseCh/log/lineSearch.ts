@@ -14,7 +14,7 @@ import {
 	type SearchOutput,
 } from './matches';
 import { indicatorsByLine } from './recordIndicators';
-import type { WordTrie } from './wordTrie';
+import type { PhraseSet } from './phraseSet';
 
 export type SearchOutputs = AsyncGenerator<SearchOutput, void, void>;
 
@@ -33,7 +33,7 @@ export class LineSearch {
 
 	constructor(
 		readonly file: string,
-		private readonly words: WordTrie,
+		private readonly words: PhraseSet,
 		{ headers, rest }: Carry,
 		private readonly searchAttachment: (file: string, content: Buffer) => SearchOutputs,
 	) {

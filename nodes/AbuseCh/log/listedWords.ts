@@ -4,9 +4,9 @@ import { isPrivateHost } from '../../shared/indicators/match/hostSet';
 import { isAddress } from '../../shared/indicators/parse/address';
 import { classify } from '../../shared/indicators/parse/classify';
 import { escapeLayersOf } from './lineFilter';
-import { WordTrie } from './wordTrie';
+import { PhraseSet } from './phraseSet';
 
-/** A part of a value is enough to find it by, and keeps the trie small. */
+/** A part of a value is enough to find it by, and keeps the filter sparse. */
 const MAX_PHRASES = 6;
 const MAX_PHRASE = /^(?:[^a-z\d]*[a-z\d]+){0,12}/i;
 
@@ -43,13 +43,13 @@ let lastVersion = 0;
 
 /** The words of every listed value, which the reading processes filter a log by. */
 export class ListedWords {
-	readonly trie = new WordTrie();
-	/** Changes with the trie, so that a process can tell whether it has these words already. */
+	readonly phrases = new PhraseSet();
+	/** Changes with the phrases, so that a process can tell whether it has these words already. */
 	version = ++lastVersion;
 	private readonly taken = new WeakMap<ListedKeys, { size: number; keyCount: Promise<number> }>();
 
 	private constructor() {
-		for (const phrases of ENCODING_GATEWAYS) this.trie.add(phrases.split(' '));
+		for (const gateway of ENCODING_GATEWAYS) this.phrases.add(gateway.split(' '));
 	}
 
 	/** They may be more than these indexes hold, which costs only a few lines' parsing. */
@@ -73,7 +73,7 @@ export class ListedWords {
 		let count = 0;
 		await forEachInTurns(index.keys(), (key) => {
 			const phrases = count++ < known ? undefined : phrasesOf(key);
-			if (phrases) this.trie.add(phrases);
+			if (phrases) this.phrases.add(phrases);
 		});
 		this.version = ++lastVersion;
 		return count;

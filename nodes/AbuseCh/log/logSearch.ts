@@ -109,7 +109,7 @@ export class LogSearch {
 			isDone = true;
 			try {
 				for await (const outputs of runJob<SearchRequest, SearchOutput[]>(request)) {
-					if (outputs[0]?.kind === 'needsWords') [words, isDone] = [this.words.trie, false];
+					if (outputs[0]?.kind === 'needsWords') [words, isDone] = [this.words.phrases.bits, false];
 					else yield outputs.filter(() => ++received > given);
 				}
 			} catch (error) {

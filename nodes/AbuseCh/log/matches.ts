@@ -2,7 +2,6 @@ import type { UnreadReason } from '../../shared/files/reader';
 import type { Observable } from '../../shared/indicators/extract/records/observable';
 import type { TableHeader } from '../../shared/indicators/extract/records/tables';
 import type { Indicator } from '../../shared/indicators/parse/classify';
-import type { WordTrie } from './wordTrie';
 
 // What n8n and a reading process tell each other about a log.
 
@@ -31,8 +30,8 @@ export interface SearchRequest {
 	/** Whether the file ends with this input. */
 	isLast: boolean;
 	wordsVersion: number;
-	/** Sent only to a process that has asked for them. */
-	words?: WordTrie;
+	/** The bits of a `PhraseSet`, sent only to a process that has asked for them. */
+	words?: Uint8Array;
 }
 
 /** In the file of the request, lines are counted from the start of its carry. */

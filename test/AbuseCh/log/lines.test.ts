@@ -22,8 +22,8 @@ async function listOf(values: string[]) {
 			type === 'email' ? [] : type.startsWith('ip') ? index.onHost(host) : index.above(host);
 		return index.covering(indicator).length + wider.length > 0;
 	};
-	const { trie } = await ListedWords.of([index]);
-	return { lists, filter: { mayHit: (text: string) => mayHit(trie, text) } };
+	const { phrases } = await ListedWords.of([index]);
+	return { lists, filter: { mayHit: (text: string) => mayHit(phrases, text) } };
 }
 
 describe('the line filter', () => {
@@ -80,14 +80,14 @@ describe('the line filter', () => {
 });
 
 test('lines are counted as an editor does, wherever the pieces end', async () => {
-	const { trie } = await ListedWords.of([new Set(['bad.example'])]);
+	const { phrases } = await ListedWords.of([new Set(['bad.example'])]);
 	const signs = fc.array(
 		fc.constantFrom('\n', '\r', '\r\n', 'a: ', '{', ' bad.example ', '\u2028', '\f'),
 	);
 	await fc.assert(
 		fc.asyncProperty(signs, fc.integer({ min: 1, max: 9 }), async (parts, size) => {
 			const text = parts.join('');
-			const search = new LineSearch('a', trie, NO_CARRY, jest.fn());
+			const search = new LineSearch('a', phrases, NO_CARRY, jest.fn());
 			const hits: number[] = [];
 			for (let at = 0; at < text.length + size; at += size) {
 				for await (const output of search.add(text.slice(at, at + size), at >= text.length))
