@@ -247,7 +247,7 @@ describe('false positives', () => {
 		).toEqual(['false_positive', 'listed', 'related']);
 	});
 
-	test('the list is kept for 5 minutes per key, and not fetched when the check is off', async () => {
+	test('the list is kept for 5 minutes, and not fetched when the check is off', async () => {
 		const fetches = () => sandbox.queries.filter((query) => query === 'get_fplist').length;
 		expect(pluck(await lookUp('192.0.2.7', { checkFalsePositives: false }), 'verdict')).toEqual([
 			'not_listed',
@@ -255,11 +255,11 @@ describe('false positives', () => {
 		expect(fetches()).toBe(0);
 		await Promise.all([lookUp('a.example b.example'), lookUp('c.example')]);
 		expect(fetches()).toBe(1);
+		advanceClock(301_000);
 		const { error } = await engineWith({ authKey: 'another' }).run(LOOK_UP, {
 			value: 'a.example',
 		});
 		expect(error?.message).toBe('Hunting refused the Auth-Key');
-		advanceClock(301_000);
 		await lookUp('a.example');
 		expect(fetches()).toBe(3);
 	});

@@ -198,6 +198,7 @@ describe('newIoc', () => {
 		sandbox.hunting.remove('202.example');
 		sandbox.failNext('get_fplist', html());
 		await expect(trigger.poll()).rejects.toThrow('Hunting');
+		advanceClock(60_000);
 		expect(pluck(await trigger.poll(), 'id')).toEqual(['201']);
 	});
 

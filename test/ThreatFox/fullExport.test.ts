@@ -8,6 +8,7 @@ import {
 	jumpWallClock,
 	pluck,
 	sandbox,
+	stopClock,
 	until,
 	warnings,
 } from '../support/engine/testBed';
@@ -129,13 +130,13 @@ describe.each<[string, () => Reply | Promise<Reply>]>([
 	['a refusal', () => says('no_results')],
 	['records without a type', () => exportOf(20, () => ({ ioc_type: null }))],
 ])('an export of %s', (_, reply) => {
-	test('is an error without a copy, and is not tried again for an hour', async () => {
+	test('is an error without a copy, and is not tried again for a minute', async () => {
 		sandbox.failNext(EXPORT, await reply());
 		await expect(domains()).rejects.toThrow('Come back in');
-		pass(HOUR - 10_000);
+		pass(30_000);
 		await expect(lookUp('a.example')).rejects.toThrow('Come back in');
 		expect(await engine.json('threatFox.ioc.getRecent')).not.toEqual([]);
-		pass(10_000);
+		pass(30_000);
 		expect([await domains(), downloads()]).toEqual([ALL, 2]);
 	});
 
@@ -241,7 +242,7 @@ describe('a top-up covers the gap', () => {
 
 	test('or the result says that it could not', async () => {
 		sandbox.failNext(EXPORT, await agedBy(9));
-		expect((await pull()).caveat).toMatch(/was 217 h old, and only the last 7 days/);
+		expect((await pull()).caveat).toMatch(/has no record of the last 217 h/);
 	});
 });
 
@@ -264,6 +265,18 @@ test("one workflow's broken proxy holds no other back", async () => {
 	expect([viaProxy.length, await domains()]).toEqual([1, ALL]);
 });
 
+test('with no copy, the gaps between tries grow from a minute to six hours', async () => {
+	stopClock();
+	sandbox.alwaysAnswer(html(502), EXPORT);
+	for (const [at, minutes] of [1, 10, 60, 360, 360].entries()) {
+		await expect(pull()).rejects.toThrow(`Come back in ${minutes * 60} s`);
+		advanceClock(minutes * 60_000 - 1000);
+		await expect(pull()).rejects.toThrow('HTTP 502');
+		expect(downloads()).toBe(at + 1);
+		advanceClock(1000);
+	}
+});
+
 test('a spent allowance lasts until 00:00 UTC, unless the answer says how long', async () => {
 	advanceClock(DAY - (Date.now() % DAY) + HOUR);
 	sandbox.failNext(EXPORT, tooManyRequests(), tooManyRequests('30'));
@@ -277,7 +290,7 @@ test('a spent allowance lasts until 00:00 UTC, unless the answer says how long',
 	expect([await domains(), downloads()]).toEqual([ALL, 3]);
 });
 
-test('a download that never connected costs no hour', async () => {
+test('a download that never connected costs no wait', async () => {
 	const closed = engineWith({ iocBaseUrl: `http://127.0.0.1:${await freePort()}` });
 	expect((await closed.run(GET_ALL)).error?.description).toMatch(/^ECONNREFUSED(?!.*Come back)/);
 });
@@ -306,7 +319,7 @@ test('a download that its run gave up on is finished and used', async () => {
 	expect([await next, downloads()]).toEqual([ALL, 1]);
 });
 
-test('a download that a pause held back costs no hour', async () => {
+test('a download that a pause held back costs no further wait', async () => {
 	sandbox.failNext(tooManyRequests('120'));
 	await engine.run('threatFox.tag.getAll');
 	await expect(domains()).rejects.toThrow('limiting');

@@ -8,7 +8,7 @@ import {
 	sandbox,
 	warnings,
 } from '../support/engine/testBed';
-import { AUTH_KEY, hashOf, HOUR, SAMPLE, SAMPLE_SHA256 } from '../support/sandbox/records';
+import { AUTH_KEY, hashOf, SAMPLE, SAMPLE_SHA256 } from '../support/sandbox/records';
 import { bytes, html, json, says } from '../support/sandbox/replies';
 import { zipOf } from '../support/sandbox/zip';
 
@@ -190,7 +190,8 @@ test('the online list is one download in 5 minutes, without the header, and neve
 	advanceClock(300_000);
 	for (const reply of [json({}), bytes(''), bytes('{"1": [{"url": "http://a.ex'), html()]) {
 		sandbox.alwaysAnswer(reply);
-		await expect(list()).rejects.toThrow('URLhaus');
+		expect(await list()).toMatchObject([{ count: 2, complete: false }]);
+		advanceClock(300_000);
 	}
 });
 
@@ -203,15 +204,4 @@ test('the address may be pasted with its path, and the node works as an AI tool'
 		{ asTool: true, items },
 	);
 	expect(pluck(answers, 'answer')).toMatchObject([[{ id: '502' }], [{ found: false }]]);
-});
-
-test('an online list of under half the last one is an error, until a day has passed', async () => {
-	const urls = () => engine.json('urlhaus.url.getAll', { returnAll: true });
-	for (let at = 0; at < 20; at++) sandbox.urlhaus.add(`http://host-${at}.example/a`);
-	expect(await urls()).toHaveLength(22);
-	sandbox.urlhaus.urls.length = 3;
-	advanceClock(HOUR);
-	await expect(urls()).rejects.toThrow('incomplete export');
-	advanceClock(25 * HOUR);
-	expect(await urls()).toHaveLength(3);
 });

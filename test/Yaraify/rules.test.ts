@@ -129,9 +129,10 @@ describe('Download All', () => {
 		expect(JSON.stringify(sandbox.requests)).not.toMatch(/auth-key|catalog-token/i);
 	});
 
-	test('fetches once in 5 minutes across runs, and keeps no failure', async () => {
+	test('fetches once in 5 minutes across runs, and tries again a minute after a failure', async () => {
 		sandbox.failNext(html());
 		await expect(run('downloadAll')).rejects.toThrow('HTML page');
+		advanceClock(60_000);
 		await Promise.all([
 			run('downloadAll'),
 			engine.json('yaraify.rule.downloadAll', {}, { items: itemsOf([1, 2]) }),
@@ -179,5 +180,6 @@ test('a damaged archive is an error and is not kept, and an odd entry name costs
 	]);
 	sandbox.failNext(bytes(Buffer.from(zip).fill(0, 70, 90)), bytes(zip));
 	await expect(run('downloadAll')).rejects.toThrow('damaged');
+	advanceClock(60_000);
 	expect(await run('downloadAll', { extract: true })).toHaveLength(2);
 });

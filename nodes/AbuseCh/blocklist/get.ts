@@ -16,13 +16,21 @@ import { URL_FEED } from '../../shared/services/urlhaus/feed';
 import { onlineUrls } from '../../shared/services/urlhaus/queries';
 import { FIELDS, OPTIONS, type BlocklistInput } from './fields';
 
+/** URLhaus lists only URLs that deliver malware. It must not fail a list that can hold none. */
+function takesUrls({ format, filters: { iocTypes, threatTypes } }: BlocklistInput): boolean {
+	const allows = (picked: string[], type: string): boolean =>
+		picked.length === 0 || picked.includes(type);
+	const fits = FORMATS[format].types.includes('url');
+	return fits && allows(iocTypes, 'url') && allows(threatTypes, 'payload_delivery');
+}
+
 /** The list, from the copies of the services that the user picked. */
 async function blocklist(client: Client, input: BlocklistInput): Promise<BuiltList> {
 	const { filters, options, minConfidence, maxAgeDays } = input;
 	const wants = ({ publisher }: Feed['type']): boolean => input.services.includes(publisher.key);
 	const [iocs, urls, removals] = await Promise.all([
 		wants(IOC_FEED) ? fullExport(client) : undefined,
-		wants(URL_FEED) ? onlineUrls(client) : undefined,
+		wants(URL_FEED) && takesUrls(input) ? onlineUrls(client) : undefined,
 		falsePositiveCheck(client),
 	]);
 	return await keptList(client, input, distinct([iocs, urls, removals]), async () => {

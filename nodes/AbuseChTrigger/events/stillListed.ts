@@ -1,6 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { Failure } from '../../shared/base/failure';
+import { caveatKeys } from '../../shared/base/records';
 import { subjectOf } from '../../shared/indicators/match/iocValue';
 import { classify, type Indicator } from '../../shared/indicators/parse/classify';
 import type { Feed } from '../../shared/lists/feed';
@@ -44,13 +45,16 @@ export async function withStillListed(
 			const isFit = !policy.objectionTo(type.publisher.name, record, subject);
 			return isFit && policy.speaksFor(record, subject, indicator) && (!passes || passes(record));
 		});
+	let caveat: string | undefined;
 	const isListed = async (indicator: Indicator | undefined): Promise<boolean> => {
 		// No blocklist holds a malformed value, or one that must not be sent.
 		if (!indicator || policy.exemptionOf(indicator)) return false;
 		const { host, value } = indicator;
 		const iocs = await searchIocs(client, host ?? value, !host);
 		if (lists(IOC_FEED, (await iocIndexOf(iocs)).covering(indicator), indicator)) return true;
-		const urls = host && (await urlIndexOf(await onlineUrls(client)));
+		const online = host ? await onlineUrls(client) : undefined;
+		caveat ??= online?.caveat;
+		const urls = online && (await urlIndexOf(online));
 		if (urls && lists(URL_FEED, urls.covering(indicator), indicator)) return true;
 		if (iocs.unreadable.length === 0) return false;
 		throw new Failure(
@@ -66,6 +70,7 @@ export async function withStillListed(
 		const host = indicator?.type === 'url' ? classify(indicator.host ?? '') : undefined;
 		const isFree = host?.type === 'ip' && !(await isListed(host));
 		const still_listed = await isListed(indicator);
-		return { ...removal, unblock, still_listed, unblock_address: isFree ? host.value : null };
+		const unblock_address = isFree ? host.value : null;
+		return { ...removal, unblock, still_listed, unblock_address, ...caveatKeys(caveat) };
 	});
 }

@@ -1,4 +1,5 @@
 import { unzip } from '../../shared/base/archive';
+import { caveatKeys } from '../../shared/base/records';
 import { mapInTurns } from '../../shared/base/turns';
 import { shownWhen, switchField } from '../../shared/fields/field';
 import { outputBinaryField } from '../../shared/fields/fileFields';
@@ -9,11 +10,11 @@ import { declaresRule } from './yara/tokens';
 
 const FILE_NAME = 'yaraify-rules.zip';
 
-async function rulesIn({ zip }: RulesArchive): Promise<Result[]> {
+async function rulesIn({ zip, caveat }: RulesArchive): Promise<Result[]> {
 	const rules = await mapInTurns(await unzip(zip), ({ name, content }) => {
 		const text = new TextDecoder().decode(content);
 		const isRule = /\.yara?$/i.test(name) || declaresRule(text);
-		return isRule ? [{ json: { file_name: name, rule_text: text } }] : [];
+		return isRule ? [{ json: { file_name: name, rule_text: text, ...caveatKeys(caveat) } }] : [];
 	});
 	return rules.flat();
 }
@@ -22,7 +23,7 @@ export const downloadAll = defineOperation({
 	value: 'downloadAll',
 	name: 'Download All',
 	action: 'Download all rules',
-	description: 'Fetch every public rule. The archive is at most 5 minutes old.',
+	description: 'Fetch every public rule. The archive is renewed every 5 minutes.',
 	query: 'GET of the rules archive',
 	fields: {
 		extract: switchField({
@@ -38,7 +39,12 @@ export const downloadAll = defineOperation({
 		const data = await helpers.prepareBinaryData(archive.zip, FILE_NAME, 'application/zip');
 		return [
 			{
-				json: { found: true, file_name: FILE_NAME, file_size: archive.zip.length },
+				json: {
+					found: true,
+					file_name: FILE_NAME,
+					file_size: archive.zip.length,
+					...caveatKeys(archive.caveat),
+				},
 				binary: { [binaryPropertyName]: data },
 			},
 		];

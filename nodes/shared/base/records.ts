@@ -43,6 +43,11 @@ export function joinCaveats(caveats: Array<string | undefined>): string | undefi
 	return [...new Set(sentences)].join('. ') || undefined;
 }
 
+/** For an item that has these keys only when something is amiss. */
+export function caveatKeys(caveat: string | undefined): IDataObject {
+	return caveat ? { caveat, complete: false } : {};
+}
+
 /** How many records the service sent, readable or not. This is what its cap counts. */
 export function rowCount({ records, unreadable }: RecordList<unknown>): number {
 	return records.length + unreadable.length;

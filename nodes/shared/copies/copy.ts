@@ -1,3 +1,6 @@
+import { pathOf } from './files';
+import { joinCaveats } from '../base/records';
+import { formatCount } from '../base/limits';
 // eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- it is a dependency
 import { LRUCache } from 'lru-cache';
 
@@ -6,26 +9,40 @@ import { asFailure } from '../base/failure';
 import { HOUR_MS, SECOND_MS } from '../base/time';
 import type { Session } from '../transport/session';
 import type { Edition } from './edition';
-import { isOutage, Keeper } from './keeper';
-import { WEEK, type Download, type Downloaded } from './table';
+import { isOutage } from './failedAttempts';
+import { Keeper } from './keeper';
+import type { Download } from './table';
 
 /** How long a run waits for a newer edition while it has an older one. */
 const PATIENCE_MS = 4 * SECOND_MS;
 
-/** A keeper that nobody has asked for in a week is let go. */
+/** A keeper that nobody has asked for as long as its edition lives is let go. */
 const keepers = new LRUCache<string, object>({ max: 100, ttlAutopurge: true, ttlResolution: 0 });
 
 /** The runs that a service has failed already, whose waits must not add up. */
 const impatient = new WeakSet<Session>();
 
-function keeperOf<T>(client: Client, { name, service }: Download<T>): Keeper<T> {
-	const key = `${name} ${client.accountWith(service)}`;
-	const keeper = (keepers.get(key) as Keeper<T> | undefined) ?? new Keeper<T>();
-	keepers.set(key, keeper, { ttl: WEEK });
+async function keeperOf<T>(client: Client, download: Download<T>): Promise<Keeper<T>> {
+	const path = pathOf(client, download);
+	const keeper = (keepers.get(path) as Keeper<T> | undefined) ?? new Keeper<T>(path);
+	keepers.set(path, keeper, { ttl: download.lifeMs });
+	await keeper.load(client, download);
 	return keeper;
 }
 
 export const inHours = (ms: number): string => `${Math.ceil(ms / HOUR_MS)} h`;
+
+/** What an edition lacks, however fresh it is. */
+function flawsOf<T>(download: Download<T>, { lost, newestAt }: Edition<T>): string | undefined {
+	const { title, lifeMs, mayBeQuiet } = download;
+	const quietMs = newestAt && !mayBeQuiet ? Date.now() - newestAt : 0;
+	return joinCaveats([
+		lost > 0
+			? `${title} has lost ${formatCount(lost)} of its rows, which cannot be read`
+			: undefined,
+		quietMs > lifeMs ? `${title} has no record of the last ${inHours(quietMs)}` : undefined,
+	]);
+}
 
 /**
  * A fresh edition, or while the service fails the last good one, with a warning and a `caveat`.
@@ -34,24 +51,27 @@ export const inHours = (ms: number): string => `${Math.ceil(ms / HOUR_MS)} h`;
 export function copyOf<T>(client: Client, download: Download<T>): Promise<Edition<T>> {
 	const { session } = client;
 	return session.share(`copy of ${download.name}`, async () => {
-		const keeper = keeperOf(client, download);
+		const keeper = await keeperOf(client, download);
 		const patienceMs = impatient.has(session) ? SECOND_MS : PATIENCE_MS;
 		const failure = await keeper.refresh(client, download, patienceMs).catch(asFailure);
 		const held = keeper.within(failure ? download.lifeMs : Infinity);
 		if (!held || (failure && !isOutage(failure))) throw asFailure(failure);
-		if (!failure) return held.edition;
+		const flaws = flawsOf(download, held.edition);
+		if (flaws) client.warn(flaws);
+		if (!failure) return { ...held.edition, caveat: flaws };
 		impatient.add(session);
 		const { elapsedMs } = held.age;
 		const caveat =
 			download.caveatAt?.(elapsedMs) ?? `${download.title} is ${inHours(elapsedMs)} old`;
 		client.warn(`${caveat}: ${failure.message}`);
-		return { ...held.edition, caveat };
+		return { ...held.edition, caveat: joinCaveats([caveat, flaws]) };
 	});
 }
 
-/** Makes a list that was fetched for another purpose the copy. Throws if it cannot be that. */
-export function replaceCopy<T>(client: Client, download: Download<T>, list: Downloaded<T>): void {
-	keeperOf(client, download).accept(download, list, Date.now());
+/** Replaces the copy now, whatever its age. Throws if the download fails or cannot replace it. */
+export async function replaceCopy<T>(client: Client, download: Download<T>): Promise<void> {
+	const keeper = await keeperOf(client, download);
+	await keeper.accept(client, download, await download.fetch(client, {}), Date.now());
 }
 
 /** Works something out once for each edition, such as an index, and lets it go with that. */

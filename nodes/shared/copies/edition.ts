@@ -13,16 +13,20 @@ export interface Edition<T> extends Downloaded<T> {
 	/** When its newest record was added. */
 	newestAt?: number;
 	usable: number;
+	/** How many rows are not usable. */
+	lost: number;
+	/** Of the recent editions, so that a list cannot dwindle in steps. */
+	largest: { usable: number; fetchedAt: number };
 }
 
 /** A date in the future is a mistake, and does not count. */
 function newestAmong<T>(records: T[], download: Download<T>): number | undefined {
 	// The services' times sort as text, which spares parsing each.
-	const now = `${new Date(Date.now()).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
+	const tomorrow = new Date(Date.now() + DAY_MS).toISOString().slice(0, 10);
 	let newest = '';
 	for (const record of records) {
 		const time = download.dateOf?.(record);
-		if (typeof time === 'string' && time > newest && time <= now) newest = time;
+		if (typeof time === 'string' && time > newest && time < tomorrow) newest = time;
 	}
 	return Date.parse(asTime(newest) ?? '') || undefined;
 }
@@ -38,15 +42,24 @@ export function editionOf<T>(
 	if (!list.file) notEmpty(list, title);
 	const usable = list.records.filter((record) => download.isUsable?.(record) ?? true).length;
 	const rows = rowCount(list);
-	const needed = Math.ceil(last && isSteady ? Math.max(last.usable / 2, 0.9 * rows) : rows / 2);
+	const isRecent = last && fetchedAt - last.largest.fetchedAt < lifeMs;
+	const before = isRecent ? last.largest : { usable: last?.usable ?? 0, fetchedAt };
+	const needed = Math.max(
+		rows / 2,
+		isSteady ? before.usable / 2 : 0,
+		// With a copy at hand, a tenth of lost rows is too many, unless that copy had lost more.
+		last ? Math.min(0.9 * rows, rows - last.lost) : 0,
+	);
 	if (usable < needed) {
-		const advice = `It has ${formatCount(usable)} usable records, where at least ${formatCount(needed)} were expected. Try again later.`;
+		const advice = `It has ${formatCount(usable)} usable records, where at least ${formatCount(Math.ceil(needed))} were expected. Try again later.`;
 		throw new Failure('refused', `${service.name} sent an incomplete export`, advice);
 	}
 	const newestAt = newestAmong(list.records, download);
-	if (last && newestAt && fetchedAt - newestAt > lifeMs) {
+	if (newestAt && newestAt < Math.min(last?.newestAt ?? 0, fetchedAt - lifeMs)) {
 		const advice = `Its newest record is over ${lifeMs / DAY_MS} days old. Try again later.`;
 		throw new Failure('refused', `${service.name} sent an outdated export`, advice);
 	}
-	return { ...list, id: crypto.randomUUID(), fetchedAt, newestAt, usable };
+	const largest = usable >= before.usable ? { usable, fetchedAt } : before;
+	const lost = rows - usable;
+	return { ...list, id: crypto.randomUUID(), fetchedAt, newestAt, usable, lost, largest };
 }

@@ -5,6 +5,7 @@ import { DAY_MS, HOUR_MS, MINUTE_MS } from '../base/time';
 import type { RequestLimits } from '../transport/session';
 
 export interface Terms {
+	/** Of its files. */
 	name: string;
 	/** Opens a sentence. */
 	title: string;
@@ -14,12 +15,14 @@ export interface Terms {
 	lifeMs: number;
 	/** Its size changes slowly, so one that is much smaller than before is broken. */
 	isSteady?: boolean;
+	/** A week without a new record is no sign of a fault. */
+	mayBeQuiet?: boolean;
 	/** The service allows few downloads a day, and counts those that fail. */
 	isRationed?: boolean;
 }
 
 const FIVE_MINUTES = 5 * MINUTE_MS;
-export const WEEK = 7 * DAY_MS;
+const WEEK = 7 * DAY_MS;
 
 /** Every download that is kept. The services' own modules say how each is fetched. */
 export const DOWNLOADS = {
@@ -41,19 +44,20 @@ export const DOWNLOADS = {
 		name: 'threatfox-recent',
 		title: "ThreatFox's recent feed",
 		refreshMs: FIVE_MINUTES,
-		lifeMs: FIVE_MINUTES,
+		lifeMs: WEEK,
 	},
 	families: {
 		name: 'threatfox-families',
 		title: "ThreatFox's list of families",
 		refreshMs: HOUR_MS,
-		lifeMs: HOUR_MS,
+		lifeMs: WEEK,
+		isSteady: true,
 	},
 	onlineUrls: {
 		name: 'urlhaus-online',
 		title: "URLhaus's online list",
 		refreshMs: FIVE_MINUTES,
-		lifeMs: FIVE_MINUTES,
+		lifeMs: WEEK,
 		isSteady: true,
 	},
 	falsePositives: {
@@ -61,12 +65,15 @@ export const DOWNLOADS = {
 		title: 'The false-positive list',
 		refreshMs: FIVE_MINUTES,
 		lifeMs: WEEK,
+		isSteady: true,
+		mayBeQuiet: true,
 	},
 	rulesArchive: {
 		name: 'yaraify-rules',
 		title: "YARAify's rules archive",
 		refreshMs: FIVE_MINUTES,
-		lifeMs: FIVE_MINUTES,
+		lifeMs: WEEK,
+		isSteady: true,
 	},
 } satisfies Record<string, Terms>;
 

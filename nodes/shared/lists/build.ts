@@ -2,7 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { Failure } from '../base/failure';
 import { formatCount } from '../base/limits';
-import { joinCaveats } from '../base/records';
+import { caveatKeys, joinCaveats } from '../base/records';
 import { mapInTurns, nextTurn } from '../base/turns';
 import { badInput } from '../fields/field';
 import { lastSighting } from '../policy/listing';
@@ -93,7 +93,7 @@ export async function buildList(feeds: Feed[], request: ListRequest): Promise<Bu
 		...request,
 		publishers: feeds.map(({ type }) => type.publisher),
 		groups,
-		notes: { dropped, skipped, ...request.notes, ...(caveat && { caveat }) },
+		notes: { dropped, skipped, ...request.notes, ...caveatKeys(caveat) },
 		report: render({ bullets: [...warnings, ...omissions.toLines()] }, 'markdown'),
 	});
 	return { items, count: groups.length, omissions };

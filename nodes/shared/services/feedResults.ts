@@ -3,7 +3,14 @@ import type { IDataObject } from 'n8n-workflow';
 import type { Client } from '../api/client';
 import type { Service } from '../api/service';
 import { formatCount } from '../base/limits';
-import { rowCount, type Normalized, type RecordList, type View } from '../base/records';
+import {
+	caveatKeys,
+	joinCaveats,
+	rowCount,
+	type Normalized,
+	type RecordList,
+	type View,
+} from '../base/records';
 import { forEachInTurns, mapInTurns } from '../base/turns';
 import type { Test } from '../fields/filters';
 import {
@@ -78,11 +85,17 @@ export async function feedItems<T extends IDataObject>(
 	// A Limit that was reached cut the list itself, as the user asked.
 	const truncated = list.truncated === true && shown.length < limit;
 	if (truncated) warnOfCap(type.publisher.name, list, client);
+	// A STIX bundle says nothing about blocking, so it needs no false-positive list.
+	const isList = isWholeList(input) && output !== 'stix';
+	const removals = await removalsFor(client, filters, isList);
 	if (!isWholeList(input)) {
-		const items = await mapInTurns(shown, (record) => {
-			const json = present(record, type.view, input);
-			return truncated ? { ...json, truncated } : json;
-		});
+		const caveat = joinCaveats([list.caveat, removals?.caveat]);
+		const notes = { ...(truncated && { truncated }), ...caveatKeys(caveat) };
+		const items = await mapInTurns(shown, (record) =>
+			truncated || caveat
+				? { ...present(record, type.view, input), ...notes }
+				: present(record, type.view, input),
+		);
 		return { items, count: items.length };
 	}
 	const records = exported ? shown.map(({ raw }) => raw) : list.records;
@@ -91,13 +104,12 @@ export async function feedItems<T extends IDataObject>(
 		order: exported ? 'given' : 'text',
 		keepsUnfit: !isForBlocking,
 		filter: isForBlocking && kindTest(filters),
-		// A STIX bundle says nothing about blocking, so it needs no false-positive list.
-		policy: await policyOf(client, filters, output !== 'stix'),
+		policy: await policyOf(client, filters, isList),
 		maxAgeDays: 0,
 		minEntries: input.minEntries,
 		sharedNames:
 			output === 'misp' && records.length > 0 ? await type.sharedFamilyNames?.(client) : undefined,
 		notes: { truncated },
-		caveat: (await removalsFor(client, filters, output !== 'stix'))?.caveat,
+		caveat: removals?.caveat,
 	});
 }

@@ -191,7 +191,7 @@ describe('a large answer', () => {
 		expect(sandbox.requests).toHaveLength(9);
 	});
 
-	test('that fails, fails all who wait for it, and is not kept', async () => {
+	test('that fails, fails all who wait for it, and is tried again after a minute', async () => {
 		const held = hold('get_fplist');
 		const runs = [miss(), miss(), miss()];
 		await until(() => held.length === 1);
@@ -201,6 +201,7 @@ describe('a large answer', () => {
 			Array(3).fill('Hunting sent an answer that cannot be read'),
 		);
 		sandbox.failNext();
+		advanceClock(60_000);
 		expect([(await lookUp()).json.length, count('get_fplist')]).toEqual([1, 2]);
 	});
 

@@ -46,6 +46,11 @@ async function payloadEvidence(client: Client, hash: string): Promise<Evidence<P
 	return { exact, near: [], details: payload?.url_count };
 }
 
+async function onlineList(client: Client): Promise<{ index: IocIndex<RawUrl>; caveat?: string }> {
+	const online = await onlineUrls(client);
+	return { index: await urlIndexOf(online), caveat: online.caveat };
+}
+
 export const urlhausEvidence: EvidenceSource<Url | Payload, UrlCount> = {
 	key: 'urlhaus',
 	name: URLHAUS.name,
@@ -58,20 +63,20 @@ export const urlhausEvidence: EvidenceSource<Url | Payload, UrlCount> = {
 				: ['md5', 'sha256'].includes(type)
 			: host !== undefined,
 
-	download: async (client) => ({ index: await urlIndexOf(await onlineUrls(client)) }),
+	download: onlineList,
 
 	open(client, searchIn) {
 		const hitOf = memoized(toHit);
 		const nearOf = sharedByHost<Url>();
-		let online: Promise<IocIndex<RawUrl>> | undefined;
+		let online: ReturnType<typeof onlineList> | undefined;
 
 		return async (indicator, spellingsToSend) => {
 			const { type, host, value } = indicator;
 			if (!host) return await payloadEvidence(client, value);
 			const asked = searchIn === 'service' ? await urlsBy(client, 'host', host) : undefined;
-			const index = await (asked
-				? urlIndexOf(asked)
-				: (online ??= onlineUrls(client).then(urlIndexOf)));
+			const { index, caveat } = asked
+				? { index: await urlIndexOf(asked) }
+				: await (online ??= onlineList(client));
 			const near = nearOf(host, () => index.onHost(host).map(hitOf));
 			// A path can be confidential, so it is sent only when the host's answer may have left it out.
 			const mayBeLeftOut =
@@ -81,7 +86,7 @@ export const urlhausEvidence: EvidenceSource<Url | Payload, UrlCount> = {
 			const exact = [...index.covering(indicator), ...distinct(answers)].map(hitOf);
 			const isPartial = spellings === undefined;
 			const details = asked?.total ?? near.length;
-			return { exact, near, isPartial, unreadable: asked?.unreadable, details };
+			return { exact, near, isPartial, unreadable: asked?.unreadable, details, caveat };
 		};
 	},
 

@@ -1,3 +1,4 @@
+import { caveatKeys } from '../../base/records';
 import { mapInTurns } from '../../base/turns';
 import { expiresAt, familyIn, publishersOf, summaryOf } from '../entry';
 import { ALL_TYPES, type Format } from './format';
@@ -21,7 +22,7 @@ export const rows: Format = {
 				expires_at: expiresAt(group, maxAgeDays),
 				listed_by: publishersOf(group).map(({ key }) => key),
 				link: record.link,
-				...(caveat !== undefined && { caveat }),
+				...caveatKeys(caveat as string | undefined),
 			};
 		}),
 };

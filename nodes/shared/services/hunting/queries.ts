@@ -2,6 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { confirmation, readKeyedList, unexpectedAnswer } from '../../api/answers';
 import type { Client } from '../../api/client';
+import { asFailure } from '../../base/failure';
 import { normalizedBy, type Normalized, type RecordList } from '../../base/records';
 import { copyOf, inHours, perEdition, replaceCopy } from '../../copies/copy';
 import type { Edition } from '../../copies/edition';
@@ -40,6 +41,7 @@ const FALSE_POSITIVES: Download<FalsePositive> = {
 		const { records, unreadable } = await falsePositives(client, limits);
 		return { records: records.map(({ fields }) => fields), unreadable };
 	},
+	dateOf: (removal) => removal.time_stamp,
 	caveatAt: (ageMs) =>
 		`The latest removals of false positives may be missing, as their list is ${inHours(ageMs)} old`,
 };
@@ -56,9 +58,14 @@ export async function falsePositiveCheck(client: Client): Promise<FalsePositiveC
 	return { id: copy.id, caveat: copy.caveat, index: await indexOf(copy) };
 }
 
-/** For a poll that has just read the list: from now on, nothing is judged by an older one. */
+/**
+ * For a poll that has just read the list, whose answer it shares: from now on, nothing is judged by an
+ * older one. A list that is too short to be the copy costs the poll nothing.
+ */
 export async function renewFalsePositiveCheck(client: Client): Promise<void> {
-	replaceCopy(client, FALSE_POSITIVES, await FALSE_POSITIVES.fetch(client, {}));
+	await replaceCopy(client, FALSE_POSITIVES).catch((error: unknown) =>
+		client.warn(asFailure(error).message),
+	);
 }
 
 export function createCollection(

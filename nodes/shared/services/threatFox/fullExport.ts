@@ -5,16 +5,15 @@ import { downloadExport } from '../../api/exports';
 import { asFailure } from '../../base/failure';
 import { memoized } from '../../base/memoized';
 import { asText, asTextList, isRecord, joinCaveats, type RecordReader } from '../../base/records';
-import { DAY_MS } from '../../base/time';
 import { forEachInTurns } from '../../base/turns';
 import { copyOf, inHours, perEdition } from '../../copies/copy';
 import type { Edition } from '../../copies/edition';
-import { isOutage } from '../../copies/keeper';
+import { isOutage } from '../../copies/failedAttempts';
 import { DOWNLOADS, type Download } from '../../copies/table';
 import { IocIndex } from '../../indicators/match/iocIndex';
 import { readIoc, type RawIoc } from './ioc';
 import { recentIocs, type IocList } from './queries';
-import { daysToCover, MAX_DAYS, THREAT_FOX } from './service';
+import { daysToCover, THREAT_FOX } from './service';
 
 /** Reads a record of the export into the form that the API gives it in. */
 function exportReader(): RecordReader<RawIoc> {
@@ -128,16 +127,11 @@ export function fullExport(client: Client): Promise<FullExport> {
 		const topUp = await topUpFor(client, gapMs);
 		const growing = growingExportOf(exported);
 		await growing.include(topUp);
-		const gap =
-			gapMs > MAX_DAYS * DAY_MS
-				? `ThreatFox's export was ${inHours(gapMs)} old, and only the last ${MAX_DAYS} days could be added to it`
-				: undefined;
-		if (gap) client.warn(gap);
 		return {
 			...exported,
 			id: `${exported.id} ${topUp.id}`,
 			unreadable: [...exported.unreadable, ...topUp.unreadable],
-			caveat: joinCaveats([exported.caveat, topUp.caveat, gap]),
+			caveat: joinCaveats([exported.caveat, topUp.caveat]),
 			index: () => growing.indexAll(),
 		};
 	});

@@ -63,6 +63,7 @@ export function recentFeed(client: Client): Promise<IocList> {
 		...DOWNLOADS.recentFeed,
 		service: THREAT_FOX,
 		fetch: (own, limits) => recentIocs(own, MAX_DAYS, limits),
+		dateOf: (ioc) => ioc.first_seen,
 	});
 }
 

@@ -107,6 +107,7 @@ const ONLINE_URLS: Download<RawUrl> = {
 		const list = await downloadExport(client, URLHAUS, 'online.json', readExportedUrl, limits);
 		return { ...list, records: list.records.toReversed() };
 	},
+	dateOf: (url) => url.date_added,
 };
 
 /** Every URL that serves malware now, newest first. */

@@ -1,6 +1,7 @@
 import { readList, unexpectedAnswer, type Answer } from '../../../api/answers';
 import type { Client } from '../../../api/client';
 import { isZip, unzip } from '../../../base/archive';
+import { sha256 } from '../../../base/digest';
 import { asFailure } from '../../../base/failure';
 import type { Normalized, RecordList } from '../../../base/records';
 import { copyOf } from '../../../copies/copy';
@@ -41,6 +42,8 @@ async function readRulesArchive(answer: Answer): Promise<Downloaded<string>> {
 
 export interface RulesArchive {
 	zip: Buffer;
+	/** Changes only when the archive does. */
+	version: string;
 	/** Says that it is out of date. */
 	caveat?: string;
 }
@@ -48,5 +51,5 @@ export interface RulesArchive {
 /** The service rebuilds the archive every 5 minutes and asks not to fetch it more often. */
 export async function rulesArchive(client: Client): Promise<RulesArchive> {
 	const { file: zip = Buffer.of(), caveat } = await copyOf(client, ARCHIVE);
-	return { zip, caveat };
+	return { zip, version: sha256(zip), caveat };
 }
