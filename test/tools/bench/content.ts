@@ -4,7 +4,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { attachment, htmlPart, mail as mailOf, multipart } from '../../shared/indicators/mails';
-import { pdfOf } from '../../support/fixtures/documents';
+import { written } from '../../support/fixtures/archives';
+import { bytes, pdfOf, pdfText, zipOf } from '../../support/fixtures/documents';
+import { seededRandom } from '../../support/seeded';
 import { builtIn, ours } from '../../support/host/workflows';
 import { compare, target, type Sample } from './measure';
 import { ROUNDS, type Rig } from './rig';
@@ -23,7 +25,7 @@ const TEXTS = {
 export async function extract(rig: Rig) {
 	const run = await rig.workflow(
 		'indicator',
-		ours('Extract', 'threatFox.indicator.extract', { text: '={{ $json.body.text }}' }),
+		ours('Extract', 'abuseCh.indicator.extract', { text: '={{ $json.body.text }}' }),
 	);
 	const contenders: Record<string, () => Promise<Sample>> = {};
 	for (const [name, unit] of Object.entries(TEXTS)) {
@@ -54,16 +56,56 @@ async function extractFrom(rig: Rig, name: string, content: Buffer, parameters: 
 	);
 }
 
-const mailWith = (links: number, name: string, content: Buffer) => {
+function mailWith(links: number, files: Record<string, Buffer>) {
 	const html = '<a href="https://bad.example/a">Open</a> '.repeat(links);
-	return mailOf(multipart([htmlPart(html, 'quoted-printable'), attachment(name, content)]));
-};
+	const attachments = Object.entries(files).map(([name, content]) => attachment(name, content));
+	return mailOf(multipart([htmlPart(html, 'quoted-printable'), ...attachments]));
+}
 
-const pdfWith = (bytes: number) =>
-	pdfOf({
-		link: 'https://bad.example/b',
-		files: { 'scan.jpg': Buffer.concat([Buffer.from('ffd8ffe00010', 'hex'), randomBytes(bytes)]) },
+/** Sound is only hashed. */
+const soundOf = (size: number) => bytes('OggS\0', randomBytes(size));
+
+/** A JPEG of 12 megapixels and 3 MB. Its Huffman codes are chosen so that each value is a byte. */
+function photoOf(seed: number) {
+	const random = seededRandom(seed);
+	const hex = (digits: string) => Buffer.from(digits.replaceAll(' ', ''), 'hex');
+	const header = hex(
+		`ffd8 ffdb 0043 00 ${'04'.repeat(64)} ffc0 0011 08 0bb8 0fa0 03 012200 021100 031100` +
+			`ffc4 0014 00 00000001${'00'.repeat(12)} 04 ffc4 0015 10 0000000100000001${'00'.repeat(8)} 0400` +
+			'ffda 000c 03 0100 0200 0300 003f00',
+	);
+	const blocks = Buffer.alloc(250 * 188 * 6 * 11).map((_, at) => {
+		if (at % 11 === 10) return 0x10;
+		// The brightness goes up and down in turns, so that it stays in its range.
+		if (at % 11 === 0) return Math.floor(at / 66) % 2 ? 15 : 0;
+		return Math.floor(random() * 16);
 	});
+	return bytes(header, Buffer.from(blocks), hex('ffd9'));
+}
+
+const PAGE = pdfText(
+	'The supplier delivers the goods to https://bad.example/a in time.\n'.repeat(60),
+);
+
+/** Each gives a file with so many of a thing, and the results that Extract gives for it. */
+const SCALED: Record<string, (count: number) => [Buffer, number]> = {
+	attributes: (count) => [
+		bytes(`<meta${' a'.repeat(100 * count)}><a href="https://bad.example/a">`),
+		2,
+	],
+	parts: (count) => [
+		mailOf(multipart(Array(count).fill(htmlPart('<a href="https://bad.example/a">Open</a>')))),
+		3,
+	],
+	members: (count) => [
+		zipOf(Object.fromEntries(Array.from({ length: count }, (_, at) => [at, 'bad.example']))),
+		3,
+	],
+	escapes: (count) => [
+		bytes(`var a = unescape("${'%20\\x20'.repeat(100 * count)}bad%2Eexample")`),
+		2,
+	],
+};
 
 /** With AES-256 and an empty password, by Debian's `qpdf`. */
 function encrypted(rig: Rig, pdf: Buffer) {
@@ -75,34 +117,80 @@ function encrypted(rig: Rig, pdf: Buffer) {
 }
 
 export async function mail(rig: Rig) {
-	const ordinary = mailWith(50, 'invoice.pdf', pdfWith(200_000));
-	const asFile = await extractFrom(rig, 'ordinary.eml', ordinary, { source: 'file' });
+	const onFile = (name: string, content: Buffer) =>
+		extractFrom(rig, name, content, { source: 'file' });
+	const logos = Object.fromEntries(
+		['png', 'jpg', 'gif'].map((type) => [`logo.${type}`, written(`logo.${type}`)]),
+	);
+	const ordinary = mailWith(50, { ...logos, 'offer.pdf': written('letter.pdf') });
+	const [onOrdinary, onPlain] = [
+		await onFile('ordinary.eml', ordinary),
+		await onFile('plain.eml', mailWith(50, {})),
+	];
 	const floor = await extractFrom(rig, 'ordinary.eml', ordinary, {
 		source: 'text',
 		text: 'a.example',
 	});
-	// A sender, two links and three hashes.
-	const first = await compare('The first file, which starts the reading process', 1, {
-		Extract: () => asFile({}, 6),
-	});
-	const warm = await compare('An ordinary mail with a PDF', 3 * ROUNDS, {
+	const first = await compare(
+		'The first mails, which start the reading process and load its engines',
+		1,
+		{
+			// Its hash, its sender and a link.
+			'No picture or PDF': () => onPlain({}, 3),
+			// Four more hashes, and the two links in the PDF.
+			'Three logos and a two-page PDF': () => onOrdinary({}, 9),
+		},
+	);
+	const warm = await compare('Ordinary mails', 3 * ROUNDS, {
 		'The workflow, with the file unread': () => floor({}, 1),
-		Extract: () => asFile({}, 6),
+		'No picture or PDF': () => onPlain({}, 3),
+		'Three logos and a two-page PDF': () => onOrdinary({}, 9),
 	});
-	const floorSeconds = warm['The workflow, with the file unread'].seconds;
-	console.log(`- The first file takes ${(first.Extract.seconds - floorSeconds).toFixed(2)} s`);
-	target('Reading it, in ms', 1000 * (warm.Extract.seconds - floorSeconds), 'under', 50);
+	const reading = ({ seconds }: Sample) =>
+		seconds - warm['The workflow, with the file unread'].seconds;
+	console.log(`- The first file takes ${reading(first['No picture or PDF']).toFixed(2)} s`);
+	target('No picture or PDF, in s', reading(warm['No picture or PDF']), 'under', 0.05);
+	target(
+		'Three logos and a PDF, in s',
+		reading(warm['Three logos and a two-page PDF']),
+		'under',
+		0.25,
+	);
 
+	const photos = Object.fromEntries(
+		Array.from({ length: 10 }, (_, at) => [`${at}.jpg`, photoOf(at)]),
+	);
 	// Base64 and its line breaks bring this to 25 MB.
-	const largeMail = mailWith(5000, 'a.zip', randomBytes(19_000_000));
-	const onMail = await extractFrom(rig, 'large.eml', largeMail, { source: 'file' });
-	const onPdf = await extractFrom(rig, 'large.pdf', encrypted(rig, pdfWith(20 * MB)), {
-		source: 'file',
-	});
+	const onMail = await onFile('large.eml', mailWith(5000, { 'a.ogg': soundOf(19_000_000) }));
+	const withSound = pdfOf({ link: 'https://bad.example/b', files: { 'a.ogg': soundOf(20 * MB) } });
+	const onEncrypted = await onFile('large.pdf', encrypted(rig, withSound));
+	const onPages = await onFile('long.pdf', pdfOf({ pages: Array(300).fill(PAGE) }));
+	const onPhotos = await onFile('photos.eml', mailWith(1, photos));
 	const large = await compare('Large files', ROUNDS, {
 		'A mail of 25 MB': () => onMail({}, 4),
-		'An encrypted PDF of 20 MB': () => onPdf({}, 3),
+		'An encrypted PDF of 20 MB': () => onEncrypted({}, 3),
+		'A PDF of 300 pages': () => onPages({}, 2),
+		'Ten photos of 12 megapixels': () => onPhotos({}, 13),
 	});
+	target('A PDF of 300 pages, in s', large['A PDF of 300 pages'].seconds, 'under', 3);
+	target('Ten photos, in s', large['Ten photos of 12 megapixels'].seconds, 'under', 6);
 	for (const [name, { freezeSeconds }] of Object.entries(large))
 		target(`${name}, freeze in s`, freezeSeconds!, 'under', 0.1);
+
+	const contenders: Record<string, () => Promise<Sample>> = {};
+	for (const [name, build] of Object.entries(SCALED)) {
+		for (const times of [1, 10]) {
+			const [content, results] = build(500 * times);
+			const run = await onFile(`${name}-${times}`, content);
+			contenders[`${name}, ${times}x`] = () => run({}, results);
+		}
+	}
+	const scaled = await compare('Ten times as much in one file', 1, contenders);
+	for (const name of Object.keys(SCALED))
+		target(
+			`Ten times the ${name}, times the time`,
+			scaled[`${name}, 10x`].seconds / scaled[`${name}, 1x`].seconds,
+			'under',
+			12,
+		);
 }
