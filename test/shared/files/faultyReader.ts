@@ -2,8 +2,9 @@ import { text } from '../../../nodes/shared/files/readers/text';
 
 // Loaded into the reading process, so that a text file can make it fail as a library might.
 
-// An engine that is not given its code downloads it.
-globalThis.fetch = () => process.exit(1);
+// An engine that is not given its code downloads it. zip.js fetches its own from a `data:` URL.
+const { fetch } = globalThis;
+globalThis.fetch = (url) => (String(url).startsWith('data:') ? fetch(url) : process.exit(1));
 
 const FAULTS: Record<string, () => string | Promise<never>> = {
 	loop() {

@@ -49,11 +49,13 @@ async function extractFrom(rig: Rig, name: string, content: Buffer, parameters: 
 	const fileSelector = join(rig.n8n.folder, 'files', name);
 	writeFileSync(fileSelector, content);
 	const read = builtIn('Read', 'readWriteFile', 1, { fileSelector });
-	return await rig.workflow(
-		'indicator',
+	// A part that was not read has a place but no indicator, so the two counts would differ.
+	const run = await rig.workflow(
+		['indicator', 'source' in parameters && parameters.source === 'file' ? 'found_in' : 'type'],
 		read,
 		ours('Extract', 'abuseCh.indicator.extract', parameters),
 	);
+	return (body: object, results: number) => run(body, results, results);
 }
 
 function mailWith(links: number, files: Record<string, Buffer>) {
