@@ -383,6 +383,7 @@ describe('mail', () => {
 		],
 	]);
 	incomplete([
+		['uuencoding without its first line', inEncoding('x-uuencode'), 'a > text: unsupported'],
 		['an unknown encoding', inEncoding('x-base85'), 'a > text: unsupported'],
 		[
 			'a mail that is cut in its attachment',
@@ -447,6 +448,29 @@ describe('after Gmail, with Download Attachments off', () => {
 	])('%s without one is complete', async (_, body) =>
 		expect(await fromGmail(body)).toMatchObject({ verdict: 'not_listed', unchecked: [] }),
 	);
+
+	test('an inline picture does not stand for the attachments', async () => {
+		const logo = `<img src="data:image/png;base64,${written('logo.png').toString('base64')}">`;
+		const body = multipart([
+			htmlPart('<img src="cid:1">'),
+			attachment('1', written('logo.png')),
+			file,
+		]);
+		expect((await fromGmail(body, { html: logo })).unchecked).toEqual([
+			'mail attachments: unsupported',
+		]);
+	});
+
+	test('an inline picture of 9 MB is opened as a file', async () => {
+		const picture = bytes(written('qr.png'), Buffer.alloc(9_000_000, 1)).toString('base64');
+		expect(
+			await lookUp({ json: { html: `<img src="data:image/png;base64,${picture}">` } }),
+		).toEqual({
+			verdict: 'listed',
+			places: ['data URI > QR code'],
+			unchecked: [],
+		});
+	});
 });
 
 describe('documents', () => {

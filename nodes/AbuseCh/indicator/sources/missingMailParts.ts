@@ -1,6 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { textBytesOf } from '../../../shared/indicators/extract/pastedMail';
+import type { StreamedFile } from '../../../shared/files/fileReading';
+import { DATA_URI_NAME, textBytesOf } from '../../../shared/indicators/extract/pastedMail';
 import { valueAt } from './itemFields';
 
 interface MissingPart {
@@ -91,6 +92,8 @@ const MISSING_PARTS: MissingPart[] = [
 ];
 
 /** The parts of a mail that the item shows to exist, but does not hold. */
-export function missingMailParts(json: IDataObject, hasFiles: boolean): MissingPart[] {
+export function missingMailParts(json: IDataObject, files: StreamedFile[]): MissingPart[] {
+	// An inline picture is in the HTML even when the attachments were left out.
+	const hasFiles = files.some(({ fileName }) => fileName !== DATA_URI_NAME);
 	return MISSING_PARTS.filter(({ isMissing }) => isMissing(json, hasFiles));
 }

@@ -13,7 +13,7 @@ const READ_OR_PLUMBING = /^(?:from|sender|reply-to|to|cc|bcc|subject|date|conten
 /** It may look like a hash or a name. */
 const LAST_BOUNDARY = /^--.+--[ \t]*$/gm;
 const ENVELOPE = /^(?:From (?:\S+|"[^"\n]*") +\w{3},? |RCPT TO:|HELO |EHLO ).*/gim;
-const KNOWN_ENCODING = /^(?:|[78]-?bits?|binary|base64|quoted-printable|(?:x-)?uue(?:ncode)?)$/;
+const KNOWN_ENCODING = /^(?:|[78]-?bits?|binary|base64|quoted-printable)$/;
 
 /** The parser knows CRLF and LF. Other line ends are replaced only where the first line has them. */
 function withUsualLineEnds(source: Buffer): Buffer {
@@ -44,16 +44,20 @@ function* readBody(part: MimePart): Generator<FilePart> {
 function* readPart(part: MimePart): Generator<FilePart> {
 	const { type: mimeType, charset, content } = part;
 	const name = part.name || (mail.accepts(content) ? 'attached mail' : 'attachment');
+	const isUuencoded = part.transferEncoding.includes('uue') && content.includes('begin ');
 	if (part.isMultipart)
 		yield { kind: 'text', name: 'text', text: part.text().replace(LAST_BOUNDARY, '') };
-	else if (part.transferEncoding.includes('uue')) yield { kind: 'text', name, text: part.text() };
+	else if (isUuencoded) yield { kind: 'text', name, text: part.text() };
 	else {
 		if (part.isBody) yield* readBody(part);
 		if (part.isFile) yield { kind: 'file', name, content, mimeType, charset };
 		yield { kind: 'text', name: 'text', text: part.textAfterBase64 };
 	}
 	// The rest of a partial message is in other mails.
-	if (mimeType === 'message/partial' || !KNOWN_ENCODING.test(part.transferEncoding))
+	if (
+		mimeType === 'message/partial' ||
+		!(isUuencoded || KNOWN_ENCODING.test(part.transferEncoding))
+	)
 		yield { kind: 'unchecked', name: part.isFile ? name : 'text', reason: 'unsupported' };
 }
 

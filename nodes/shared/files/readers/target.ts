@@ -1,6 +1,7 @@
 // eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- unlike decodeURIComponent, it forgives a stray `%`
 import { unescape } from 'node:querystring';
 
+import { DATA_URI_NAME } from '../../indicators/extract/pastedMail';
 import type { FilePart } from '../reader';
 import { isText } from '../signatures';
 import { unescapedBytes } from './script';
@@ -41,7 +42,7 @@ function dataFile([, about, data]: string[]): FilePart {
 	const bytes = unescapedBytes(data, /%([\da-f]{2})/gi);
 	const content = /;\s*base64\s*$/i.test(about) ? Buffer.from(String(bytes), 'base64') : bytes;
 	const charset = /charset=([\w-]+)/i.exec(about)?.[1];
-	return { kind: 'file', name: 'data URI', content, mimeType: about.split(';')[0], charset };
+	return { kind: 'file', name: DATA_URI_NAME, content, mimeType: about.split(';')[0], charset };
 }
 
 /** What a link's target gives, in any kind of document. It is read as a browser reads an `href`. */

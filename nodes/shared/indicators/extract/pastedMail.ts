@@ -11,6 +11,7 @@ const MARKER =
 	/\bboundary="?([^\s";]{1,200})|^--(\S{1,200}?)(?:--)?[ \t]*$|^Content-Transfer-Encoding:[ \t]*"?(quoted-printable|base64)\b["; \t]*$/gim;
 const DATA_URI =
 	/\bdata:([\w/+.-]{0,100}(?:;[\w.=-]{1,100}){0,5});base64,([\w+/=-]{32}[\w+/=-]*)/gi;
+export const DATA_URI_NAME = 'data URI';
 const PART_HEADER = /^Content-(?:Type|Disposition):.*(?:\r?\n[ \t].*)*/gim;
 const BLANK_LINE = /\r?\n[ \t]*\r?\n/g;
 const END_OF_BASE64 = /^(?=\r?\n|[A-Za-z\d+/=]*[^A-Za-z\d+/=\s]|\S+[ \t]+\S)(?<!\r)/m;
@@ -50,7 +51,7 @@ function* withDataUris(text: string, start: number): Generator<Segment> {
 	let done = 0;
 	for (const { 0: uri, 1: type, 2: base64, index } of text.matchAll(DATA_URI)) {
 		yield { text: text.slice(done, index), start: start + done, isEncoded: false };
-		const headers = `Content-Type: ${type}\nContent-Disposition: attachment; filename="data URI"`;
+		const headers = `Content-Type: ${type}\nContent-Disposition: attachment; filename="${DATA_URI_NAME}"`;
 		const part = `${headers}\nContent-Transfer-Encoding: base64\n\n${base64}`;
 		yield { text: part, start: start + index, isEncoded: true };
 		done = index + uri.length;
