@@ -2,7 +2,7 @@ import { SAMPLE_PASSWORD } from '../base/archive';
 import { decodeText } from '../base/charset';
 import { SLICE_BYTES } from '../base/slices';
 import { ByteStream } from './archives/byteStream';
-import { reasonOf, Unreadable, type ArchiveMember, type Unpacking } from './archives/member';
+import { reasonOf, UnpackingError, type ArchiveMember, type Unpacking } from './archives/member';
 import { unpackerFor } from './archives/unpack';
 import { MAX_DEPTH, MAX_PARTS, MAX_UNPACKED_BYTES } from './limits';
 import type { UnreadReason } from './reader';
@@ -54,7 +54,7 @@ class TextSearch implements Unpacking {
 
 	async hold(stream: ByteStream): Promise<Buffer> {
 		const bytes = await stream.take(this.heldBytesLeft + 1);
-		if (bytes.length > this.heldBytesLeft) throw new Unreadable('too_large');
+		if (bytes.length > this.heldBytesLeft) throw new UnpackingError('too_large');
 		this.heldBytesLeft -= bytes.length;
 		return bytes;
 	}
@@ -64,10 +64,10 @@ class TextSearch implements Unpacking {
 		const stream = new ByteStream(chunks);
 		try {
 			do {
-				if (--this.partsLeft < 0) throw new Unreadable('too_large');
+				if (--this.partsLeft < 0) throw new UnpackingError('too_large');
 				const unpack = await unpackerFor(stream);
 				if (!unpack) yield* this.inText(path, stream);
-				else if (depth === MAX_DEPTH) throw new Unreadable('too_large');
+				else if (depth === MAX_DEPTH) throw new UnpackingError('too_large');
 				else if (!(yield* this.inArchive(path, await unpack(stream, this), depth))) return;
 			} while (await stream.skipPadding());
 		} catch (error) {
@@ -83,7 +83,7 @@ class TextSearch implements Unpacking {
 			return void (await stream.take(SIGNATURE_REACH));
 		// A log that was truncated while it was written opens with NULs. What follows them decides.
 		if (head.length === 0 || head[0] === 0) return;
-		if (!isText(head.subarray(0, indexOfArchive(head)))) throw new Unreadable('unsupported');
+		if (!isText(head.subarray(0, indexOfArchive(head)))) throw new UnpackingError('unsupported');
 		yield { kind: 'start', path };
 		for await (const bytes of textOf(stream)) yield { kind: 'bytes', bytes };
 		yield { kind: 'end' };
@@ -96,9 +96,9 @@ class TextSearch implements Unpacking {
 		depth: number,
 	): AsyncGenerator<TextPiece, boolean, void> {
 		if (Array.isArray(members) && isWorkbook(members)) members = await sheetsOf(members);
-		else if (Array.isArray(members) && isDocument(members)) throw new Unreadable('unsupported');
+		else if (Array.isArray(members) && isDocument(members)) throw new UnpackingError('unsupported');
 		for await (const member of members) {
-			if (this.partsLeft <= 0) throw new Unreadable('too_large');
+			if (this.partsLeft <= 0) throw new UnpackingError('too_large');
 			const { name } = member;
 			let isWhole = false;
 			const chunks = (async function* () {

@@ -3,7 +3,7 @@ import { constants, crc32, createInflateRaw } from 'node:zlib';
 
 import { SLICE_BYTES } from '../../base/slices';
 import type { ByteStream } from './byteStream';
-import { Unreadable, type ArchiveMember } from './member';
+import { UnpackingError, type ArchiveMember } from './member';
 
 // Node's own gunzip drops what follows a NUL without a word, and loses its last output when
 // anything else follows. So only the deflate stream is left to it.
@@ -49,7 +49,8 @@ async function* gunzipped(stream: ByteStream): AsyncGenerator<Buffer> {
 			yield chunk;
 		}
 		const trailer = await stream.take(8);
-		if (trailer.length < 8 || trailer.readUInt32LE() !== checksum) throw new Unreadable('damaged');
+		if (trailer.length < 8 || trailer.readUInt32LE() !== checksum)
+			throw new UnpackingError('damaged');
 	} while ((await stream.peek(3)).toString('hex') === '1f8b08');
 }
 

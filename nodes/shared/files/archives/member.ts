@@ -2,14 +2,14 @@ import { whyUnread } from '../../base/archive';
 import type { UnreadReason } from '../reader';
 import type { ByteStream } from './byteStream';
 
-export class Unreadable extends Error {
+export class UnpackingError extends Error {
 	constructor(readonly reason: UnreadReason) {
 		super(`The content cannot be read: ${reason}`);
 	}
 }
 
 export function reasonOf(error: unknown): UnreadReason {
-	return error instanceof Unreadable ? error.reason : whyUnread(error);
+	return error instanceof UnpackingError ? error.reason : whyUnread(error);
 }
 
 export interface ArchiveMember {

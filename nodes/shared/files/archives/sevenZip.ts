@@ -3,7 +3,7 @@ import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
 
 import type { ByteStream } from './byteStream';
-import { Unreadable, type ArchiveMember, type Unpacking } from './member';
+import { UnpackingError, type ArchiveMember, type Unpacking } from './member';
 import type { SevenZipEvent, SevenZipTask } from './sevenZipThread';
 
 /** A thread that has finished its archive waits for the next, since starting one takes longer. */
@@ -47,7 +47,7 @@ export async function* unpackWithSevenZip(
 		async function* chunks(): AsyncGenerator<Buffer> {
 			while ((event = await next()).kind === 'bytes')
 				yield Buffer.from(event.bytes.buffer, event.bytes.byteOffset, event.bytes.length);
-			if (event.kind === 'failed') throw new Unreadable(event.reason);
+			if (event.kind === 'failed') throw new UnpackingError(event.reason);
 		}
 		while (event.kind !== 'end') {
 			const current: SevenZipEvent = event;
@@ -55,7 +55,7 @@ export async function* unpackWithSevenZip(
 			// Unless reading the member has led on to the next one, the rest of it is passed over.
 			if (event === current) event = await next();
 		}
-		if (event.reason) throw new Unreadable(event.reason);
+		if (event.reason) throw new UnpackingError(event.reason);
 		stream.putBack(archive.subarray(archive.length - event.tailBytes));
 	} finally {
 		await events.return(undefined as never);

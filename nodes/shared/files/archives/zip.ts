@@ -1,6 +1,6 @@
 import { listZip } from '../../base/archive';
 import { ByteStream } from './byteStream';
-import { reasonOf, Unreadable, type ArchiveMember, type Unpacker } from './member';
+import { reasonOf, UnpackingError, type ArchiveMember, type Unpacker } from './member';
 import { unpackWithSevenZip } from './sevenZip';
 
 const LINE_BREAK = Buffer.from('\n');
@@ -15,7 +15,7 @@ async function* salvaged(
 ): AsyncGenerator<ArchiveMember> {
 	const padded = new ByteStream([archive, BLANK_DIRECTORY]);
 	yield* unpackWithSevenZip(padded, { passwords, hold: (stream) => stream.take(Infinity) });
-	throw new Unreadable(reasonOf(error));
+	throw new UnpackingError(reasonOf(error));
 }
 
 export const unpackZip: Unpacker = async (stream, unpacking) => {

@@ -1,5 +1,5 @@
 import { ByteStream } from '../archives/byteStream';
-import { reasonOf, Unreadable, type ArchiveMember } from '../archives/member';
+import { reasonOf, UnpackingError, type ArchiveMember } from '../archives/member';
 import { unpackerFor } from '../archives/unpack';
 import type { FormatReader, ReadingContext, UnreadReason } from '../reader';
 import { archiveFormatOf, indexOfAppendedArchive } from '../signatures';
@@ -18,9 +18,9 @@ async function load(
 	const chunks: Buffer[] = [];
 	let size = 0;
 	try {
-		if ((member.size ?? 0) > maxBytes) throw new Unreadable('too_large');
+		if ((member.size ?? 0) > maxBytes) throw new UnpackingError('too_large');
 		for await (const chunk of member.chunks()) {
-			if ((size += chunk.length) > maxBytes) throw new Unreadable('too_large');
+			if ((size += chunk.length) > maxBytes) throw new UnpackingError('too_large');
 			chunks.push(chunk);
 		}
 		return { content: Buffer.concat(chunks) };

@@ -1,8 +1,9 @@
 import { decodeText } from '../../base/charset';
-import { calendarTexts, isCalendar, unfolded } from '../../indicators/extract/calendar';
 import type { FilePart, FormatReader } from '../reader';
 import { unescapedBytes } from './script';
 
+/** Identifiers look like addresses, and the attendees are the recipients. */
+const PLUMBING = /^(?:UID|RELATED-TO|PRODID|ATTENDEE)[:;].*/gim;
 const INLINE_FILE = /^(?:ATTACH|PHOTO|LOGO)((?=.{0,300}ENCODING=B)(?:[^":\n]|"[^"\n]*")*):(.*)/gim;
 const FILE_NAME = /(?:FILENAME|X-LABEL)="?([^";]+)/i;
 
@@ -13,9 +14,14 @@ const withoutQuoting = (line: string): string =>
 	decodeText(unescapedBytes(line.replace(/=\r?\n/g, ''), /=([\dA-F]{2})/g));
 
 export function* readCalendar(source: string, name?: string): Generator<FilePart> {
-	const lines = unfolded(source.replace(QUOTED_PRINTABLE, withoutQuoting));
-	for (const text of calendarTexts(lines.replace(INLINE_FILE, '')))
-		yield { kind: 'text', name, text };
+	// Long lines are folded anywhere, even inside a link.
+	const lines = source.replace(QUOTED_PRINTABLE, withoutQuoting).replace(/\r?\n[ \t]/g, '');
+	const values = lines.replace(INLINE_FILE, '').replace(PLUMBING, '');
+	yield {
+		kind: 'text',
+		name,
+		text: values.replace(/\\n|\\([,;\\])/gi, (_, sign?: string) => sign ?? '\n'),
+	};
 	for (const [, parameters, base64] of lines.matchAll(INLINE_FILE)) {
 		const fileName = FILE_NAME.exec(parameters)?.[1] ?? 'attachment';
 		yield { kind: 'file', name: fileName, content: Buffer.from(base64, 'base64') };
@@ -24,6 +30,6 @@ export function* readCalendar(source: string, name?: string): Generator<FilePart
 
 /** An invitation or a contact card, with the files in it. */
 export const calendar: FormatReader = {
-	accepts: (content) => isCalendar(content.toString('utf8', 0, 100)),
+	accepts: (content) => /^\s*BEGIN:(?:VCALENDAR|VCARD)/i.test(decodeText(content.subarray(0, 100))),
 	read: ({ content, charset }) => readCalendar(decodeText(content, charset)),
 };
