@@ -152,9 +152,13 @@ describe('Branch by Verdict', () => {
 
 	test('sends an item that is only partly checked to Review', async () => {
 		const parameters = { summarize: false, options: { outputField: 'intel' } };
-		expect(await outputsOf(parameters, CONTINUE, ['fine.example, nonsense'])).toEqual([[0]]);
+		expect(await outputsOf(parameters, CONTINUE, ['fine.example, nonsense'])).toEqual([
+			[0],
+			[],
+			[],
+		]);
 		sandbox.alwaysAnswer(says('unknown_auth_key'), 'search_ioc');
-		expect(await outputsOf({}, CONTINUE, ['fine.example'])).toEqual([[0]]);
+		expect(await outputsOf({}, CONTINUE, ['fine.example'])).toEqual([[0], [], []]);
 	});
 
 	test('gives an AI agent its answer all the same', async () => {

@@ -11,9 +11,10 @@ import { LogSearch } from '../../nodes/AbuseCh/log/logSearch';
 import { inSlices } from '../../nodes/shared/base/slices';
 import { forAgent } from '../../nodes/shared/runtime/agentOutput';
 import { storedFile } from '../support/engine/engine';
-import { advanceClock, CONTINUE, engine, pluck, sandbox } from '../support/engine/testBed';
+import { advanceClock, CONTINUE, engine, pluck, sandbox, until } from '../support/engine/testBed';
+import { written } from '../support/fixtures/archives';
 import { docxOf, pdfOf, xlsxOf, zipOf, type Files } from '../support/fixtures/documents';
-import { HOUR } from '../support/sandbox/records';
+import { hashOf, HOUR } from '../support/sandbox/records';
 import { says } from '../support/sandbox/replies';
 import { zipOf as encryptedZipOf } from '../support/sandbox/zip';
 import { wrapped } from '../shared/indicators/mails';
@@ -295,6 +296,43 @@ test('reads a log that was truncated, appended to or packed into a tar.gz', asyn
 	expect(summary.complete).toBe(true);
 });
 
+test.each(['zst', 'xz', 'bz2'])('reads a tar.%s', async (ending) => {
+	sandbox.threatFox.add('share.example');
+	const summary = await hunt({ a: written(`files.tar.${ending}`) });
+	expect(places(summary)).toEqual(['a > docs/link.txt:1 http://share.example/u/a.exe']);
+});
+
+test("searches a mail's attachment, and counts its hash", async () => {
+	const attachment = gzipSync('c2.example');
+	sandbox.threatFox.add(hashOf('sha256', attachment));
+	const headers =
+		'Content-Disposition: attachment; filename=b.gz\nContent-Transfer-Encoding: base64';
+	const summary = await hunt({ a: `${headers}\n\n${attachment.toString('base64')}\n` });
+	expect(places(summary)).toEqual(['a > b.gz:1 c2.example', `a:4 ${hashOf('sha256', attachment)}`]);
+});
+
+test('has its turn while two long hunts hold both processes', async () => {
+	const words = await ListedWords.of([new Set(['c2.example'])]);
+	const cancel = new AbortController();
+	let [started, release] = [0, () => {}];
+	const released = new Promise<void>((resolve) => (release = resolve));
+	async function* endless() {
+		yield gzipSync(randomBytes(1_200_000).toString('base64'));
+		started++;
+		await released;
+	}
+	const drain = async () => {
+		for await (const matches of new LogSearch(words, cancel.signal).matchesIn('a', endless()))
+			expect(matches).toEqual([]);
+	};
+	const long = Promise.allSettled([drain(), drain()]);
+	await until(() => started === 2);
+	expect(places(await hunt({ a: 'c2.example' }))).toEqual(['a:1 c2.example']);
+	cancel.abort();
+	release();
+	await long;
+});
+
 describe('a log of several blocks', () => {
 	const filler = 'x'.repeat(300);
 	const eventOf = (at: number) => ({ dst: '192.0.2.1', note: filler, dpt: at % 1000 ? 22 : 443 });
@@ -345,6 +383,8 @@ test('says who talked to whom, outbound first', async () => {
 		{ indicator: '192.0.2.1', direction: 'inbound', asset: SERVER },
 		{ indicator: C2, direction: 'outbound', asset: WORKSTATION },
 	]);
+	const repeated = await hunt({ a: 'note=www.c2.example QueryName=c2.example' });
+	expect(repeated.hits).toMatchObject([{ direction: 'outbound' }]);
 });
 
 test('a line whose own record is not fit, or is on another port, is related', async () => {

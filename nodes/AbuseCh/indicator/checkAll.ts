@@ -4,7 +4,7 @@ import type { Context } from '../../shared/runtime/operation';
 import type { LookupBudget } from '../verdict/budget';
 import { checkerFor, type CheckSettings } from '../verdict/checker';
 import { uncheckedReport, type Report } from '../verdict/report';
-import type { Candidates, Entry } from './sources/candidates';
+import type { Candidates, Candidate } from './sources/candidates';
 
 export type Checked = Report | Failure;
 
@@ -23,7 +23,7 @@ export async function checkAll(
 	for (const entry of entries)
 		if ('indicator' in entry && entry.isFile && !checker.isPrivate(entry.indicator))
 			budget.allows(entry.indicator);
-	const check = async (entry: Entry): Promise<Report> => {
+	const check = async (entry: Candidate): Promise<Report> => {
 		if (entry instanceof Failure) throw entry;
 		return await checker.check(entry, budget);
 	};

@@ -1,9 +1,9 @@
 import { sha256 } from '../../shared/base/digest';
 import { MAX_TEXT_BYTES } from '../../shared/base/limits';
-import type { Extraction } from '../../shared/indicators/extract/occurrences';
+import type { Extraction, Occurrence } from '../../shared/indicators/extract/occurrences';
 import { segmentsOf } from '../../shared/indicators/extract/pastedMail';
 import { RecordSplitter } from '../../shared/indicators/extract/records/recordSplitter';
-import { RecordReader } from '../../shared/indicators/extract/scanInTurns';
+import { TextReader } from '../../shared/indicators/extract/scanInTurns';
 import { extractFromText, MAY_HOLD_ENCODED_PART } from '../../shared/indicators/extract/text';
 import { mayHit } from './lineFilter';
 import {
@@ -71,7 +71,7 @@ export class LineSearch {
 		text: string,
 		isEnd: boolean,
 	): AsyncGenerator<SearchOutput, number, void> {
-		const reader = new RecordReader();
+		const reader = new TextReader();
 		let [counted, done] = [0, text.length];
 		for (const record of this.splitter.recordsOf(text, isEnd)) {
 			if (!isEnd && record.start + record.text.length === text.length) done = record.start;
@@ -126,7 +126,9 @@ export class LineSearch {
 		const lineNumber = this.lines + at + 1;
 		// Such a link is wrapped too deep for its target to be read.
 		if (failures.length > 0) yield { kind: 'unchecked', file, lineNumber, reason: 'too_large' };
-		for (const { indicator } of occurrences) {
+		// Values that one record lists make one hit, which is the first. It should have the direction.
+		const hasNoSide = ({ indicator }: Occurrence): number => Number(!indicator.side);
+		for (const { indicator } of occurrences.toSorted((a, b) => hasNoSide(a) - hasNoSide(b))) {
 			if (mayHit(this.words, indicator.value))
 				yield { kind: 'match', file, lineNumber, line: excerptOf(line, indicator), indicator };
 		}

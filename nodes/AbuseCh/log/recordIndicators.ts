@@ -4,7 +4,7 @@ import type { Observable } from '../../shared/indicators/extract/records/observa
 import type { RecordText } from '../../shared/indicators/extract/records/recordSplitter';
 import { namedCells } from '../../shared/indicators/extract/records/tables';
 import { scan } from '../../shared/indicators/extract/scan';
-import type { RecordReader } from '../../shared/indicators/extract/scanInTurns';
+import type { TextReader } from '../../shared/indicators/extract/scanInTurns';
 import { countLineBreaks, placeOf } from './matches';
 
 /** The separators that a URL may hold too. Any other ends it anyway. */
@@ -39,7 +39,7 @@ function linesByValue(text: string): Map<string, number[]> {
 /** What Look Up finds in a record, by the line of the record that it stands on, from 0. */
 export async function indicatorsByLine(
 	record: RecordText,
-	reader: RecordReader,
+	reader: TextReader,
 ): Promise<Map<number, Extraction>> {
 	const { text, headers } = record;
 	const byLine = new Map<number, Occurrences>();

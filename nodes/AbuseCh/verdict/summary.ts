@@ -6,7 +6,7 @@ import { VERDICTS, worstOf, type Verdict } from './assessment';
 import { moreUrgent, NO_CONNECTION, type Connection } from './direction';
 import type { SearchIn } from './evidence';
 import { caveatOf, isComplete, sightingsOf, type Report, type Unchecked } from './report';
-import { scopeOf, summaryMessages, tallyOf, type Counts } from './summaryMessage';
+import { scopeOf, summaryMessages, tallyOf, type VerdictCounts } from './summaryMessage';
 
 /** The most entries in `not_listed`, in `false_positives` and in `unchecked`. */
 const MAX_LISTED_VALUES = 1000;
@@ -28,7 +28,7 @@ export function summarize(
 	unanswered: Failure[],
 	unopened: Unchecked[],
 	searchIn: SearchIn,
-): Summary & { counts: Counts } {
+): Summary & { counts: VerdictCounts } {
 	const reports = distinctBy(allReports, ({ result, unchecked }) => result.indicator ?? unchecked);
 	const subjectOf = ({ details, description }: Failure): unknown =>
 		details.indicator ?? details.value ?? description;
@@ -41,7 +41,7 @@ export function summarize(
 		withVerdict(verdict)
 			.slice(0, MAX_LISTED_VALUES)
 			.map(({ result }) => result.indicator);
-	const counts = { failed: failed.length } as Counts;
+	const counts = { failed: failed.length } as VerdictCounts;
 	for (const verdict of VERDICTS) counts[verdict] = withVerdict(verdict).length;
 	const verdict = worstOf(VERDICTS.filter((some) => counts[some] > 0)) ?? 'no_indicators';
 

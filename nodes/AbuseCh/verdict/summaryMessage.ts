@@ -9,7 +9,7 @@ import type { Connection } from './direction';
 import type { EvidenceSource, SearchIn } from './evidence';
 import { sightingsOf, type Report, type Unchecked } from './report';
 
-export type Counts = Record<Verdict | 'failed', number>;
+export type VerdictCounts = Record<Verdict | 'failed', number>;
 
 /** For an AI agent, which reads no manual. */
 export const VERDICT_CAVEAT =
@@ -44,7 +44,7 @@ export const TONES: Partial<Record<SummaryContent['verdict'], Tone>> = {
 	incomplete: 'warning',
 };
 
-const COUNTED: Array<[keyof Counts, string]> = [
+const COUNTED: Array<[keyof VerdictCounts, string]> = [
 	['listed', 'listed'],
 	['related', 'related'],
 	['false_positive', 'removed as false positive'],
@@ -53,7 +53,7 @@ const COUNTED: Array<[keyof Counts, string]> = [
 	['failed', 'could not be checked'],
 ];
 
-export function tallyOf(counts: Counts): string {
+export function tallyOf(counts: VerdictCounts): string {
 	const parts = COUNTED.filter(([key]) => counts[key] > 0).map(
 		([key, words]) => `${formatCount(counts[key])} ${words}`,
 	);

@@ -27,7 +27,9 @@ export function customOperationsOf(resources: Resource[]): INodeType['customOper
 	const entryFor = (operation: Operation): [string, NonNullable<INodeType['execute']>] => [
 		operation.value,
 		async function () {
-			return await runItems(this, operation, itemsOf(this));
+			const outputs = await runItems(this, operation, itemsOf(this));
+			// The editor shows a tab only for the outputs that it is given.
+			return this.getNodeOutputs().map((_, at) => outputs[at] ?? []);
 		},
 	];
 	return Object.fromEntries(

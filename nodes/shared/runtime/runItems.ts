@@ -9,14 +9,14 @@ import { outputItems } from './outputItems';
 import { ownCopies } from './ownCopies';
 import { readRequestOptions, type Batching } from './requestOptions';
 
-interface Row {
+interface ItemInput {
 	item: InputItem;
 	input: Input | Failure;
 }
 
 /** Every item's parameters, each evaluated once and all before anything is sent. */
-async function readRows(run: NodeRun): Promise<Row[]> {
-	const rows: Row[] = [];
+async function readRows(run: NodeRun): Promise<ItemInput[]> {
+	const rows: ItemInput[] = [];
 	for (const item of run.items) {
 		if (turnIsOver()) await nextTurn();
 		if (run.isOver) break;
@@ -32,7 +32,7 @@ async function readRows(run: NodeRun): Promise<Row[]> {
 	return rows;
 }
 
-async function verifyRows(run: NodeRun, rows: Row[]): Promise<Row[]> {
+async function verifyRows(run: NodeRun, rows: ItemInput[]): Promise<ItemInput[]> {
 	return await mapConcurrently(rows, async ({ item, input }) => ({
 		item,
 		input: input instanceof Failure || run.fatal ? input : await run.verify(item, input),
@@ -40,8 +40,8 @@ async function verifyRows(run: NodeRun, rows: Row[]): Promise<Row[]> {
 }
 
 /** As in n8n's own nodes, a batch starts after the interval whether or not the one before has ended. */
-async function runRows(run: NodeRun, rows: Row[], batching: Batching): Promise<Outcome[][]> {
-	const runRow = async ({ item, input }: Row): Promise<Outcome[]> => {
+async function runRows(run: NodeRun, rows: ItemInput[], batching: Batching): Promise<Outcome[][]> {
+	const runRow = async ({ item, input }: ItemInput): Promise<Outcome[]> => {
 		if (input instanceof Failure) return [input];
 		// Copied row by row, since the other rows are mostly waiting for their answers.
 		return run.fatal ? [] : await ownCopies(await run.execute(item, input), item.data.json);

@@ -4,7 +4,7 @@ import { ListedWords } from '../../../nodes/AbuseCh/log/listedWords';
 import { NO_CARRY } from '../../../nodes/AbuseCh/log/matches';
 import { indicatorsByLine } from '../../../nodes/AbuseCh/log/recordIndicators';
 import { LINK_SCHEMES } from '../../../nodes/shared/indicators/extract/linkSchemes';
-import { RecordReader } from '../../../nodes/shared/indicators/extract/scanInTurns';
+import { TextReader } from '../../../nodes/shared/indicators/extract/scanInTurns';
 import { IocIndex } from '../../../nodes/shared/indicators/match/iocIndex';
 import type { Indicator } from '../../../nodes/shared/indicators/parse/classify';
 import { fc } from '../../support/seeded';
@@ -34,7 +34,7 @@ describe('the line filter', () => {
 		for (const line of lines) {
 			const listed = [
 				...(
-					await indicatorsByLine({ text: line, start: 0, headers: [] }, new RecordReader())
+					await indicatorsByLine({ text: line, start: 0, headers: [] }, new TextReader())
 				).values(),
 			]
 				.flatMap(({ occurrences }) => occurrences.map(({ indicator }) => indicator))

@@ -1,4 +1,5 @@
 import type { Extraction } from '../../../nodes/shared/indicators/extract/occurrences';
+import { fc } from '../../support/seeded';
 import { extractFromItem, extractFromText, HEX32 } from './extraction';
 import { FORMS, type FlatEvent } from './recordForms';
 
@@ -71,6 +72,8 @@ describe.each<[FlatEvent, ...string[]]>([
 	[{ 'agent.name': 'pc.corp.example', userPrincipalName: 'ann@corp.example', id: 7 }],
 	[{ device_hostname: 'pc.corp.example', TargetUserName: 'ann@corp.example' }],
 	[{ user_agent: 'bot.example', RemoteDeviceName: 'b.example' }, 'bot.example', 'b.example'],
+	[{ SourceIp: PC, SourceHostname: 'pc.corp.example', suser: 'ann@corp.example' }],
+	[{ SourceIp: C2, SourceHostname: 'bad.example' }, `${C2} source`, 'bad.example source'],
 	[{ user: 'j.green', token: HEX32, device_id: HEX32 }],
 	[{ 'rule.query': 'bad.example', dst: C2 }, `${C2} destination`],
 ])('%j', (event, ...expected) => {
@@ -129,6 +132,7 @@ test.each([
 	[`dst: ${C2}\ndpt: 1\ndst: ${C2}\ndpt: 2`, `${C2}:1 destination`, `${C2}:2 destination`],
 	[`INFO: dst=${C2}\nWARN: dpt=22`, `${C2} destination`],
 	[`\x1b[36mdst\x1b[0m=${C2}#011dpt=22`, `${C2}:22 destination`],
+	[`version srcaddr dstaddr dstport\n2 ${PC} ${C2} 22`, `${C2}:22 destination ${PC}`],
 	[`Level 1,dst,dpt\na,${C2},22`, `${C2}:22 destination`],
 	[`note,dst,dpt\n"two\nlines",${C2},22`, `${C2}:22 destination`],
 	[`note,dst,dpt\n"stray,${C2},22\nb,${C2},23`, C2, `${C2}:23 destination`],
@@ -143,6 +147,29 @@ test.each([
 		`${C2} destination`,
 	],
 ])('%j', async (text, ...expected) => expect(await inText(text)).toEqual(expected));
+
+test("an event's data reads the same after n8n's XML node", async () => {
+	const event = { SourceIp: PC, DestinationIp: C2, DestinationPort: '22' };
+	const Data = Object.entries(event).map(([Name, _]) => ({ _, Name }));
+	expect(await inItem({ Event: { EventData: { Data } } })).toEqual([`${C2}:22 destination ${PC}`]);
+});
+
+test('no text makes the reader throw, or lose what follows it', async () => {
+	const signs = [...'{}[]",;:= \t\n\r\\<>\0', 'dst', 'dpt', C2, '22', 'url', '\ud800', '<Event>'];
+	const text = fc.array(fc.constantFrom(...signs), { maxLength: 60, size: 'max' });
+	await fc.assert(
+		fc.asyncProperty(
+			fc.constantFrom('', 'dst,dpt\n', '#Fields: dst dpt\n'),
+			text,
+			async (head, parts) => {
+				expect((await inText(`${head}${parts.join('')}\n\nbad.example`)).join()).toContain(
+					'bad.example',
+				);
+			},
+		),
+		{ numRuns: 1000 },
+	);
+});
 
 test('Skip Fields holds for the records of a text too', async () => {
 	for (const write of Object.values(FORMS)) {

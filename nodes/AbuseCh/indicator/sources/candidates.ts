@@ -3,12 +3,12 @@ import type { Extraction, Occurrence } from '../../../shared/indicators/extract/
 import { moreTelling } from '../../../shared/indicators/extract/records/observable';
 import type { Unchecked } from '../../verdict/report';
 
-export type Entry = Occurrence | Failure;
+export type Candidate = Occurrence | Failure;
 
 /** What there is to check in one input item. */
 export interface Candidates {
 	/** In the order given, with a failure in the place of each value that cannot be read. */
-	entries: Entry[];
+	entries: Candidate[];
 	/** The files, and parts of them, that could not be opened. */
 	unchecked?: Unchecked[];
 	/** False for one value on its own. */
@@ -29,7 +29,7 @@ export function extracted({
 
 /** A value that stands in several places is one entry. */
 export function merged(...parts: Candidates[]): Candidates {
-	const byValue = new Map<string | Failure, Entry>();
+	const byValue = new Map<string | Failure, Candidate>();
 	for (const entry of parts.flatMap(({ entries }) => entries)) {
 		if (!('indicator' in entry)) {
 			byValue.set(entry, entry);

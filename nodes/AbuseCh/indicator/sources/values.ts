@@ -18,7 +18,7 @@ import type { Indicator } from '../../../shared/indicators/parse/classify';
 import { isReadable, type Unreadable } from '../../../shared/indicators/parse/typed';
 import type { Context } from '../../../shared/runtime/operation';
 import type { Unchecked } from '../../verdict/report';
-import { merged, type Candidates, type Entry } from './candidates';
+import { merged, type Candidates, type Candidate } from './candidates';
 import { FIELD, VALUE } from './fields';
 import { fieldNamesIn, valueAt } from './itemFields';
 
@@ -42,7 +42,7 @@ async function extractFromSkipped(
 	content: unknown,
 	foundIn: string[],
 	settings: ValueSettings,
-): Promise<Entry[]> {
+): Promise<Candidate[]> {
 	const { occurrences, failures } = await extractFromItem(content, MAX_RESULTS, settings);
 	return [...occurrences.map(({ indicator }) => ({ indicator, foundIn })), ...failures];
 }
@@ -54,7 +54,7 @@ async function candidatesIn(
 	settings: ValueSettings,
 ): Promise<Candidates> {
 	const { skipInvalid = false } = settings;
-	const asFound = (entries: Entry[], count = entries.length): Candidates => ({
+	const asFound = (entries: Candidate[], count = entries.length): Candidates => ({
 		entries,
 		isList: count > 1,
 		isSplit: count > 1,
@@ -70,7 +70,7 @@ async function candidatesIn(
 	function* readings(): Generator<Indicator | Unreadable> {
 		for (const text of textsOf(content, parameter)) yield* read(text);
 	}
-	const entries: Entry[] = [];
+	const entries: Candidate[] = [];
 	const skipped: string[] = [];
 	let count = 0;
 	await forEachInTurns(readings(), (value) => {
@@ -144,8 +144,8 @@ async function withPairs(
 	name: string,
 	names: string[],
 	item: IDataObject,
-): Promise<{ paired: Entry[]; rest: unknown[] }> {
-	const paired: Entry[] = [];
+): Promise<{ paired: Candidate[]; rest: unknown[] }> {
+	const paired: Candidate[] = [];
 	const rest: unknown[] = [];
 	await forEachInTurns(recordsAround(name, names, item), (fields) => {
 		const record = new LogRecord();

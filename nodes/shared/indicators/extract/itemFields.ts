@@ -39,11 +39,11 @@ const ATTRIBUTE_NAME = /^[\w-]{1,40}$/;
 const matching = (pattern: RegExp, value: unknown): string | undefined =>
 	typeof value === 'string' && pattern.test(value) ? value : undefined;
 
-/** Headers, tags and variables come as `{name, value}`, where the name is the real key. */
-function nameOf(key: string, object: Record<string, unknown>): string {
-	const isAttribute = (key === 'value' || key === 'Value') && Object.keys(object).length === 2;
-	if (!isAttribute) return key.slice(-MAX_LABEL_KEY_LENGTH);
-	return matching(ATTRIBUTE_NAME, object.name ?? object.Name ?? object.key ?? object.Key) ?? key;
+/** Headers, tags and an event's data from XML come as `{name, value}`, where the name is the real key. */
+function attributeName(key: string, object: Record<string, unknown>): string | undefined {
+	if (!/^(?:[Vv]alue|_|#text)$/.test(key) || Object.keys(object).length !== 2) return undefined;
+	const name = object.name ?? object.Name ?? object['@Name'] ?? object.key ?? object.Key;
+	return matching(ATTRIBUTE_NAME, name);
 }
 
 function* childrenOf(parent: ItemField, isRoot: boolean): Generator<ItemField> {
@@ -66,18 +66,20 @@ function* childrenOf(parent: ItemField, isRoot: boolean): Generator<ItemField> {
 	const parentKey = (parent.key || label).slice(-MAX_LABEL_KEY_LENGTH);
 	const parentKeys = keys.slice(-MAX_PATH_LENGTH);
 	const isRecord = parent.key === '' || keyInRecord.length > MAX_PATH_LENGTH / 2;
-	const ownRecord = isRecord ? new LogRecord(record) : record;
+	const ownRecord = new LogRecord(record);
 	for (const key of Object.keys(object)) {
 		if (isRoot && key === COMBINED_FILES_KEY) continue;
-		const keyEnd = key.slice(-MAX_PATH_LENGTH);
+		const name = attributeName(key, object);
+		const keyEnd = name ?? key.slice(-MAX_PATH_LENGTH);
+		const opensRecord = isRecord && !(name && record);
 		yield {
 			value: object[key],
 			path: pathTo(path, isRoot ? key : `.${key}`),
 			key,
-			label: `${parentKey}.${nameOf(key, object)}`,
-			keys: `${parentKeys}.${keyEnd}`,
-			record: ownRecord,
-			keyInRecord: isRecord ? keyEnd : `${keyInRecord}.${keyEnd}`,
+			label: `${parentKey}.${keyEnd.slice(-MAX_LABEL_KEY_LENGTH)}`,
+			keys: `${parentKeys}.${key.slice(-MAX_PATH_LENGTH)}`,
+			record: opensRecord ? ownRecord : record,
+			keyInRecord: opensRecord ? keyEnd : `${keyInRecord}.${keyEnd}`,
 		};
 	}
 }

@@ -16,7 +16,7 @@ import { isUnderName, type SkipTest } from './skippedFields';
 /** As a `Collector`, and is told where the value or the prose stands that held the indicator. */
 type PlacedCollector = (indicator: Observable, start: number, end: number) => boolean;
 
-export interface ScanSettings {
+export interface SkipSettings {
 	/** Keys at any depth, or dot paths, in any case. Nothing under them is read. */
 	skipFields?: readonly string[];
 }
@@ -43,12 +43,12 @@ function valuesOf({ text, headers }: RecordText, isSkipped: SkipTest): PlacedVal
 }
 
 /** The one reader of records, for a text and for the texts in its values. */
-export class RecordReader {
+export class TextReader {
 	private readonly isSkipped: SkipTest;
 	/** A log repeats its short values, and the stretches between them. */
 	private readonly scanShort = memoized((text: string) => scan(text, false), 5000);
 
-	constructor({ skipFields }: ScanSettings = {}) {
+	constructor({ skipFields }: SkipSettings = {}) {
 		this.isSkipped = isUnderName(skipFields);
 	}
 
@@ -98,8 +98,8 @@ export class RecordReader {
 export function scanInTurns(
 	text: string,
 	collect: Collector,
-	settings?: ScanSettings,
+	settings?: SkipSettings,
 ): Promise<boolean> {
 	const records = new RecordSplitter().recordsOf(text);
-	return new RecordReader(settings).read(text, records, (indicator) => collect(indicator));
+	return new TextReader(settings).read(text, records, (indicator) => collect(indicator));
 }

@@ -4,9 +4,9 @@ import { Occurrences, type Extraction } from './occurrences';
 import { passwordsOfferedIn } from './passwords';
 import { segmentsOf } from './pastedMail';
 import type { Collector } from './records/readField';
-import { scanInTurns, type ScanSettings } from './scanInTurns';
+import { scanInTurns, type SkipSettings } from './scanInTurns';
 
-export interface TextSettings extends ScanSettings {
+export interface TextSettings extends SkipSettings {
 	/** Takes each attachment of a pasted mail, to open it with the passwords that the mail offers. */
 	onAttachment: (name: string, content: Buffer, passwords?: string[]) => void;
 }

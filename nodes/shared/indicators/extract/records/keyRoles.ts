@@ -95,8 +95,8 @@ const REQUESTS: Array<[KeyRole['request'], RegExp]> = [
 /** As a whole key. After other words, as in `sender_domain`, they are not about a request. */
 const PLAIN_REQUEST = /^(?:query|request|(?:host|domain) ?(?:name)?)$/;
 const OWN_NAME = ownedBy(
-	'(?<!(?:user|remote|dst) )(?:device|computer|machine|workstation|agent|sensor|observer|manager|dvc)' +
-		'|(?:user|account)(?: ?principal)?(?! domain)|upn',
+	'(?<!(?:user|remote|dst) )(?:device|computer|machine|workstation|agent|sensor|observer|manager|dvc|dev)' +
+		'|(?:(?:[sd]|src|dst)?user|account)(?: ?principal)?(?! domain)|upn',
 	'dns host name fqdn',
 );
 const ACTION = ownedBy('direction|action|operation|event', 'type name');

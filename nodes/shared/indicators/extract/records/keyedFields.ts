@@ -16,7 +16,7 @@ export interface PlacedValue extends FieldValue {
 }
 
 /** An object or an array that is open. An object under a key adds to its parent's record. */
-interface Container {
+interface OpenValue {
 	record: LogRecord;
 	/** The keys that lead to it from its record, and from the top. */
 	key: string;
@@ -69,7 +69,7 @@ const MAX_KEY_LENGTH = 120;
 
 const joined = (parent: string, key: string): string => (parent ? `${parent}.${key}` : key);
 
-function opened(sign: string, parent: Container, key: string): Container {
+function opened(sign: string, parent: OpenValue, key: string): OpenValue {
 	const path = (key ? `${parent.path}.${key}` : parent.path).slice(-2 * MAX_KEY_LENGTH);
 	const inner = key ? joined(parent.key, key) : parent.key;
 	if (sign === '[') return { record: parent.record, key: inner, path, isArray: true };
@@ -80,8 +80,8 @@ function opened(sign: string, parent: Container, key: string): Container {
 }
 
 /** Every value under a key, with the container that it stands in. */
-function* valuesIn(text: string): Generator<[Container, key: string, value: string, end: number]> {
-	let open: Container[] = [{ record: new LogRecord(), key: '', path: '' }];
+function* valuesIn(text: string): Generator<[OpenValue, key: string, value: string, end: number]> {
+	let open: OpenValue[] = [{ record: new LogRecord(), key: '', path: '' }];
 	for (let position = 0; position < text.length;) {
 		const container = open[open.length - 1];
 		const match = matchAt(container.isArray ? ARRAY_ENTRY : TOKEN, text, position);

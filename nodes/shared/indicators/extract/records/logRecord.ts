@@ -4,7 +4,7 @@ import { endpointsIn } from './endpoints';
 import type { KeyRole } from './keyRoles';
 import type { Observable } from './observable';
 import { recordField, type Joined, type RecordField } from './recordField';
-import { sideOf, withSide } from './sides';
+import { isOwnName, sideOf, withSide } from './sides';
 import { urlsIn } from './urls';
 
 /** A record with more addresses, ports and parts of URLs is a table, and joining it is quadratic. */
@@ -69,7 +69,7 @@ export class LogRecord {
 		if (type === 'ip') return this.repeats.includes(value);
 		if (type !== 'domain' && type !== 'email') return false;
 		// A name that is defanged is meant as an indicator.
-		if (field?.role.isOwnName) return !field.text.includes('[.]');
+		if (field && isOwnName(field, this.related)) return !field.text.includes('[.]');
 		const isAskedFor = field?.role.request && !field.role.side;
 		return !isAskedFor && this.repeats.includes(value);
 	}
@@ -104,14 +104,14 @@ export class LogRecord {
 		});
 	}
 
-	/** The addresses that have a port here, and the own names that could pass for an indicator. */
+	/** The addresses that have a port here, and the own names. */
 	private get repeats(): string[] {
 		return (this.unwanted ??= [
 			...this.joined.flatMap(({ indicator }) =>
 				indicator.type === 'ip:port' ? (indicator.host ?? []) : [],
 			),
-			...this.fields.flatMap(({ role, text, address }) =>
-				role.isOwnName && !address && text.includes('.') ? text.toLowerCase() : [],
+			...this.fields.flatMap((field) =>
+				isOwnName(field, this.related) ? field.text.toLowerCase() : [],
 			),
 		]);
 	}

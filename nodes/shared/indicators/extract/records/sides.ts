@@ -11,7 +11,7 @@ import { agreed, ownsPort, portOf, type RecordField } from './recordField';
 /** Systems pick a client's port from this one up. */
 const FIRST_CLIENT_PORT = 32_768;
 
-type Placement = Pick<Observable, 'side' | 'asset'>;
+type SideAndAsset = Pick<Observable, 'side' | 'asset'>;
 
 interface End {
 	address?: string;
@@ -24,7 +24,8 @@ const depthOf = ({ role }: RecordField): number =>
 /** One end of the connection. Of several, that beside `near` counts, or else the outermost. */
 function endOn(side: KeySide, near: RecordField, fields: RecordField[]): End | undefined {
 	const all = fields.filter(({ role }) => role.side === side && !role.isTranslated);
-	const addresses = all.filter(({ address }) => address);
+	// A device also lists its link-local address, by which nobody knows it.
+	const addresses = all.filter(({ address }) => address && !address.startsWith('fe80:'));
 	const beside = addresses.filter(({ role }) => role.parent === near.role.parent);
 	const outermost = Math.min(...addresses.map(depthOf));
 	const hosts = beside.length > 0 ? beside : addresses.filter((one) => depthOf(one) === outermost);
@@ -45,6 +46,14 @@ function isClientOf(client?: End, server?: End): boolean {
 
 const isPrivateAddress = memoized(isPrivateHost, 1000);
 const isPrivate = (end?: End): boolean => !!end?.address && isPrivateAddress(end.address);
+
+/** A source's name is a device's own too, when its address is private. */
+export function isOwnName(field: RecordField, fields: RecordField[]): boolean {
+	const { role, address, text } = field;
+	if (address || !text.includes('.')) return false;
+	const namesSource = role.side === 'source' && role.urlPart === 'host';
+	return role.isOwnName || (namesSource && isPrivate(endOn('source', field, fields)));
+}
 
 /** The side of a host that its key calls remote, or nothing at all. */
 function sideByRecord(field: RecordField, fields: RecordField[]): Side | undefined {
@@ -68,7 +77,7 @@ function assetOn(side: KeySide, near: RecordField, fields: RecordField[]): strin
 	return end?.address;
 }
 
-function ofEndpoint(field: RecordField, fields: RecordField[]): Placement {
+function ofEndpoint(field: RecordField, fields: RecordField[]): SideAndAsset {
 	const { side, isPlainAddress } = field.role;
 	if (side === 'source') return { side, asset: assetOn('destination', field, fields) };
 	if (side === 'destination') return { side, asset: assetOn('source', field, fields) };
@@ -78,7 +87,7 @@ function ofEndpoint(field: RecordField, fields: RecordField[]): Placement {
 }
 
 /** A name or a URL that a client asked for. A sensor also logs it with the server's reply. */
-function ofRequest(field: RecordField, fields: RecordField[]): Placement {
+function ofRequest(field: RecordField, fields: RecordField[]): SideAndAsset {
 	const [source, destination] = [
 		endOn('source', field, fields),
 		endOn('destination', field, fields),
@@ -99,7 +108,7 @@ function ofRequest(field: RecordField, fields: RecordField[]): Placement {
 }
 
 /** What a record says about the host in one of its fields. */
-export function sideOf(field: RecordField, fields: RecordField[]): Placement {
+export function sideOf(field: RecordField, fields: RecordField[]): SideAndAsset {
 	const { request, side } = field.role;
 	return (request && !(side && field.address) ? ofRequest : ofEndpoint)(field, fields);
 }

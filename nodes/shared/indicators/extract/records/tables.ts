@@ -14,6 +14,8 @@ export interface TableHeader {
 
 /** How Zeek, IIS and other logs in the W3C format name their columns, again after each restart. */
 const FIELDS_DIRECTIVE = /^#fields(?:\t|: *)/i;
+/** Flow logs part their columns by spaces, as prose does its words. */
+const SPACED_HEADER = /^(?=.*\bsrc\w* )(?=.* dst)[\w -]+$/;
 /** A row has numbers, links, domains or keys with values. A header has at most "Level 1". */
 const VALUE = new RegExp(
 	String.raw`\d(?<!\w\d|[a-z][ (#.[-]\d)|\d[.:]\d+[.:]|:\/\/|[={<]|\.${DOMAIN_ENDING}(?![\w.])`,
@@ -46,7 +48,8 @@ function cellsOf(row: string, delimiter: string): string[] {
 	if (!row.includes('"')) return row.split(delimiter);
 	const trim = delimiter.trim() !== '';
 	const options = { delimiter, trim, relax_quotes: true, skip_records_with_error: true };
-	return csv().parse(row, { ...options, record_delimiter: '\0' })[0] ?? [];
+	// The row is one record, whatever line breaks it holds.
+	return csv().parse(row.replaceAll('\0', ''), { ...options, record_delimiter: '\0' })[0] ?? [];
 }
 
 function separatorOf(line: string): string | undefined {
@@ -56,12 +59,12 @@ function separatorOf(line: string): string | undefined {
 	return [...counts].sort(([, a], [, b]) => b - a).at(0)?.[0];
 }
 
-function namesColumns(names: string[], isSpaced: boolean): boolean {
+function namesColumns(names: string[], hasSpaces: boolean): boolean {
 	const words = names.map((name) => wordsOf(name).filter((word) => !/^\d/.test(word)));
 	// Prose has a space after its commas too, and between its words.
 	const isProse =
 		words.some(({ length }) => length > MAX_WORDS_IN_NAME) ||
-		(isSpaced && names.some((name) => / [a-z]+ /.test(name)));
+		(hasSpaces && names.some((name) => / [a-z]+ /.test(name)));
 	return !isProse && words.some((own) => COLUMN.test(own.at(-1) ?? ''));
 }
 
@@ -69,12 +72,13 @@ function namesColumns(names: string[], isSpaced: boolean): boolean {
 export function headerIn(line: string): TableHeader | undefined {
 	const directive = line[0] === '#' && FIELDS_DIRECTIVE.exec(line);
 	if (!directive && VALUE.test(line)) return undefined;
+	const isSpaced = directive || SPACED_HEADER.test(line);
 	const text = directive ? line.slice(directive[0].length).trim() : line;
-	const separator = directive ? (text.includes('\t') ? '\t' : ' ') : separatorOf(line);
+	const separator = isSpaced ? (text.includes('\t') ? '\t' : ' ') : separatorOf(line);
 	if (!separator) return undefined;
 	const names = cellsOf(text, separator).map((name) => name.trim());
 	while (names.at(-1) === '') names.pop();
-	const isHeader = directive || namesColumns(names, line.includes(`${separator} `));
+	const isHeader = isSpaced || namesColumns(names, line.includes(`${separator} `));
 	return isHeader && names.length > 1 ? { separator, names } : undefined;
 }
 
