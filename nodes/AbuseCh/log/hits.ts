@@ -9,7 +9,7 @@ import type { LogSearch } from './logSearch';
 import type { LineMatch } from './matches';
 
 /** A log holds the same few listed values again and again. */
-const MAX_REMEMBERED = 5000;
+const MAX_REMEMBERED = 1000;
 /** These are about another value, and a shared host would make a great many lines related. */
 const ABOUT_NEIGHBOURS = ['same_host', 'parent_domain', 'subdomain'];
 
