@@ -5,10 +5,13 @@ import { isWebUrl, textItem } from './textLists';
 
 /** Above the ranges that are given to rule sets, and below the highest sid. */
 const FIRST_SID = 1_000_000_000;
-/** A value's slot has a sid for each of its rules. */
 const SLOTS = 1_000_000_000;
+/** A value's slot has a sid for each of its rules. */
+const SIDS_PER_SLOT = 3;
 /** Suricata reads about 8,000 bytes of a rule. */
-const LONGEST_CONTENT = 4000;
+const LONGEST_PATTERN = 5000;
+/** A content only finds the candidates for a pattern, so a part of a long text is enough. */
+const LONGEST_CONTENT = 200;
 
 /** A rule without its message and its number. */
 interface RuleBody {
@@ -18,29 +21,36 @@ interface RuleBody {
 	options: string;
 }
 
-/** The text is a canonical name or URL, which is printable ASCII. */
-function asContent(text: string): string {
-	return text.replace(/[";\\|]/g, (sign) => `|${sign.charCodeAt(0).toString(16).toUpperCase()}|`);
+const hexOf = (sign: string): string => sign.charCodeAt(0).toString(16).toUpperCase();
+
+/** The text is a part of a canonical name or URL, which is printable ASCII. */
+function content(text: string): string {
+	const escaped = text.slice(0, LONGEST_CONTENT).replace(/[";\\|]/g, (sign) => `|${hexOf(sign)}|`);
+	return `content:"${escaped}";`;
 }
 
-const exactly = (text: string): string => `content:"${asContent(text)}"; bsize:${text.length};`;
+const literal = (text: string): string =>
+	text.replace(/[^\w%=&~-]/g, (sign) => `\\x${hexOf(sign)}`);
 
-/** `http.host` is in lower case already, and refuses `nocase`. */
-const NAME_BUFFERS = [
-	{ what: 'DNS query', protocol: 'dns', buffer: 'dns.query', modifiers: 'nocase; endswith;' },
-	{ what: 'TLS server name', protocol: 'tls', buffer: 'tls.sni', modifiers: 'nocase; endswith;' },
-	{ what: 'HTTP host', protocol: 'http', buffer: 'http.host', modifiers: 'endswith;' },
-];
+/** A Host header may have capitals, a last dot and a port, which `http.host` does not always take off. */
+function hostHeader(name: string, start: string): string {
+	return `http.host.raw; ${content(name)} nocase; pcre:"/${start}${literal(name)}\\.?(?::\\d*)?$/i"; `;
+}
 
-/** A rule that passes an allowed name would hide it from all other rules too, so this one skips it. */
+/** A rule that passes an allowed name would hide it from all other rules too, so these skip it. */
 function domainMatches(name: string, exceptions: string[]): RuleBody[] {
-	const contents = [`".${name}"`, ...exceptions.map((allowed) => `!".${allowed}"`)];
-	return NAME_BUFFERS.map(({ what, protocol, buffer, modifiers }) => ({
-		what,
-		protocol,
-		destination: 'any any',
-		options: `${buffer}; dotprefix; ${contents.map((content) => `content:${content}; ${modifiers} `).join('')}`,
-	}));
+	const endings = [`".${name}"`, ...exceptions.map((allowed) => `!".${allowed}"`)];
+	const byEnding = `dotprefix; ${endings.map((ending) => `content:${ending}; nocase; endswith; `).join('')}`;
+	const skipped = exceptions.map((allowed) => `(?!(?:.*\\.)?${literal(allowed)}\\.?(?::|$))`);
+	return [
+		{ what: 'DNS query', protocol: 'dns', options: `dns.query; ${byEnding}` },
+		{ what: 'TLS server name', protocol: 'tls', options: `tls.sni; ${byEnding}` },
+		{
+			what: 'HTTP host',
+			protocol: 'http',
+			options: hostHeader(name, `^${skipped.join('')}(?:.*\\.)?`),
+		},
+	].map((rule) => ({ ...rule, destination: 'any any' }));
 }
 
 /**
@@ -52,21 +62,47 @@ function requestKey({ indicator: { value, port } }: ListEntry): string {
 	return `${port === 443 ? '[80,443]' : port} ${host} ${target}`;
 }
 
-function urlMatch(key: string): RuleBody {
-	const [ports, host, target] = key.split(' ');
-	return {
-		what: 'URL',
-		protocol: 'http',
-		destination: `any ${ports}`,
-		// Plain `http.uri` is normalised, and would miss a path that holds an escape.
-		options: `flow:established,to_server; http.host; ${exactly(host)} http.uri.raw; ${exactly(target)} `,
+/** Signs that some clients escape and others send as they are. */
+const EITHER_WAY = /(%(?:22|27|3C|3E|5E|60|7B|7C|7D)|['^`{|}])/i;
+
+function targetPattern(target: string): string {
+	const either = (part: string): string => {
+		const code = part.length === 1 ? hexOf(part) : part.slice(1);
+		return `(?:\\x${code}|%(?i:${code}))`;
 	};
+	// The signs stand at the odd places.
+	return target
+		.split(EITHER_WAY)
+		.map((part, at) => (at % 2 ? either(part) : literal(part)))
+		.join('');
+}
+
+/** Plain `http.uri` is normalised, and would miss a path that holds an escape. */
+function urlMatches(key: string): RuleBody[] {
+	const [ports, host, target] = key.split(' ');
+	const [start, pattern] = [content(target.split(EITHER_WAY, 1)[0]), targetPattern(target)];
+	const port = { '80': '(?::80)?', '[80,443]': '(?::80|:443)?' }[ports] ?? `:${ports}`;
+	const site = `(?i:https?:\\x2F\\x2F${literal(host)}\\.?${port})`;
+	const request = 'flow:established,to_server;';
+	return [
+		{
+			what: 'URL',
+			destination: `any ${ports}`,
+			options: `${request} ${hostHeader(host, '^')}http.uri.raw; ${start} startswith; pcre:"/^${pattern}$/"; `,
+		},
+		// A proxy has a port of its own, and is asked for the whole URL.
+		{
+			what: 'URL through a proxy',
+			destination: 'any any',
+			options: `${request} http.uri.raw; ${content(`://${host}`)} nocase; pcre:"/^${site}${pattern}$/"; `,
+		},
+	].map((rule) => ({ ...rule, protocol: 'http' }));
 }
 
 function matchesOf({ key, entries: [{ indicator }] }: Group, exceptions: string[]): RuleBody[] {
 	const { type, host, port } = indicator;
 	if (type === 'domain') return domainMatches(key, exceptions);
-	if (type === 'url') return [urlMatch(key)];
+	if (type === 'url') return urlMatches(key);
 	// Without `flow` it alerts once for each connection, even if the server never answers.
 	return [{ what: 'server', protocol: 'ip', destination: `${host} ${port}`, options: '' }];
 }
@@ -86,7 +122,7 @@ function firstSidFor(key: string, takenSlots: Set<number>): number {
 	let slot = hashOf(key) % SLOTS;
 	while (takenSlots.has(slot)) slot++;
 	takenSlots.add(slot);
-	return FIRST_SID + slot * NAME_BUFFERS.length;
+	return FIRST_SID + slot * SIDS_PER_SLOT;
 }
 
 function rulesOf(group: Group, exceptions: string[], takenSlots: Set<number>): string {
@@ -105,7 +141,7 @@ function rulesOf(group: Group, exceptions: string[], takenSlots: Set<number>): s
 function objection(entry: ListEntry): Reason | undefined {
 	if (entry.indicator.type !== 'url') return undefined;
 	if (!isWebUrl(entry)) return 'unsupported_value';
-	return asContent(entry.indicator.value).length > LONGEST_CONTENT ? 'too_long' : undefined;
+	return targetPattern(entry.indicator.value).length > LONGEST_PATTERN ? 'too_long' : undefined;
 }
 
 export const suricata: Format = {
