@@ -110,6 +110,8 @@ function openCtiIndicator(group: Group, maxAgeDays: number): StixObject {
 	const [entry] = group.entries;
 	const text = { name: withoutPort(entry), pattern: group.key, labels: portLabels(group) };
 	const indicator = indicatorOf(group, text, maxAgeDays);
+	// OpenCTI's decay counts from this time, so from the first sighting it could end before the import.
+	indicator.valid_from = indicator.modified;
 	indicator.x_opencti_main_observable_type = observableType(entry);
 	indicator.x_opencti_create_observables = true;
 	if ('confidence' in indicator) indicator.x_opencti_score = indicator.confidence;
