@@ -4,6 +4,7 @@ import { declarativeNode, subtitleOf } from '../shared/runtime/actionNode';
 import { customOperationsOf } from '../shared/runtime/entryPoints';
 import type { Resource } from '../shared/runtime/operation';
 import { get as getBlocklist } from './blocklist/get';
+import { getChanges } from './blocklist/getChanges';
 import { extract } from './indicator/extract';
 import { investigate } from './indicator/investigate';
 import { lookUp } from './indicator/lookUp';
@@ -14,7 +15,7 @@ import { outputsExpression } from './verdict/branches';
 export const resources: Resource[] = [
 	{ value: 'indicator', name: 'Indicator', operations: [lookUp, extract, investigate] },
 	{ value: 'log', name: 'Log', operations: [hunt] },
-	{ value: 'blocklist', name: 'Blocklist', operations: [getBlocklist] },
+	{ value: 'blocklist', name: 'Blocklist', operations: [getBlocklist, getChanges] },
 	{ value: 'statistics', name: 'Statistics', operations: [getStatistics] },
 ];
 

@@ -16,9 +16,10 @@ import {
 	tlsHello,
 } from '../support/capture';
 import { advanceClock, engine, pluck, sandbox } from '../support/engine/testBed';
+import { manyIocs } from '../support/sandbox/bulk';
 import { ACCESS_TOKEN, MicrosoftSandbox } from '../support/sandbox/microsoft';
 import { DAY, HOUR, stamp } from '../support/sandbox/records';
-import { html } from '../support/sandbox/replies';
+import { html, json } from '../support/sandbox/replies';
 
 const items = (format: string, parameters = {}, options = {}) =>
 	engine.json('abuseCh.blocklist.get', { format, ...parameters }, options);
@@ -62,7 +63,7 @@ describe('what a list holds', () => {
 			},
 		]);
 		expect(await list('ips', { maxEntries: 2, maxAgeDays: 0, minConfidence: 0 })).toMatchObject({
-			text: '192.0.2.9\n192.0.2.8\n',
+			text: '192.0.2.8\n198.51.100.77\n',
 			dropped: { over_cap: 4 },
 		});
 	});
@@ -160,11 +161,61 @@ describe('what a list holds', () => {
 
 	test.each([
 		[{ minEntries: 3 }, /It has 2 of 3\. Left out: .*low_confidence 1/],
+		[{ minEntries: 2, maxEntries: 1 }, /It has 1 of 2\. Left out: .*over_cap 1/],
 		[{ services: [] }, /'Services' must not be empty/],
 		[{ filters: { malware: 'Cobalt Strik' } }, /names no family/],
 	])('%j is an error', async (parameters, message) => {
 		await expect(list('ips', parameters)).rejects.toThrow(message);
 	});
+});
+
+describe('under a cap', () => {
+	const hosts = (name: string, count: number) =>
+		Array.from({ length: count }, (_, at) => `http://${name}-${at}.example/a`);
+	const kept = async (maxEntries: number) =>
+		(await lines('urls', { maxEntries })).map((url) => /\w+-\d+/.exec(url)?.[0]).join(' ');
+	/** URLhaus found each of them online just now. */
+	function online(urls: string[], addedMs: number) {
+		for (const [at, url] of urls.entries())
+			sandbox.urlhaus.add(url, { date_added: ago(addedMs + at * 60_000) });
+		const rows = Object.entries(sandbox.urlhaus.onlineExport());
+		const rechecked = rows.map(([id, [row]]) => [id, [{ ...row, last_online: ago(0) }]]);
+		sandbox.alwaysAnswer(json(Object.fromEntries(rechecked)), 'online.json');
+	}
+	beforeEach(() => void (sandbox.urlhaus.urls = []));
+
+	test('new reports stand before sightings, and a recheck is neither', async () => {
+		only(
+			[hosts('seen', 1)[0], { first_seen: ago(49 * HOUR), last_seen: ago(HOUR) }],
+			[hosts('new', 1)[0], { first_seen: ago(47 * HOUR) }],
+			[hosts('old', 1)[0], { first_seen: ago(9 * DAY) }],
+		);
+		online(hosts('stale', 2), 40 * DAY);
+		online(hosts('online', 2), 5 * DAY);
+		expect(await kept(6)).toBe('new-0 seen-0 online-0 online-1 old-0 stale-0');
+	});
+
+	test('a flood at one service does not crowd out the other, and leaves no room unused', async () => {
+		only(...hosts('fox', 2).map((url): [string, object] => [url, { first_seen: ago(DAY) }]));
+		online(hosts('haus', 50), 0);
+		expect(await kept(6)).toMatch(/^haus-0 fox-\d haus-1 fox-\d haus-2 haus-3$/);
+	});
+
+	test('Defender gets 10,000 unless the user sets another', async () => {
+		sandbox.threatFox.iocs = manyIocs(16_000, 60);
+		const requests = await items('defender', THREAT_FOX);
+		expect([requests.length, requests[19].count]).toEqual([20, 500]);
+	});
+});
+
+test('a poll whose only news is dropped starts no execution', async () => {
+	const trigger = engine.trigger({ event: 'newIoc', output: 'blocklist' });
+	await trigger.poll();
+	sandbox.threatFox.add('www.google.com', { first_seen: ago(0) });
+	sandbox.threatFox.add('doubtful.example', { first_seen: ago(0), confidence_level: 25 });
+	expect(await trigger.poll()).toBeNull();
+	sandbox.threatFox.add('new.example', { first_seen: ago(0) });
+	expect(await trigger.poll()).toMatchObject([{ domains: ['new.example'] }]);
 });
 
 describe('the copies', () => {
@@ -270,12 +321,31 @@ describe('text formats', () => {
 			sandbox.threatFox.add('https://tls.example/a');
 			sandbox.threatFox.add('http://[2001:db8::2]/a');
 			sandbox.threatFox.add(`http://long.example/${'a'.repeat(3900)}`);
+			sandbox.threatFox.add("http://signs.example/{a}/b'.exe?c='d'");
 			const hits = {
 				name: dnsQuery('bad.example'),
 				subdomain: dnsQuery('WWW.Bad.Example'),
 				likeAllowed: dnsQuery('myvpn.bad.example'),
 				serverName: tlsHello('cdn.Bad.example'),
 				hostHeader: httpRequest('bad.example:8000', '/', 8000),
+				capitalsAndPort: httpRequest('BAD.example:8000', '/', 8000),
+				lastDot: httpRequest('bad.example.', '/'),
+				hostThroughProxy: httpRequest('www.bad.example', 'http://www.bad.example/', 3128),
+				tunnel: connection(
+					'203.0.113.80',
+					3128,
+					Buffer.from('CONNECT BAD.example:443 HTTP/1.1\r\nHost: BAD.example:443\r\n\r\n'),
+				),
+				urlThroughProxy: httpRequest('tls.example', 'http://TLS.example/a', 3128),
+				urlWithPortThroughProxy: httpRequest(
+					'198.51.100.77:8080',
+					'http://198.51.100.77:8080/bin.sh',
+					3128,
+				),
+				urlWithLastDot: httpRequest('TLS.example.:80', '/a'),
+				signsAsListed: httpRequest('signs.example', "/{a}/b'.exe?c='d'"),
+				signsEscaped: httpRequest('signs.example', "/%7Ba%7d/b'.exe?c=%27d%27"),
+				longUrl: httpRequest('long.example', `/${'a'.repeat(3900)}`),
 				addressAndPort: connection('192.0.2.9', 443),
 				overUdp: datagram('192.0.2.9', 443, Buffer.from('hello')),
 				url: httpRequest('Files.example', '/a%20b;c|d.exe?e=\\'),
@@ -291,6 +361,13 @@ describe('text formats', () => {
 				allowedName: dnsQuery('a.VPN.bad.example'),
 				allowedServerName: tlsHello('vpn.bad.example'),
 				allowedHost: httpRequest('vpn.bad.example', '/'),
+				allowedHostWithPort: httpRequest('A.vpn.bad.example.:8000', '/', 8000),
+				longerHost: httpRequest('notbad.example', '/'),
+				hostAsPrefix: httpRequest('bad.example.test:8000', '/', 8000),
+				pathInCapitals: httpRequest('tls.example', 'http://tls.example/A', 3128),
+				longerPathThroughProxy: httpRequest('tls.example', 'http://tls.example/b/a', 3128),
+				otherPortThroughProxy: httpRequest('198.51.100.77', 'http://198.51.100.77/bin.sh', 3128),
+				urlInQuery: httpRequest('search.example', '/?q=http://tls.example/a'),
 				otherPort: connection('192.0.2.9', 444),
 				otherAddress: connection('192.0.2.90', 443),
 				longerPath: httpRequest('198.51.100.77:8080', '/bin.sh2', 8080),
@@ -374,6 +451,14 @@ describe('bundles', () => {
 		);
 	});
 
+	test("OpenCTI's decay counts from the last sighting", async () => {
+		only(['192.0.2.9:443', { first_seen: ago(50 * DAY), last_seen: ago(HOUR) }]);
+		const address = (await indicators('opencti')).find(({ name }) => name === '192.0.2.9')!;
+		const hoursAgo = (key: string) =>
+			Math.round((Date.now() - Date.parse(`${address[key]}`)) / HOUR);
+		expect(['created', 'valid_from'].map(hoursAgo)).toEqual([50 * 24, 1]);
+	});
+
 	const schemas = process.env.ABUSECH_SCHEMAS_DIR;
 	(schemas ? test : test.skip)("both pass OASIS's schemas (ABUSECH_SCHEMAS_DIR)", async () => {
 		for (const format of ['stix', 'opencti'])
@@ -414,9 +499,11 @@ describe('requests', () => {
 		});
 		for (const { body } of requests) await send('defender', body);
 		const { indicators } = microsoft.defender;
-		expect(indicators.size).toBe(506);
-		expect(indicators.get(SHA256)).toMatchObject({ action, title: 'abuse.ch: PaperKite' });
-		expect(indicators.get('192.0.2.9')?.action).toBe(action === 'Audit' ? action : 'Block');
+		expect(indicators).toHaveLength(506);
+		expect(microsoft.defender.find(SHA256)).toMatchObject({ action, title: 'abuse.ch: PaperKite' });
+		expect(microsoft.defender.find('192.0.2.9')?.action).toBe(
+			action === 'Audit' ? action : 'Block',
+		);
 	});
 
 	test("a list over a Defender tenant's limit is an error that says so", async () => {

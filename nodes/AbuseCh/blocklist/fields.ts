@@ -1,14 +1,16 @@
 import {
+	badInput,
 	choiceField,
 	collectionField,
 	multiChoiceField,
 	numberField,
 	shownWhen,
+	type Field,
 	type Values,
 } from '../../shared/fields/field';
 import { FILTERS } from '../../shared/fields/filters';
 import { allowlistField } from '../../shared/fields/indicatorFields';
-import { formatChoices } from '../../shared/lists/formats/table';
+import { formatChoices, type FormatName } from '../../shared/lists/formats/table';
 import { minEntriesField } from '../../shared/lists/outputFields';
 import { POLICY_FIELDS } from '../../shared/policy/fields';
 import { IOC_FEED } from '../../shared/services/threatFox/feed';
@@ -22,15 +24,24 @@ const SERVICES = [IOC_FEED, URL_FEED].map(({ publisher }) => ({
 
 const { maxAgeDays, minConfidence, ...inclusions } = POLICY_FIELDS;
 
+export function formatField<Name extends FormatName>(names: Name[]): Field<Name> {
+	return choiceField(
+		{ displayName: 'Format', default: names[0], description: 'What your device or product reads' },
+		formatChoices(names),
+	);
+}
+
+export function checkServices({ services }: { services: string[] }): void {
+	if (services.length > 0) return;
+	throw badInput('Services', 'services', 'must not be empty', 'Pick at least one service.');
+}
+
 export const FIELDS = {
-	format: choiceField(
-		{ displayName: 'Format', default: 'ips', description: 'What your device or product reads' },
-		formatChoices([
-			...IOC_FEED.listFormats,
-			...(['panosUrls', 'adblock', 'wazuh', 'suricata'] as const),
-			...(['stix', 'opencti', 'defender', 'sentinel', 'rows'] as const),
-		]),
-	),
+	format: formatField([
+		...IOC_FEED.listFormats,
+		...(['panosUrls', 'adblock', 'wazuh', 'suricata'] as const),
+		...(['stix', 'opencti', 'defender', 'sentinel', 'rows'] as const),
+	]),
 	action: shownWhen(
 		{ format: ['defender'] },
 		choiceField(
@@ -61,7 +72,8 @@ export const FIELDS = {
 		{
 			displayName: 'Maximum Entries',
 			default: 0,
-			description: 'How many entries your device takes. Those seen last are kept. 0 keeps all.',
+			description:
+				'How many entries your device takes. New reports are kept first. 0 keeps all, and for Defender 10,000.',
 		},
 		0,
 		10_000_000,

@@ -3,22 +3,23 @@ import type { IDataObject } from 'n8n-workflow';
 import { Failure } from '../base/failure';
 import { formatCount } from '../base/limits';
 import { caveatKeys, joinCaveats } from '../base/records';
-import { mapInTurns, nextTurn } from '../base/turns';
+import { nextTurn } from '../base/turns';
 import { badInput } from '../fields/field';
-import { lastSighting } from '../policy/listing';
 import { render } from '../report/render';
-import type { ListEntry } from './entry';
+import type { Group, ListEntry } from './entry';
 import type { Feed } from './feed';
 import type { Format, List } from './formats/format';
 import { Omissions } from './omissions';
+import { lastSeenFirst, newReportsFirst } from './order';
 import { groupEntries, selectEntries, type Selection } from './select';
 
 export interface ListRequest extends Selection, Pick<List, 'sharedNames'> {
-	/** Under a cap, the first entries are kept. */
 	order: 'newest' | 'text' | 'given';
 	minEntries?: number;
-	/** With 0, there is no cap. */
+	/** With 0, the cap is the format's usual one, if it has any. */
 	maxEntries?: number;
+	/** The keys of what others have put on the device. They are not repeated, and take up its room. */
+	taken?: string[];
 	/** The false-positive list's. Those of the feeds are added to it. */
 	caveat?: string;
 	/** The caller's own keys for the items. */
@@ -28,18 +29,9 @@ export interface ListRequest extends Selection, Pick<List, 'sharedNames'> {
 export interface BuiltList {
 	items: IDataObject[];
 	count: number;
+	/** The keys that say what the list lacks. */
+	notes: IDataObject;
 	omissions?: Omissions;
-}
-
-/** Of entries seen at the same time, the one that was listed last comes first. */
-async function newestFirst(entries: ListEntry[]): Promise<ListEntry[]> {
-	const dated = await mapInTurns(entries.toReversed(), (entry) => ({
-		entry,
-		// Numbers sort several times as fast as text, and the sort cannot take turns.
-		time: Date.parse(lastSighting(entry.record) ?? '') || 0,
-	}));
-	await nextTurn();
-	return dated.sort((a, b) => b.time - a.time).map(({ entry }) => entry);
 }
 
 function checkMinEntries(count: number, minEntries: number, omissions: Omissions): void {
@@ -63,21 +55,33 @@ function checkCapacity(count: number, { capacity }: Format): void {
 	);
 }
 
+/** The groups that the device has room for. */
+async function withinCap(
+	all: Group[],
+	{ format: { capacity }, maxEntries, taken }: ListRequest,
+	{ dropped }: Omissions,
+): Promise<Group[]> {
+	const others = new Set(taken);
+	const groups = others.size > 0 ? all.filter(({ key }) => !others.has(key)) : all;
+	if (groups.length < all.length) dropped.held_by_others = all.length - groups.length;
+	const room = taken && capacity ? Math.max(0, capacity.entries - taken.length) : Infinity;
+	const cap = Math.min(maxEntries || (capacity?.usualCap ?? Infinity), room);
+	if (groups.length <= cap) return groups;
+	dropped.over_cap = groups.length - cap;
+	return (await newReportsFirst(groups)).slice(0, cap);
+}
+
 /** Every list of every node, and every export. */
 export async function buildList(feeds: Feed[], request: ListRequest): Promise<BuiltList> {
-	const { format, order, minEntries = 0, maxEntries = 0 } = request;
+	const { format, order, minEntries = 0 } = request;
 	const caveat = joinCaveats([...feeds.map(({ list }) => list.caveat), request.caveat]);
 	const omissions = new Omissions();
 	let entries: ListEntry[] = [];
 	for (const feed of feeds) entries = entries.concat(await selectEntries(feed, request, omissions));
-	const groups = await groupEntries(
-		order === 'newest' ? await newestFirst(entries) : entries,
-		format,
-	);
+	if (order === 'newest') entries = await lastSeenFirst(entries);
+	const groups = await withinCap(await groupEntries(entries, format), request, omissions);
 	await nextTurn();
 	if (order === 'text') groups.sort((a, b) => (a.key < b.key ? -1 : 1));
-	if (maxEntries > 0 && groups.length > maxEntries)
-		omissions.dropped.over_cap = groups.splice(maxEntries).length;
 	checkMinEntries(groups.length, minEntries, omissions);
 	checkCapacity(groups.length, format);
 
@@ -89,12 +93,13 @@ export async function buildList(feeds: Feed[], request: ListRequest): Promise<Bu
 		);
 	const warnings = [...cut, ...(caveat ? [caveat] : [])].map((warning) => [`${warning}.`]);
 	const { dropped, skipped } = omissions;
+	const notes = { dropped, skipped, ...request.notes, ...caveatKeys(caveat) };
 	const items = await format.write({
 		...request,
 		publishers: feeds.map(({ type }) => type.publisher),
 		groups,
-		notes: { dropped, skipped, ...request.notes, ...caveatKeys(caveat) },
+		notes,
 		report: render({ bullets: [...warnings, ...omissions.toLines()] }, 'markdown'),
 	});
-	return { items, count: groups.length, omissions };
+	return { items, count: groups.length, notes, omissions };
 }

@@ -76,11 +76,15 @@ function endOfLife(seen: number, maxAgeDays: number): number {
 	return date.getTime();
 }
 
-/** In milliseconds, and 0 for a record without a time. What never ages has never expired. */
+/** A device that is updated at least this often gets a later expiry before the earlier one comes. */
+export const RENEW_WITHIN_MS = 7 * DAY_MS;
+
+/** In milliseconds, and 0 for a record without a time. What never ages gets a new life in time. */
 export function expiryOf({ record, listed }: ListEntry, maxAgeDays: number): number {
 	const seen = lastSighting(record);
 	const end = seen ? endOfLife(Date.parse(seen), maxAgeDays) : 0;
-	return neverAges(record, listed) && end <= Date.now() ? endOfLife(Date.now(), maxAgeDays) : end;
+	const isEnding = end <= Date.now() + RENEW_WITHIN_MS;
+	return isEnding && neverAges(record, listed) ? endOfLife(Date.now(), maxAgeDays) : end;
 }
 
 /** When the last of a group's entries expires. */

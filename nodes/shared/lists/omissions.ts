@@ -22,6 +22,7 @@ export const REASONS = {
 	undated: 'It has no readable first_seen',
 	too_long: 'It is too long for the format',
 	unsupported_value: 'The format would refuse it, or read it as something else',
+	held_by_others: 'Someone else has put it on the device',
 	over_cap: 'Newer entries fill the list',
 };
 

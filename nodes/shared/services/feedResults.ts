@@ -96,7 +96,7 @@ export async function feedItems<T extends IDataObject>(
 				? { ...present(record, type.view, input), ...notes }
 				: present(record, type.view, input),
 		);
-		return { items, count: items.length };
+		return { items, count: items.length, notes };
 	}
 	const records = exported ? shown.map(({ raw }) => raw) : list.records;
 	return await buildList([{ type, list: { ...list, records } }], {

@@ -14,9 +14,20 @@ const MINUTE = 60_000;
 const PATHS = {
 	token: '/tenant/oauth2/v2.0/token',
 	defender: '/api/indicators/import',
+	defenderList: '/api/indicators',
+	defenderDelete: '/api/indicators/BatchDelete',
 	sentinel:
 		'/workspaces/workspace/threat-intelligence-stix-objects:upload?api-version=2024-02-01-preview',
 };
+
+const PER_MINUTE = { defender: 30, defenderDelete: 30, defenderList: 100, sentinel: 100 };
+
+const endpointOf = ({ method, path }: Received) =>
+	(Object.keys(PATHS) as Array<keyof typeof PATHS>).find((name) =>
+		name === 'defenderList'
+			? method === 'GET' && path.split('?')[0] === PATHS[name]
+			: method === 'POST' && path === PATHS[name],
+	);
 
 /** Stand-ins for Defender and Sentinel on a loopback port, behind OAuth2's client credentials. */
 export class MicrosoftSandbox {
@@ -26,7 +37,7 @@ export class MicrosoftSandbox {
 	/** A reply from here takes the place of Defender's or Sentinel's. */
 	fault: (request: Received) => Reply | undefined = () => undefined;
 
-	private origin = '';
+	origin = '';
 	private readonly server = createServer((request, response) => {
 		receive(request)
 			.then((received) => this.answer(received)(response))
@@ -50,7 +61,7 @@ export class MicrosoftSandbox {
 	}
 
 	requestsTo(endpoint: keyof typeof PATHS) {
-		return this.requests.filter(({ path }) => path === PATHS[endpoint]);
+		return this.requests.filter((request) => endpointOf(request) === endpoint);
 	}
 
 	/** For n8n's generic credential `oAuth2Api`. */
@@ -74,14 +85,20 @@ export class MicrosoftSandbox {
 
 	private answer(request: Received): Reply {
 		this.requests.push(request);
-		if (request.method === 'POST' && request.path === PATHS.token) return this.token(request);
-		const name = (['defender', 'sentinel'] as const).find((key) => PATHS[key] === request.path);
-		if (!name || request.method !== 'POST') return html(404);
+		const name = endpointOf(request);
+		if (name === 'token') return this.token(request);
+		if (!name) return html(404);
 		if (request.headers.authorization !== `Bearer ${ACCESS_TOKEN}`)
 			return json({ error: { code: 'Unauthorized' } }, 401);
 		const lastMinute = this.requestsTo(name).filter(({ at }) => at > Date.now() - MINUTE);
-		if (lastMinute.length > this[name].requestsPerMinute)
+		if (lastMinute.length > PER_MINUTE[name])
 			return json({ error: { code: 'TooManyRequests' } }, 429);
-		return this.fault(request) ?? this[name].answer(request.body);
+		const answers = {
+			defender: () => this.defender.import(request.body),
+			defenderList: () => this.defender.list(new URL(request.path, this.origin)),
+			defenderDelete: () => this.defender.delete(request.body),
+			sentinel: () => this.sentinel.answer(request.body),
+		};
+		return this.fault(request) ?? answers[name]();
 	}
 }

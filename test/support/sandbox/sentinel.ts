@@ -17,7 +17,6 @@ type StixObject = Record<string, string> & { confidence?: number };
 
 /** Microsoft Sentinel's upload of STIX indicators, as its documentation describes it. */
 export class SentinelService {
-	readonly requestsPerMinute = 100;
 	/** By source and id. The newest counts. */
 	indicators = new Map<string, StixObject & { observableValue?: string }>();
 	/** Values that fail inside an HTTP 200, and the reason given for each. */

@@ -38,6 +38,8 @@ export const OTHER_OUTPUTS: Record<string, string> = {
 	'indicator.extract': '`indicator`, `defanged`, `type`; of an item or a file also `found_in`',
 	'blocklist.get':
 		'`text`, `count`, `dropped`, `sources`; for Defender and Sentinel `body` in place of `text`, for each request; a bundle; or rows of `value`, `type`, `malware`, `confidence_level`, `first_seen`, `last_seen`, `expires_at`, `listed_by`, `link`',
+	'blocklist.getChanges':
+		'`add`, `remove`, `unchanged`, `dropped`, `sources`; for Defender `change`, `path`, `body`, `count`, for each request',
 	'log.hunt': 'a [summary with the hits](logs.md#the-result), or each hit',
 	'indicator.investigate': 'a [verdict, records and a report](reports.md#investigate)',
 	'statistics.get': '[counts and a digest](reports.md#statistics)',

@@ -16,7 +16,9 @@ import type { Reason } from '../omissions';
 import { COMMON_TYPES, requestItems, type Format, type FormatSettings } from './format';
 import { isWebUrl } from './textLists';
 
-const PER_REQUEST = 500;
+/** Tells our indicators from the tenant's own. */
+export const TITLE_PREFIX = 'abuse.ch: ';
+export const PER_REQUEST = 500;
 const PER_TENANT = 15_000;
 /** Microsoft documents no lengths. This is the longest value that other clients send. */
 const LONGEST_VALUE = 800;
@@ -49,7 +51,7 @@ function indicatorOf(group: Group, { maxAgeDays, action = 'Audit' }: FormatSetti
 		indicatorValue: group.key,
 		indicatorType: INDICATOR_TYPES[indicator.type],
 		action: action === 'BlockAndRemediate' && !isFile ? 'Block' : action,
-		title: `abuse.ch: ${familyLabel(group)}`,
+		title: TITLE_PREFIX + familyLabel(group),
 		description: `Listed by ${publisher.name}: ${record.link}`,
 		expirationTime: expiresAt(group, maxAgeDays),
 		severity: 'Medium',
@@ -58,15 +60,19 @@ function indicatorOf(group: Group, { maxAgeDays, action = 'Audit' }: FormatSetti
 	};
 }
 
+export function importItems(indicators: IDataObject[], notes: IDataObject): IDataObject[] {
+	return requestItems(indicators, PER_REQUEST, (batch) => ({ Indicators: batch }), notes);
+}
+
 export const defender: Format = {
 	name: 'Microsoft Defender for Endpoint',
 	description: 'An item for each request to its import API, with up to 500 indicators',
 	types: COMMON_TYPES,
 	objection,
 	keyOf,
-	capacity: { entries: PER_TENANT, holder: 'a Defender tenant' },
+	capacity: { entries: PER_TENANT, holder: 'a Defender tenant', usualCap: 10_000 },
 	async write(list) {
 		const indicators = await mapInTurns(list.groups, (group) => indicatorOf(group, list));
-		return requestItems(indicators, PER_REQUEST, (batch) => ({ Indicators: batch }), list.notes);
+		return importItems(indicators, list.notes);
 	},
 };

@@ -38,8 +38,8 @@ export interface Format {
 	objection?: (entry: ListEntry, settings: FormatSettings) => Reason | undefined;
 	/** Entries with the same key are written as one. */
 	keyOf: (entry: ListEntry) => string;
-	/** The most entries that its consumer takes, and whose limit that is. */
-	capacity?: { entries: number; holder: string };
+	/** The most entries that its consumer takes, whose limit that is, and the cap unless the user sets one. */
+	capacity?: { entries: number; holder: string; usualCap: number };
 	write: (list: List) => Promise<IDataObject[]>;
 }
 
@@ -49,10 +49,10 @@ export const COMMON_TYPES = ['ip:port', 'domain', 'url', ...HASH_TYPES] as const
 export const ALL_TYPES = [...COMMON_TYPES, 'sha3_384', 'email'] as const;
 
 /** An item for each request of at most `size` objects. */
-export function requestItems(
-	objects: IDataObject[],
+export function requestItems<T>(
+	objects: T[],
 	size: number,
-	bodyOf: (batch: IDataObject[]) => IDataObject,
+	bodyOf: (batch: T[]) => IDataObject,
 	notes: IDataObject,
 ): IDataObject[] {
 	return Array.from({ length: Math.ceil(objects.length / size) }, (_, at) => {
