@@ -32,14 +32,14 @@ const ESCAPED_BREAK = /\\[nrt]/;
 export function escapeLayersOf(text: string): string[] {
 	const layers = [text];
 	// Unlike `decodeURIComponent`, it takes any bytes and a stray `%`.
-	for (let layer = text; layers.length <= MAX_READINGS && layer !== (layer = unescape(layer));)
-		layers.push(layer);
+	for (let layer = text; layers.length <= MAX_READINGS; layers.push(layer))
+		if (!layer.includes('%') || layer === (layer = unescape(layer))) break;
 	return layers;
 }
 
 /** The text after each round of percent-decoding, and with its escaped line breaks as spaces. */
 function layersUnder(text: string): string[] {
-	const layers = text.includes('%') ? escapeLayersOf(text) : [text];
+	const layers = escapeLayersOf(text);
 	// What a backslash means depends on the cell or the JSON around it, so both meanings are tried.
 	const broken = ESCAPED_BREAK.test(text)
 		? layers.map((layer) => layer.split(ESCAPED_BREAK).join(' '))

@@ -5,7 +5,7 @@ import type { Indicator } from '../../shared/indicators/parse/classify';
 
 // What n8n and a reading process tell each other about a log.
 
-export const MAX_LINE_LENGTH = 1000;
+const MAX_LINE_LENGTH = 1000;
 
 /** A value that may be listed, on its line. */
 export interface LineMatch {

@@ -165,6 +165,7 @@ describe('notations', () => {
 		['IP a.example > 192.0.2.7: ICMP echo request', 'a.example', '192.0.2.7'],
 		[`proctitle=${hex('curl\0-s\0http://bad.example/a')}`, 'http://bad.example/a'],
 		[`argc=3 a0="sh" a1="-c" a2=${hex('nc 192.0.2.7 443')}`, '192.0.2.7'],
+		['{"saddr":"020001BBC00002070000000000000000"}', '192.0.2.7:443'],
 		['saddr=020001BBC00002070000000000000000', '192.0.2.7:443'],
 		['PTR 7.2.0.192.in-addr.arpa', '192.0.2.7'],
 		['http://例子.example/a', 'http://xn--fsqu00a.example/a'],

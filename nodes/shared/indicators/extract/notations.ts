@@ -97,8 +97,13 @@ export const NOTATIONS = {
 		],
 	},
 	"auditd's socket addresses": {
-		sign: /=0200[\dA-F]{12}/,
-		undo: [[/(?<=\bsaddr=)0200([\dA-F]{4})([\dA-F]{8})[\dA-F]{0,16}\b/g, fromSocketAddress]],
+		sign: /0200[\dA-F]{12}/,
+		undo: [
+			[
+				/\b0200([\dA-F]{4})([\dA-F]{8})(?:0{16}|(?<=saddr=\w{16})[\dA-F]{0,16})\b/g,
+				fromSocketAddress,
+			],
+		],
 	},
 	// -EncodedCommand, in any of its short forms.
 	"PowerShell's encoded commands": {

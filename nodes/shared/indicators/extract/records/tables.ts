@@ -15,7 +15,7 @@ export interface TableHeader {
 /** How Zeek, IIS and other logs in the W3C format name their columns, again after each restart. */
 const FIELDS_DIRECTIVE = /^#fields(?:\t|: *)/i;
 /** Flow logs part their columns by spaces, as prose does its words. */
-const SPACED_HEADER = /^(?=.*\bsrc\w* )(?=.* dst)[\w -]+$/;
+const SPACED_HEADER = /^(?=.*\bsrc\w+ )(?=.* dst)[\w -]+$/;
 /** A row has numbers, links, domains or keys with values. A header has at most "Level 1". */
 const VALUE = new RegExp(
 	String.raw`\d(?<!\w\d|[a-z][ (#.[-]\d)|\d[.:]\d+[.:]|:\/\/|[={<]|\.${DOMAIN_ENDING}(?![\w.])`,
