@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 
 import { listedIocs, proxyLines } from '../../AbuseCh/log/proxyLog';
+import { BEACON, VENDOR_EVENTS } from '../../AbuseCh/log/vendorEvents';
 import { builtIn, chain, ours, webhook } from '../../support/host/workflows';
 import { bytes, ok } from '../../support/sandbox/replies';
 import { ThreatFoxService } from '../../support/sandbox/threatFox';
@@ -102,6 +103,10 @@ async function huntJobs({ n8n, sandbox }: Rig, values: string[]) {
 		target(`${name}, fivefold, times the peak memory`, big.peakMb! / small.peakMb!, 'under', 1.2);
 	};
 	fivefold('Hunt', usual.Hunt, large.Hunt);
+
+	const events = [VENDOR_EVENTS.Sysmon(BEACON), JSON.stringify(VENDOR_EVENTS.Wazuh(BEACON))];
+	writeFileSync(path, logOf(Array(100_000).fill(`${events.join('\n')}\n`), 50 * MB).log);
+	await compare('50 MB of Windows events, as XML and as JSON', 1, { Hunt: () => huntIn(path, 0) });
 
 	const endpoint = values.find((value) => /^[\d.]+:\d+$/.test(value))!;
 	for (const [name, lines, headers] of [
