@@ -10,7 +10,7 @@ import { BEACON, VENDOR_EVENTS } from '../../AbuseCh/log/vendorEvents';
 import { builtIn, chain, ours, webhook } from '../../support/host/workflows';
 import { bytes, ok } from '../../support/sandbox/replies';
 import { ThreatFoxService } from '../../support/sandbox/threatFox';
-import { hosts, logRows } from './lookups';
+import { logRows } from './lookups';
 import { compare, target, timed, watched } from './measure';
 import { CONCURRENCY, LATENCY_MS, ROUNDS, type Rig } from './rig';
 
@@ -130,7 +130,8 @@ export const hunt = (rig: Rig) => withExport(rig, (values) => huntJobs(rig, valu
 export const runBudget = (rig: Rig) =>
 	withExport(rig, async (values) => {
 		const listed = values.filter((value) => /^\w+\.example$/.test(value)).slice(0, 100);
-		const rows = logRows([...hosts(19_900).map((host) => `cdn.${host}`), ...listed]);
+		const unlisted = Array.from({ length: 19_900 }, (_, at) => `cdn.site-${at}.example`);
+		const rows = logRows([...unlisted, ...listed]);
 		const run = await rig.workflow(
 			['verdict', 'last_seen'],
 			builtIn('Rows', 'splitOut', 1, { fieldToSplitOut: 'body.rows' }),
