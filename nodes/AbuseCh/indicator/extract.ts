@@ -1,9 +1,10 @@
 import { Failure } from '../../shared/base/failure';
 import { mapInTurns } from '../../shared/base/turns';
 import { describeIndicator } from '../../shared/indicators/parse/classify';
+import { passwords } from '../../shared/fields/passwords';
 import { defineOperation } from '../../shared/runtime/operation';
 import { uncheckedReport } from '../verdict/report';
-import { passwords, skipFields } from './options';
+import { skipFields } from './options';
 import { CONTENT_SOURCES, contentFields, sourceField } from './sources/fields';
 import { read } from './sources/read';
 

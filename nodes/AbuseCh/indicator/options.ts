@@ -1,6 +1,3 @@
-import { z } from 'zod';
-
-import { distinct } from '../../shared/base/distinct';
 import { MAX_RESULTS } from '../../shared/base/limits';
 import {
 	field,
@@ -9,6 +6,7 @@ import {
 	optionalTextField,
 	switchField,
 } from '../../shared/fields/field';
+import { passwords } from '../../shared/fields/passwords';
 import { searchIn, verdictOptions } from '../verdict/options';
 
 export const skipFields = field(
@@ -21,27 +19,6 @@ export const skipFields = field(
 			'For Whole Item and Text: names or dot paths of fields that are not read, separated by commas',
 	},
 	nameList,
-);
-
-export const passwords = field(
-	{
-		displayName: 'Passwords',
-		type: 'string',
-		typeOptions: { password: true },
-		default: '',
-		description:
-			'Passwords to try on archives and PDFs, separated by commas. The password "infected" and those that a mail offers are always tried. None is sent.',
-	},
-	// A password may hold a comma itself, so a text is also tried whole.
-	z
-		.preprocess(
-			(given) => ({
-				whole: [given].flat().filter((each) => typeof each === 'string'),
-				split: given,
-			}),
-			z.object({ whole: z.array(z.string()), split: nameList }),
-		)
-		.transform(({ whole, split }) => distinct([...split, ...whole])),
 );
 
 export const LOOK_UP_OPTIONS = {
