@@ -87,10 +87,7 @@ test('every missing or malformed meta key is named at once, before any request',
 	expect(sandbox.requests).toEqual([]);
 });
 
-test('two rules, a file that is not UTF-8 and a bad UUID are refused before any request', async () => {
-	await expect(run('deploy', { ruleText: `${source} rule b { condition: true }` })).rejects.toThrow(
-		'must hold one rule, but holds 2',
-	);
+test('a file that is not UTF-8 and a bad UUID are refused before any request', async () => {
 	await expect(fromFile(Buffer.from(`\uFEFF${source}`, 'utf16le'))).rejects.toThrow('not UTF-8');
 	await expect(run('delete', { rule: locator('my_rule', 'id') })).rejects.toThrow(
 		"'Rule' must be a UUID",
@@ -152,6 +149,7 @@ test.each([
 		'meta:\n\t\tversion = 1.0',
 		/: version must be text in quotes, a whole number, true or false\.$/,
 	],
+	['meta:', 'meta:\n\t\tnote = """a\nb"""', /: note must be text in quotes/],
 	['strings:', 'date = "2026-01-16"\n\tstrings:', /: date is there 2 times/],
 	['date = ', 'date\u00A0= ', /Line 5 has a no-break/],
 ])('a rule with %j changed to %j gets a message that names the cause', async (from, to, cause) => {

@@ -4,7 +4,7 @@ import { confirmation } from '../../shared/api/answers';
 import { Client } from '../../shared/api/client';
 import type { Service } from '../../shared/api/service';
 import { wireName } from '../../shared/api/wireNames';
-import { bulletList } from '../../shared/base/failure';
+import { excerpt, rethrowWith } from '../../shared/base/failure';
 import { MAX_TEXT_BYTES } from '../../shared/base/limits';
 import {
 	badInput,
@@ -12,16 +12,18 @@ import {
 	notice,
 	shownWhen,
 	someText,
+	switchField,
+	type Values,
 	textField,
 } from '../../shared/fields/field';
 import { INPUT_FIELD } from '../../shared/fields/fileFields';
 import { checkTextSize } from '../../shared/fields/indicatorFields';
 import { inputFile } from '../../shared/runtime/itemFiles';
-import { defineOperation, type Context } from '../../shared/runtime/operation';
+import { defineOperation, type Context, type Outcome } from '../../shared/runtime/operation';
 import { YARAIFY } from '../../shared/services/yaraify/service';
-import { checkRule } from './yara/check';
+import { RULE_TEXT } from '../yara/check';
+import { prepareDeployments, type Deployment } from './deployments';
 
-const AS_TEXT = { label: 'Rule Text', name: 'ruleText' };
 const AS_FILE = { label: INPUT_FIELD.displayName, name: 'binaryPropertyName' };
 
 const DEPLOYMENTS: Service = {
@@ -29,8 +31,8 @@ const DEPLOYMENTS: Service = {
 	advice: 'Check that the rule compiles with yara, and that no other rule has its name or UUID.',
 };
 
-function deployRule(client: Client, name: string, ruleText: string): Promise<IDataObject> {
-	const content = Buffer.from(ruleText);
+function deployRule(client: Client, { name, text }: Deployment): Promise<IDataObject> {
+	const content = Buffer.from(text);
 	const part = { name: 'yara_file', fileName: `${name}.yar`, contentType: 'text/plain', content };
 	return client.upload(DEPLOYMENTS, [part], confirmation);
 }
@@ -50,55 +52,93 @@ async function textOfFile(context: Context, field: string): Promise<string> {
 	}
 }
 
+const fields = {
+	publicNotice: notice(
+		'With TLP:WHITE, yarahub_rule_sharing_tlp makes the rule public, and yarahub_rule_matching_tlp its matches.',
+	),
+	source: choiceField(
+		{ displayName: 'Source', default: 'text', description: 'Where the rule comes from' },
+		[
+			{ name: 'Text', value: 'text' },
+			{ name: 'Binary File', value: 'binary' },
+		],
+	),
+	ruleText: shownWhen(
+		{ source: ['text'] },
+		textField(
+			{
+				displayName: RULE_TEXT.label,
+				typeOptions: { rows: 12 },
+				placeholder: 'e.g. rule example { meta: … condition: … }',
+				description: 'The source of one or more YARA rules',
+				hint: 'Each needs the meta keys date, yarahub_uuid, yarahub_license, yarahub_rule_matching_tlp, yarahub_rule_sharing_tlp and yarahub_reference_md5',
+			},
+			someText,
+		),
+	),
+	binaryPropertyName: shownWhen(
+		{ source: ['binary'] },
+		textField({ ...INPUT_FIELD, description: 'The binary field that holds the rules' }, someText),
+	),
+};
+
+function deploymentsOf(input: Values<typeof fields>, context: Context): Promise<Deployment[]> {
+	const { ruleText, binaryPropertyName = '' } = input;
+	const { session, credential } = context.client;
+	return session.share(input, async () => {
+		const parameter = ruleText === undefined ? AS_FILE : RULE_TEXT;
+		const source = ruleText ?? (await textOfFile(context, binaryPropertyName));
+		checkTextSize([source], parameter);
+		const wireKey = (key: string): string => wireName(YARAIFY, key, credential.wireNames);
+		return await prepareDeployments(source, parameter, wireKey, context.cancelSignal);
+	});
+}
+
 export const deploy = defineOperation({
 	value: 'deploy',
 	name: 'Deploy',
 	action: 'Deploy rule',
-	description: 'Hunt with one YARA rule on all new files. The same UUID and name again updates it.',
+	description:
+		'Hunt with YARA rules on all new files. The same UUID and name again updates a rule.',
 	query: 'upload (multipart)',
 	caveat: null,
-	fields: {
-		publicNotice: notice(
-			'With TLP:WHITE, yarahub_rule_sharing_tlp makes the rule public, and yarahub_rule_matching_tlp its matches.',
-		),
-		source: choiceField(
-			{ displayName: 'Source', default: 'text', description: 'Where the rule comes from' },
-			[
-				{ name: 'Text', value: 'text' },
-				{ name: 'Binary File', value: 'binary' },
-			],
-		),
-		ruleText: shownWhen(
-			{ source: ['text'] },
-			textField(
-				{
-					displayName: AS_TEXT.label,
-					typeOptions: { rows: 12 },
-					placeholder: 'e.g. rule example { meta: … condition: … }',
-					description: 'The source of one YARA rule',
-					hint: 'Needs the meta keys date, yarahub_uuid, yarahub_license, yarahub_rule_matching_tlp, yarahub_rule_sharing_tlp and yarahub_reference_md5',
-				},
-				someText,
-			),
-		),
-		binaryPropertyName: shownWhen(
-			{ source: ['binary'] },
-			textField({ ...INPUT_FIELD, description: 'The binary field that holds the rule' }, someText),
-		),
+	fields,
+	options: {
+		dryRun: {
+			// Whoever adds this option wants it on.
+			...switchField({
+				displayName: 'Dry Run',
+				default: true,
+				description: 'Whether to check the rules and show them instead of sending them',
+			}),
+			whenAbsent: { value: false },
+		},
 	},
-	async run({ ruleText, binaryPropertyName = '' }, context) {
-		const { client, once } = context;
-		const parameter = ruleText === undefined ? AS_FILE : AS_TEXT;
-		const source = ruleText ?? (await textOfFile(context, binaryPropertyName));
-		checkTextSize([source], parameter);
-		const rule = checkRule(source, (key) => wireName(YARAIFY, key, client.credential.wireNames));
-		if ('fault' in rule) {
-			const { fault, problems } = rule;
-			const description =
-				problems.length > 1 ? `Correct these:${bulletList(problems)}` : problems[0];
-			throw badInput(parameter.label, parameter.name, fault, description);
+	verify: async (input, context) => void (await deploymentsOf(input, context)),
+	async run(input, context) {
+		const { client, once, attempt } = context;
+		const outcomes: Outcome[] = [];
+		const deployed: string[] = [];
+		for (const rule of await deploymentsOf(input, context)) {
+			const { name, uuid, text, warnings } = rule;
+			const json = {
+				rule_name: name,
+				yarahub_uuid: uuid,
+				...(warnings.length > 0 && { warnings }),
+			};
+			warnings.forEach(client.warn);
+			const send = async (): Promise<Outcome> => {
+				const progress =
+					deployed.length > 0 ? `Already deployed: ${excerpt(deployed.join(', '))}.` : '';
+				await once(name, () => deployRule(client, rule)).catch(
+					rethrowWith({ rule_name: name }, progress),
+				);
+				deployed.push(name);
+				return { json: { deployed: true, ...json } };
+			};
+			const preview = { json: { deployed: false, dry_run: true, ...json, rule_text: text } };
+			outcomes.push(input.options.dryRun ? preview : await attempt(send));
 		}
-		await once('deploy', () => deployRule(client, rule.name, rule.text));
-		return [{ json: { deployed: true, rule_name: rule.name, yarahub_uuid: rule.uuid } }];
+		return outcomes;
 	},
 });

@@ -3,7 +3,7 @@ import { Client } from '../../shared/api/client';
 import { defineOperation } from '../../shared/runtime/operation';
 import { YARAIFY } from '../../shared/services/yaraify/service';
 import { ruleField } from '../dropdowns';
-import { declaresRule } from './yara/tokens';
+import { declaresRule } from '../yara/tokens';
 
 /** The answer is the bare rule, so only its text tells it from an error page. */
 function ruleText(client: Client, uuid: string): Promise<string | undefined> {

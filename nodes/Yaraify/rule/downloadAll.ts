@@ -1,22 +1,17 @@
-import { unzip } from '../../shared/base/archive';
 import { caveatKeys } from '../../shared/base/records';
-import { mapInTurns } from '../../shared/base/turns';
 import { shownWhen, switchField } from '../../shared/fields/field';
 import { outputBinaryField } from '../../shared/fields/fileFields';
 import type { Result } from '../../shared/fields/output';
 import { defineOperation } from '../../shared/runtime/operation';
 import { rulesArchive, type RulesArchive } from '../../shared/services/yaraify/queries/rules';
-import { declaresRule } from './yara/tokens';
+import { ruleFilesIn } from '../yara/ruleFiles';
 
 const FILE_NAME = 'yaraify-rules.zip';
 
 async function rulesIn({ zip, caveat }: RulesArchive): Promise<Result[]> {
-	const rules = await mapInTurns(await unzip(zip), ({ name, content }) => {
-		const text = new TextDecoder().decode(content);
-		const isRule = /\.yara?$/i.test(name) || declaresRule(text);
-		return isRule ? [{ json: { file_name: name, rule_text: text, ...caveatKeys(caveat) } }] : [];
-	});
-	return rules.flat();
+	return (await ruleFilesIn(zip)).map(({ name, text }) => ({
+		json: { file_name: name, rule_text: text, ...caveatKeys(caveat) },
+	}));
 }
 
 export const downloadAll = defineOperation({

@@ -1,3 +1,4 @@
+import { ruleSource, uuidOf } from '../../support/sandbox/records';
 import { fc } from '../../support/seeded';
 
 const decoy = fc.constantFrom(
@@ -59,17 +60,43 @@ export const ruleFile = fc
 				.join(''),
 	}));
 
-/** Source that the compiler refuses too, with what we say about it. */
-export const MALFORMED = [
-	['rule a { condition: true', 'no closing brace'],
-	['rule a { condition: true } }', 'Expected a rule, but line 1 has }'],
-	['rule a { strings: $a = "x" }', 'no condition'],
-	['rule a { condition: }', 'no condition'],
-	['rule 1a { condition: true }', 'the name of the rule'],
-	['rule a : { condition: true }', 'a tag'],
-	['Rule a { condition: true }', 'Expected a rule'],
-	['rule a {\nstrings: $a = "x\ncondition: $a }', 'A string on line 2'],
-	['rule a { condition: true /* end }', 'no closing brace'],
-	['import pe rule a { condition: true }', 'a module name'],
-	['include "other.yar" rule a { condition: true }', 'include'],
+const withString = (pattern: string) => `strings: $a = ${pattern} condition: $a`;
+const withCondition = (condition: string) => `strings: $a = "abcd" condition: ${condition}`;
+
+/** The ends of rules that YARA 4 compiles and YARA-X does not. They may use the modules `pe` and `magic`. */
+export const ONLY_YARA_4 = [
+	...['/a{b/', '/{abc/', '/a\\Rb/', '/a\\pb/', '/[a[b]c/', '/[\\s-z]b/', '/a*/', '"ab" base64'].map(
+		withString,
+	),
+	...[
+		'$a at -1',
+		'$a at entrypoint',
+		'$a and "a" matches /a{/',
+		'$a and pe.imports("a", "b") > 0',
+		'$a and magic.type() contains "PDF"',
+	].map(withCondition),
 ];
+
+/** Those that neither compiles, with what we say about each. */
+export const BROKEN = [
+	[withString('/a(b/'), 'unclosed group'],
+	[withString('/a[b/'), 'unclosed character class'],
+	[withString('/(a)\\1/'), 'backreferences'],
+	[withString('"C:\\Users"'), 'invalid escape sequence'],
+	[withString('“abcd”'), 'syntax error'],
+	[withString('"abcd'), 'syntax error'],
+	[withString('{ 61 6 }'), 'syntax error'],
+	[withString('"abcd" xor nocase'), 'invalid modifier combination'],
+	[withCondition('$a and'), 'syntax error'],
+	[withCondition('$a and $b'), 'unknown pattern `$b`'],
+	[withCondition('true'), 'unused pattern `$a`'],
+	[withCondition('$a and pe.nothing'), 'unknown field'],
+	[withCondition('$a and filename == "a"'), 'unknown identifier `filename`'],
+	[withCondition('$a /* and more'), 'syntax error'],
+];
+
+/** A rule that can be deployed but for its end, which stands on line 12. */
+export function ruleEndingIn(end: string) {
+	const module = end.includes('magic.') ? 'magic' : 'pe';
+	return `import "${module}"\n${ruleSource('my_rule', uuidOf(9)).replace(/strings:[^]*/, () => `${end} }`)}`;
+}
