@@ -8,6 +8,7 @@ import { download, downloadUnpacked } from './file/download';
 import { lookUp } from './file/lookUp';
 import { rescan } from './file/rescan';
 import { scan } from './file/scan';
+import { scanLocal } from './file/scanLocal';
 import { searches } from './file/search';
 import { create } from './identifier/create';
 import { deleteOwn } from './rule/delete';
@@ -23,7 +24,7 @@ export const resources: Resource[] = [
 	{
 		value: 'file',
 		name: 'File',
-		operations: [scan, rescan, lookUp, ...searches, download, downloadUnpacked],
+		operations: [scan, scanLocal, rescan, lookUp, ...searches, download, downloadUnpacked],
 	},
 	{ value: 'task', name: 'Task', operations: [get, getAllTasks] },
 	{ value: 'identifier', name: 'Identifier', operations: [create] },

@@ -17,6 +17,7 @@ import { playbooks } from './playbooks';
 import { savedWorkflows } from './savedWorkflows';
 import type { Stage } from './stage';
 import { triggers } from './triggers';
+import { yara } from './yara';
 
 const stage = { n8n: new N8n(), queue: process.argv.includes('--queue') } as Stage;
 
@@ -36,6 +37,7 @@ describe(`in real n8n${stage.queue ? ', in queue mode' : ''}`, () => {
 		actions,
 		files,
 		hunt,
+		yara,
 		containment,
 		aiTool,
 		blocklist,

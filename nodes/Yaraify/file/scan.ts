@@ -17,15 +17,17 @@ import { fileHistory, uploadFile } from '../../shared/services/yaraify/queries/s
 import { SCAN_VIEW, withFile, type Scan } from '../../shared/services/yaraify/records/scan';
 import { outcomeOf, waitField, waitTimeout } from '../task/wait';
 
+export const scannedFields = textField(
+	{
+		...INPUT_FIELD,
+		description: 'The binary field to scan, several separated by commas, or * for all of them',
+		hint: 'Use * for all attachments of a mail',
+	},
+	nameList.refine((names) => names.length > 0, 'must not be empty'),
+);
+
 const fields = {
-	binaryPropertyName: textField(
-		{
-			...INPUT_FIELD,
-			description: 'The binary field to scan, several separated by commas, or * for all of them',
-			hint: 'Use * for all attachments of a mail',
-		},
-		nameList.refine((names) => names.length > 0, 'must not be empty'),
-	),
+	binaryPropertyName: scannedFields,
 	shareFile: switchField({
 		displayName: 'Share File',
 		description: 'Whether anyone may download the file from YARAify',

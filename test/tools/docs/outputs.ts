@@ -49,7 +49,9 @@ export const OTHER_OUTPUTS: Record<string, string> = {
 	'payload.download': DOWNLOAD,
 	'sample.download': DOWNLOAD,
 	'identifier.create': '`identifier`',
-	'rule.deploy': '`deployed`, `rule_name`, `yarahub_uuid`',
+	'file.scanLocal': '[A local scan](files.md#scan-a-file-without-uploading-it)',
+	'rule.deploy':
+		'For each rule `deployed`, `rule_name`, `yarahub_uuid` and any `warnings`. A dry run adds `dry_run` and `rule_text`',
 	'rule.delete': '`deleted`, `yarahub_uuid`',
 	'rule.download': '`found`, `yarahub_uuid`, and `rule_text` or `reason`',
 	'rule.downloadAll': 'the zip; extracted, `file_name` and `rule_text` for each rule',

@@ -7,7 +7,7 @@ const NAMES_SHOWN = 10;
 export const isPublic = ({ tlp }: { tlp: string | null }): boolean =>
 	/^$|white|clear/i.test(tlp ?? '');
 
-function named(kind: string, names: string[]): string[] {
+export function named(kind: string, names: string[]): string[] {
 	if (names.length === 0) return [];
 	const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
 	// Real names hold no markup, so nothing is lost by making sure of it.
