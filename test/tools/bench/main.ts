@@ -16,6 +16,7 @@ import { distinct, rows } from './lookups';
 import { myRules } from './myRules';
 import { LATENCY_MS, Rig } from './rig';
 import { files } from './scan';
+import { yara } from './yara';
 
 const JOBS = {
 	// These run in this process, so they come before the other jobs have filled its heap.
@@ -31,6 +32,7 @@ const JOBS = {
 	mail,
 	hunt,
 	runBudget,
+	yara,
 	files,
 };
 
