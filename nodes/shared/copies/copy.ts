@@ -1,15 +1,15 @@
-import { pathOf } from './files';
-import { joinCaveats } from '../base/records';
-import { formatCount } from '../base/limits';
 // eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- it is a dependency
 import { LRUCache } from 'lru-cache';
 
 import type { Client } from '../api/client';
 import { asFailure } from '../base/failure';
+import { formatCount } from '../base/limits';
+import { joinCaveats } from '../base/records';
 import { HOUR_MS, SECOND_MS } from '../base/time';
 import type { Session } from '../transport/session';
 import type { Edition } from './edition';
 import { isOutage } from './failedAttempts';
+import { pathOf } from './files';
 import { Keeper } from './keeper';
 import type { Download } from './table';
 
@@ -58,7 +58,8 @@ export function copyOf<T>(client: Client, download: Download<T>): Promise<Editio
 		if (!held || (failure && !isOutage(failure))) throw asFailure(failure);
 		const flaws = flawsOf(download, held.edition);
 		if (flaws) client.warn(flaws);
-		if (!failure) return { ...held.edition, caveat: flaws };
+		// The wait may have ended while the new edition was being written.
+		if (!failure || keeper.within(download.refreshMs)) return { ...held.edition, caveat: flaws };
 		impatient.add(session);
 		const { elapsedMs } = held.age;
 		const caveat =
@@ -74,7 +75,7 @@ export async function replaceCopy<T>(client: Client, download: Download<T>): Pro
 	await keeper.accept(client, download, await download.fetch(client, {}), Date.now());
 }
 
-/** Works something out once for each edition, such as an index, and lets it go with that. */
+/** Works something out once for each list of records, such as an index, and lets it go with that. */
 export function perEdition<T, R>(derive: (records: T[]) => R): (list: { records: T[] }) => R {
 	const derived = new WeakMap<T[], R>();
 	return ({ records }) => {

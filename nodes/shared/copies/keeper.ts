@@ -50,7 +50,7 @@ export class Keeper<T> {
 			const decode = (bytes: Buffer): Promise<Edition<T>> =>
 				decodeEdition(basename(this.path), bytes);
 			const edition = await this.file.readNew(client, decode);
-			if (!edition) return;
+			if (!edition || edition.id === this.last?.edition.id) return;
 			// An edition from the future has an unknown age. It can serve, but not as a fresh one.
 			const isDated = edition.fetchedAt <= Date.now() + CLOCK_SKEW_MS;
 			const age = new Stopwatch(isDated ? edition.fetchedAt : Date.now() - refreshMs);
