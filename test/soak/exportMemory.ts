@@ -28,6 +28,9 @@ async function main() {
 		return timer;
 	}) as typeof setTimeout;
 	global.clearTimeout = (timer) => (timers.delete(timer), realClearTimeout(timer));
+	let aheadMs = 0;
+	const realNow = performance.now.bind(performance);
+	performance.now = () => realNow() + aheadMs;
 
 	const sandbox = await Sandbox.start();
 	const engine = new Engine(sandbox.credential);
@@ -36,20 +39,31 @@ async function main() {
 	await engine.json('yaraify.rule.downloadAll');
 	const before = await usedMb();
 
-	sandbox.threatFox.iocs = manyIocs(115_000, 85);
-	await engine.json('abuseCh.indicator.lookUp', {
-		...THREATFOX_ALONE,
-		value: 'a.example',
-		options: { searchIn: 'fullExport' },
-	});
-	await engine.json('threatFox.ioc.getAll', { output: 'list', listFormat: 'domains' });
-	sandbox.threatFox.iocs = [];
-	const heldMb = (await usedMb()) - before;
+	/** What the copy and its index hold, and what is left once their time is up. */
+	async function useCopy() {
+		await engine.json('abuseCh.indicator.lookUp', {
+			...THREATFOX_ALONE,
+			value: 'a.example',
+			options: { searchIn: 'fullExport' },
+		});
+		await engine.json('threatFox.ioc.getAll', { output: 'list', listFormat: 'domains' });
+		sandbox.threatFox.iocs = [];
+		const heldMb = (await usedMb()) - before;
+		aheadMs += 8 * DAY;
+		for (const wake of [...timers.values()]) wake();
+		return { heldMb, afterExpiryMb: (await usedMb()) - before };
+	}
 
-	const later = performance.now() + 8 * DAY;
-	performance.now = () => later;
-	for (const wake of [...timers.values()]) wake();
-	console.log(JSON.stringify({ heldMb, afterExpiryMb: (await usedMb()) - before }));
+	sandbox.threatFox.iocs = manyIocs(115_000, 85);
+	const downloaded = await useCopy();
+	// Only the monotonic clock has moved, so the copy on disk is still fresh.
+	const loaded = await useCopy();
+	console.log(
+		JSON.stringify({
+			heldMb: Math.max(downloaded.heldMb, loaded.heldMb),
+			afterExpiryMb: Math.max(downloaded.afterExpiryMb, loaded.afterExpiryMb),
+		}),
+	);
 	await sandbox.stop();
 }
 

@@ -64,7 +64,7 @@ export class DefenderService {
 	/** A repeat updates. Tests use it for the tenant's own indicators too. */
 	put(indicator: Indicator) {
 		const id = this.stored.get(identityOf(indicator))?.id ?? `${++this.lastId}`;
-		this.stored.set(identityOf(indicator), { ...indicator, id } as Indicator);
+		this.stored.set(identityOf(indicator), Object.assign({}, indicator, { id }));
 		return id;
 	}
 
