@@ -284,6 +284,11 @@ describe('archives', () => {
 	incomplete([
 		['unknown bytes behind a zip', bytes(other, '\x01\x02\x03\x04'), 'a: unsupported'],
 		['a 7z with hidden names', written('locked.7z'), 'a: encrypted'],
+		[
+			'a 7z on whose names 7-Zip aborts',
+			packed('a.7z', { b: U }, '-punknown', '-mhe'),
+			'a: encrypted',
+		],
 		['a 7z with an unknown password', packed('a.7z', { b: U }, '-punknown'), 'a > b: encrypted'],
 	]);
 });
@@ -299,6 +304,16 @@ describe('passwords', () => {
 			offering('The password is Grün-42.', written('locked.7z')),
 			'a > b > docs/link.txt',
 		],
+		...[
+			['names in the open', '-mhe=off'],
+			['hidden names', '-mhe'],
+		].map(([title, names]): [string, Content, string] => [
+			`of a 7z with ${title}`,
+			packed('a.7z', { c: U }, '-pInv-2026', names).then((file) =>
+				offering('Code 1234, password Inv-2026.', file),
+			),
+			'a > b > c',
+		]),
 		['of a PDF', offering('PIN: 4711', written('scan-locked.pdf')), 'a > b > QR code'],
 		[
 			'of a zip',

@@ -52,6 +52,7 @@ const CHECKED = {
 	lockedZip: (b) => lockedZipOf('b', b, 'infected'),
 	gzip: (b) => gzipSync(b),
 	sevenZip: (b) => packed('a.7z', { a: 'Hello', b }),
+	lockedSevenZip: (b) => packed('a.7z', { b }, '-pinfected', '-mhe'),
 	xz: (b) => packed('a.xz', { b }),
 	bzip2: (b) => packed('a.bz2', { b }),
 	rar: (b) => rarOf({ b }),

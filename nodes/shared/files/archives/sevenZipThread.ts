@@ -21,11 +21,13 @@ export type SevenZipEvent =
 	| { kind: 'failed'; reason: UnreadReason }
 	| { kind: 'end'; reason?: UnreadReason; tailBytes: number };
 
+const wasmBinary = wasmOf('7z-wasm/7zz.wasm');
 const MAX_UNTAKEN = 16;
 /** Its name in 7-Zip's file system, which lies in memory. */
 const ARCHIVE = 'archive';
 /** What 7-Zip calls the content of a format that has no names, such as xz. */
 const NAMELESS = `${ARCHIVE}~`;
+const ABORTED = 'ERRORS: aborted';
 const WRONG_PASSWORD = /Wrong password/;
 
 function reasonIn(message: string): UnreadReason {
@@ -34,24 +36,23 @@ function reasonIn(message: string): UnreadReason {
 	return /Unsupported/.test(message) ? 'unsupported' : 'damaged';
 }
 
-/** Runs one command, and gives its exit code. */
-type Command = (
+/**
+ * Runs one command, and tells whether it succeeded. This build of 7-Zip aborts where the native one
+ * catches an exception, as for some wrong passwords, so each command gets a program of its own.
+ */
+async function run(
+	archive: Uint8Array,
 	args: string[],
 	onLine: (line: string) => void,
-	onOutput?: (bytes: Uint8Array) => void,
-) => number;
-
-async function commandsOn(archive: Uint8Array): Promise<Command> {
-	let listeners: { onLine?: Parameters<Command>[1]; onOutput?: Parameters<Command>[2] } = {};
-	const print = (line: string): void => listeners.onLine?.(line);
-	const wasmBinary = wasmOf('7z-wasm/7zz.wasm');
-	const program = await SevenZip({ wasmBinary, noFSInit: true, printErr: print });
+	onOutput: (bytes: Uint8Array) => void,
+): Promise<boolean> {
+	const program = await SevenZip({ wasmBinary, noFSInit: true, printErr: onLine });
 	const { FS } = program;
 	// The library's own standard output passes on one byte at a time.
 	const output = FS.makedev(64, 0);
 	FS.registerDevice(output, {
 		write(_: unknown, memory: Int8Array, offset: number, length: number) {
-			listeners.onOutput?.(new Uint8Array(memory.buffer, offset, length));
+			onOutput(new Uint8Array(memory.buffer, offset, length));
 			return length;
 		},
 	});
@@ -60,31 +61,41 @@ async function commandsOn(archive: Uint8Array): Promise<Command> {
 	FS.open('/dev/output', 'w');
 	FS.open('/dev/tty1', 'w');
 	FS.createDataFile('/', ARCHIVE, archive, true, false, true);
-	return (args, onLine, onOutput) => {
-		listeners = { onLine, onOutput };
-		// All messages go to standard error, and there is no progress display.
-		return Number(program.callMain([...args, '-bso2', '-bsp0', ARCHIVE]));
-	};
+	try {
+		// Messages go to standard error, and there is no progress display.
+		return Number(program.callMain([...args, '-bso2', '-bsp0', ARCHIVE])) === 0;
+	} catch {
+		onLine(ABORTED);
+		return false;
+	}
 }
 
 /** A listing is quick and shows whether a password is needed. Only a test shows which is right. */
-function passwordFor(run: Command, passwords: string[]): string {
-	function prints(pattern: RegExp, ...args: string[]): boolean {
-		let isPrinted = false;
-		run(args, (line) => (isPrinted ||= pattern.test(line)));
-		return isPrinted;
+async function passwordFor({ archive, passwords }: SevenZipTask): Promise<string | undefined> {
+	async function printedBy(...args: string[]): Promise<string> {
+		let text = '';
+		const add = (piece: string | Uint8Array): string => (text += Buffer.from(piece).toString());
+		await run(archive, args, (line) => add(`${line}\n`), add);
+		return text;
 	}
-	const [first] = passwords;
-	if (
-		passwords.length === 1 ||
-		!prints(/^Encrypted = \+|Wrong password/, 'l', '-slt', `-p${first}`)
-	)
-		return first;
-	return passwords.find((each) => !prints(WRONG_PASSWORD, 't', `-p${each}`)) ?? first;
+	if (!/^(?:Encrypted = \+|Enter password)/m.test(await printedBy('l', '-slt')))
+		return passwords[0];
+	for (const password of passwords) {
+		const messages = await printedBy('t', `-p${password}`);
+		if (!WRONG_PASSWORD.test(messages) && !messages.includes(ABORTED)) return password;
+	}
+	return undefined;
 }
 
-/** 7-Zip prints a member's name behind a letter, writes its bytes, and then prints its error if it has one. */
-function extract(run: Command, password: string, send: (event: SevenZipEvent) => void): void {
+/** 7-Zip prints a member's name, writes its bytes, and then prints its error if it has one. */
+async function extract(task: SevenZipTask): Promise<void> {
+	function send(event: SevenZipEvent): void {
+		parentPort?.postMessage(event);
+		if (Atomics.add(task.untaken, 0, 1) + 1 === MAX_UNTAKEN)
+			Atomics.wait(task.untaken, 0, MAX_UNTAKEN);
+	}
+	const password = await passwordFor(task);
+	const failure = password === undefined ? 'encrypted' : 'damaged';
 	let [name, isAnnounced, hasFailedMember] = [undefined as string | undefined, false, false];
 	const end: SevenZipEvent & { kind: 'end' } = { kind: 'end', tailBytes: 0 };
 	function announce(): void {
@@ -95,31 +106,23 @@ function extract(run: Command, password: string, send: (event: SevenZipEvent) =>
 		const tail = /^Tail Size = (\d+)/.exec(line);
 		if (tail) end.tailBytes = Math.max(end.tailBytes, Number(tail[1]));
 		else if (/^[-T] /.test(line)) [name, isAnnounced] = [line.slice(2), false];
-		else if (name !== undefined && line.startsWith('ERROR: ')) {
+		else if (name !== undefined && (line.startsWith('ERROR: ') || line === ABORTED)) {
 			announce();
 			send({ kind: 'failed', reason: reasonIn(line.split(' : ')[0]) });
 			hasFailedMember = true;
-		} else if (WRONG_PASSWORD.test(line)) end.reason = 'encrypted';
-		else if (/^(?:ERRORS:|Headers Error|Unconfirmed start|Offset = )/.test(line))
-			end.reason ??= 'damaged';
+		}
+		if (/^(?:ERRORS:|Headers Error|Unconfirmed start|Offset = )/.test(line)) end.reason = failure;
 	}
 	function onOutput(bytes: Uint8Array): void {
 		announce();
 		for (let at = 0; at < bytes.length; at += SLICE_BYTES)
 			send({ kind: 'bytes', bytes: bytes.slice(at, at + SLICE_BYTES) });
 	}
-	const code = run(['x', '-so', '-bb1', `-p${password}`], onLine, onOutput);
-	if (code !== 0 && !hasFailedMember) end.reason ??= 'damaged';
+	// Without the right password, the members that need none still count.
+	const args = ['x', '-so', '-bb1', `-p${password ?? task.passwords[0]}`];
+	if (!(await run(task.archive, args, onLine, onOutput)) && !hasFailedMember) end.reason = failure;
 	send(end);
 }
 
-async function unpack({ archive, passwords, untaken }: SevenZipTask): Promise<void> {
-	const run = await commandsOn(archive);
-	extract(run, passwordFor(run, passwords), (event) => {
-		parentPort?.postMessage(event);
-		if (Atomics.add(untaken, 0, 1) + 1 === MAX_UNTAKEN) Atomics.wait(untaken, 0, MAX_UNTAKEN);
-	});
-}
-
 // An error ends the thread, and the archive then counts as damaged.
-parentPort?.on('message', (task: SevenZipTask) => void unpack(task));
+parentPort?.on('message', (task: SevenZipTask) => void extract(task));
