@@ -17,7 +17,7 @@ test('of 2,000 lookups, each ends as one right result or one error', async () =>
 			...THREATFOX_ALONE,
 			source: 'field',
 			fieldName: 'value',
-			options: { maxConcurrency: 20, checkFalsePositives: false },
+			options: { maxConcurrency: 20, checkFalsePositives: false, maxRunLookups: 2000 },
 		},
 		{ ...CONTINUE, items: itemsOf(hosts) },
 	);

@@ -75,7 +75,7 @@ test('30 executions and 3 triggers under one key keep every limit, and each inpu
 			: undefined;
 		const result = await engine().run(
 			'abuseCh.indicator.lookUp',
-			{ ...THREATFOX_ALONE, value: EACH, options: { maxConcurrency: 20 } },
+			{ ...THREATFOX_ALONE, value: EACH, options: { maxConcurrency: 20, maxRunLookups: size } },
 			{ ...CONTINUE, items: itemsOf(hostsOf(run, size)), cancelWhen },
 		);
 		finished.push(run);
