@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 
+import { ageCopies } from '../../support/host/copies';
 import { builtIn, ours } from '../../support/host/workflows';
 import { manyIocs } from '../../support/sandbox/bulk';
-import { HOUR, stamp } from '../../support/sandbox/records';
-import { bytes, json, ok } from '../../support/sandbox/replies';
+import { DAY, HOUR, stamp } from '../../support/sandbox/records';
+import { bytes, html, json, ok } from '../../support/sandbox/replies';
+import type { Sandbox } from '../../support/sandbox/server';
 import { ThreatFoxService } from '../../support/sandbox/threatFox';
 import { UrlhausService } from '../../support/sandbox/urlhaus';
 import { compare, target, type Sample } from './measure';
@@ -88,22 +90,34 @@ async function checkSize(rig: Rig, { parameters, size }: Job) {
 	await assert.doesNotReject(run({}, 1), `${parameters.format} must have a ${size.join(' of ')}`);
 }
 
+let addresses = 900;
+
+/** n8n keeps a copy for each address, so with these it starts from nothing. */
+function newAddresses({ sandbox }: Rig) {
+	const name = `sandbox-${addresses++}`;
+	return {
+		...sandbox.credential,
+		iocBaseUrl: `${sandbox.url}/threatfox/${name}`,
+		urlhausBaseUrl: `${sandbox.url}/urlhaus/${name}`,
+		huntingBaseUrl: `${sandbox.url}/hunting/${name}`,
+	};
+}
+
 /** The worst case: every IOC is recent enough to be listed. */
-export async function blocklist(rig: Rig) {
-	const { sandbox, n8n } = rig;
+async function largeExports(): Promise<Sandbox['fault']> {
 	const service = Object.assign(new ThreatFoxService(), { iocs: manyIocs(IOCS, 85) });
 	const replies = {
 		'full.json.zip': bytes(await service.fullExport()),
 		get_iocs: ok(service.iocs.slice(-2000)),
 		'online.json': json(manyUrls()),
 	};
-	sandbox.fault = ({ query }) => replies[query as keyof typeof replies];
-	// n8n keeps a copy for each address, and other jobs have left theirs.
-	await n8n.api.useCredential({
-		...sandbox.credential,
-		iocBaseUrl: `${sandbox.url}/threatfox/sandbox-900`,
-		urlhausBaseUrl: `${sandbox.url}/urlhaus/sandbox-900`,
-	});
+	return ({ query }) => replies[query as keyof typeof replies];
+}
+
+export async function blocklist(rig: Rig) {
+	const { sandbox, n8n } = rig;
+	sandbox.fault = await largeExports();
+	await n8n.api.useCredential(newAddresses(rig));
 
 	// Another Minimum Entries makes it another list, which has to be built.
 	let minEntries = 1;
@@ -131,5 +145,89 @@ export async function blocklist(rig: Rig) {
 			0.3,
 		);
 		target(`${format}, again in s`, again.seconds, 'under', 0.1);
+	}
+}
+
+/** Each list is the first of its n8n. One round, since it takes two restarts. */
+export async function restart(rig: Rig) {
+	const { sandbox, n8n } = rig;
+	const credential = newAddresses(rig);
+	const exports = await largeExports();
+	await n8n.api.useCredential(credential);
+	const verdict = builtIn('Verdict', 'set', 3.4, {
+		mode: 'raw',
+		jsonOutput: `={{ { right: $json.count === ${TEXTS.urls} || null, old: $json.caveat ?? null } }}`,
+	});
+	const list = ours('List', 'abuseCh.blocklist.get', { format: 'urls' });
+	const run = await rig.workflow(['right', 'old'], list, verdict);
+	await n8n.api.useCredential(sandbox.credential);
+	const { up, down } = await compare('The first list after a restart', 1, {
+		async up() {
+			sandbox.fault = exports;
+			await n8n.restart();
+			return await run({}, 1, 0);
+		},
+		async down() {
+			sandbox.alwaysAnswer(html(503));
+			await n8n.restart(() => ageCopies(n8n.folder, credential, 25 * HOUR));
+			return await run({}, 1, 1);
+		},
+	});
+	target('Services down, times the time with them up', down.seconds / up.seconds, 'under', 1.2);
+	target('Services down, freeze in s', down.freezeSeconds!, 'under', 0.3);
+}
+
+const HELD = 10_000;
+const heldValues = Array.from({ length: HELD }, (_, at) =>
+	// A tenth of them are no longer listed. The others are the newest domains.
+	at % 10 ? `host-${IOCS - 5 * (at + 1)}.example` : `gone-${at}.example`,
+);
+
+/** Both get the same request, so that only the node differs. */
+export async function changes(rig: Rig) {
+	const { sandbox, n8n } = rig;
+	sandbox.fault = await largeExports();
+	await n8n.api.useCredential(newAddresses(rig));
+	const expirationTime = new Date(Date.now() + 60 * DAY).toISOString();
+	const indicators = heldValues.map((indicatorValue, at) => ({
+		...{ id: `${at}`, indicatorValue, indicatorType: 'DomainName' },
+		...{ action: 'Audit', title: 'abuse.ch: Family', expirationTime },
+	}));
+	const cases = {
+		domains: { value: heldValues, sums: { get: 2 * FIFTH, getChanges: 0.9 * HELD } },
+		// Defender's 10,000 are the newest domains of both kinds, so half of the held ones stay.
+		defender: { value: indicators, sums: { get: HELD, getChanges: 2 * 0.55 * HELD } },
+	};
+	let minEntries = 1;
+	const contenders: Record<string, () => Promise<Sample>> = {};
+	for (const [format, { value, sums }] of Object.entries(cases)) {
+		for (const [operation, sum] of Object.entries(sums)) {
+			const node = ours('List', `abuseCh.blocklist.${operation}`, {
+				format,
+				minEntries: '={{ $json.body.minEntries }}',
+				filters: { iocTypes: ['domain'] },
+				...(operation === 'getChanges' && {
+					heldField: 'body.value',
+					options: { allowLargeRemoval: true },
+				}),
+			});
+			const field = format === 'domains' && operation === 'getChanges' ? 'unchanged' : 'count';
+			const total = builtIn('Total', 'summarize', 1.1, {
+				fieldsToSummarize: { values: [{ aggregation: 'sum', field }] },
+			});
+			const verdict = builtIn('Verdict', 'set', 3.4, {
+				mode: 'raw',
+				jsonOutput: `={{ { right: $json.sum_${field} === ${sum} || null } }}`,
+			});
+			const run = await rig.workflow('right', node, total, verdict);
+			await run({ minEntries, value }, 1);
+			contenders[`${format}, ${operation}`] = () => run({ minEntries: ++minEntries, value }, 1);
+		}
+	}
+	const result = await compare('Get Changes against 10,000 held entries', ROUNDS, contenders);
+	await n8n.api.useCredential(sandbox.credential);
+	for (const format of Object.keys(cases)) {
+		const ratio = result[`${format}, getChanges`].seconds / result[`${format}, get`].seconds;
+		target(`${format}, times the time of the list`, ratio, 'under', 1.5);
 	}
 }

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 
 import { N8n } from '../../support/host/n8n';
 import { Sandbox } from '../../support/sandbox/server';
-import { blocklist } from './blocklist';
+import { blocklist, changes, restart } from './blocklist';
 import { alert } from './alert';
 import { extract, mail } from './content';
 import { fullExport, poll, week } from './feeds';
@@ -28,6 +28,8 @@ const JOBS = {
 	week,
 	fullExport,
 	blocklist,
+	changes,
+	restart,
 	extract,
 	mail,
 	hunt,
