@@ -29,8 +29,12 @@ function content(text: string): string {
 	return `content:"${escaped}";`;
 }
 
-const literal = (text: string): string =>
-	text.replace(/[^\w%=&~-]/g, (sign) => `\\x${hexOf(sign)}`);
+/** For a pattern. The signs that would end the rule's option are written in hexadecimal. */
+function literal(text: string): string {
+	return text
+		.replace(/[";\\]/g, (sign) => `\\x${hexOf(sign)}`)
+		.replace(/[$()*+./?[\]^{|}]/g, '\\$&');
+}
 
 /** A Host header may have capitals, a last dot and a port, which `http.host` does not always take off. */
 function hostHeader(name: string, start: string): string {
@@ -42,15 +46,13 @@ function domainMatches(name: string, exceptions: string[]): RuleBody[] {
 	const endings = [`".${name}"`, ...exceptions.map((allowed) => `!".${allowed}"`)];
 	const byEnding = `dotprefix; ${endings.map((ending) => `content:${ending}; nocase; endswith; `).join('')}`;
 	const skipped = exceptions.map((allowed) => `(?!(?:.*\\.)?${literal(allowed)}\\.?(?::|$))`);
+	const byHeader = hostHeader(name, `^${skipped.join('')}(?:.*\\.)?`);
+	const destination = 'any any';
 	return [
-		{ what: 'DNS query', protocol: 'dns', options: `dns.query; ${byEnding}` },
-		{ what: 'TLS server name', protocol: 'tls', options: `tls.sni; ${byEnding}` },
-		{
-			what: 'HTTP host',
-			protocol: 'http',
-			options: hostHeader(name, `^${skipped.join('')}(?:.*\\.)?`),
-		},
-	].map((rule) => ({ ...rule, destination: 'any any' }));
+		{ what: 'DNS query', protocol: 'dns', destination, options: `dns.query; ${byEnding}` },
+		{ what: 'TLS server name', protocol: 'tls', destination, options: `tls.sni; ${byEnding}` },
+		{ what: 'HTTP host', protocol: 'http', destination, options: byHeader },
+	];
 }
 
 /**
@@ -82,21 +84,23 @@ function urlMatches(key: string): RuleBody[] {
 	const [ports, host, target] = key.split(' ');
 	const [start, pattern] = [content(target.split(EITHER_WAY, 1)[0]), targetPattern(target)];
 	const port = { '80': '(?::80)?', '[80,443]': '(?::80|:443)?' }[ports] ?? `:${ports}`;
-	const site = `(?i:https?:\\x2F\\x2F${literal(host)}\\.?${port})`;
+	const site = `(?i:https?:\\/\\/${literal(host)}\\.?${port})`;
 	const request = 'flow:established,to_server;';
 	return [
 		{
 			what: 'URL',
+			protocol: 'http',
 			destination: `any ${ports}`,
 			options: `${request} ${hostHeader(host, '^')}http.uri.raw; ${start} startswith; pcre:"/^${pattern}$/"; `,
 		},
 		// A proxy has a port of its own, and is asked for the whole URL.
 		{
 			what: 'URL through a proxy',
+			protocol: 'http',
 			destination: 'any any',
 			options: `${request} http.uri.raw; ${content(`://${host}`)} nocase; pcre:"/^${site}${pattern}$/"; `,
 		},
-	].map((rule) => ({ ...rule, protocol: 'http' }));
+	];
 }
 
 function matchesOf({ key, entries: [{ indicator }] }: Group, exceptions: string[]): RuleBody[] {
