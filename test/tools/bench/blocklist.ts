@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { ageCopies } from '../../support/host/copies';
 import { builtIn, ours } from '../../support/host/workflows';
 import { manyIocs } from '../../support/sandbox/bulk';
-import { DAY, HOUR, stamp } from '../../support/sandbox/records';
+import { DAY, HOUR, stamp, type IocRecord } from '../../support/sandbox/records';
 import { bytes, html, json, ok } from '../../support/sandbox/replies';
 import type { Sandbox } from '../../support/sandbox/server';
 import { ThreatFoxService } from '../../support/sandbox/threatFox';
@@ -178,16 +178,23 @@ export async function restart(rig: Rig) {
 }
 
 const HELD = 10_000;
-const heldValues = Array.from({ length: HELD }, (_, at) =>
-	// A tenth of them are no longer listed. The others are the newest domains.
-	at % 10 ? `host-${IOCS - 5 * (at + 1)}.example` : `gone-${at}.example`,
-);
+
+/** The domains that were seen last, of which a tenth have given way to some that are not listed. */
+function heldDomains() {
+	const seen = ({ last_seen, first_seen }: IocRecord) => Date.parse(last_seen ?? first_seen);
+	return manyIocs(IOCS, 85)
+		.filter(({ ioc_type }) => ioc_type === 'domain')
+		.sort((a, b) => seen(b) - seen(a))
+		.slice(0, HELD)
+		.map(({ ioc }, at) => (at < 0.9 * HELD ? ioc : `gone-${at}.example`));
+}
 
 /** Both get the same request, so that only the node differs. */
 export async function changes(rig: Rig) {
 	const { sandbox, n8n } = rig;
 	sandbox.fault = await largeExports();
 	await n8n.api.useCredential(newAddresses(rig));
+	const heldValues = heldDomains();
 	const expirationTime = new Date(Date.now() + 60 * DAY).toISOString();
 	const indicators = heldValues.map((indicatorValue, at) => ({
 		...{ id: `${at}`, indicatorValue, indicatorType: 'DomainName' },
@@ -195,8 +202,8 @@ export async function changes(rig: Rig) {
 	}));
 	const cases = {
 		domains: { value: heldValues, sums: { get: 2 * FIFTH, getChanges: 0.9 * HELD } },
-		// Defender's 10,000 are the newest domains of both kinds, so half of the held ones stay.
-		defender: { value: indicators, sums: { get: HELD, getChanges: 2 * 0.55 * HELD } },
+		// A tenth is deleted, and a tenth imported.
+		defender: { value: indicators, sums: { get: HELD, getChanges: 0.2 * HELD } },
 	};
 	let minEntries = 1;
 	const contenders: Record<string, () => Promise<Sample>> = {};
