@@ -1,12 +1,29 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
+import { setTimeout as delay } from 'node:timers/promises';
 
+import type { IDataObject } from 'n8n-workflow';
+
+import { ageCopies } from '../support/host/copies';
+import type { N8n } from '../support/host/n8n';
 import { builtIn, chain, ours, webhook } from '../support/host/workflows';
 import { HOUR, stamp } from '../support/sandbox/records';
+import { bytes, html } from '../support/sandbox/replies';
 import { Sandbox } from '../support/sandbox/server';
 import type { Stage } from './stage';
 
 const hoursAgo = (hours: number) => stamp(Date.now() - hours * HOUR);
+
+async function restartWithWorkers(n8n: N8n, whileDown: () => void) {
+	const stopped = n8n.workers.splice(0);
+	await Promise.all(stopped.map((worker) => worker.stop()));
+	await n8n.restart(whileDown);
+	while (n8n.workers.length < stopped.length) {
+		const worker = await n8n['launch']('worker', '--concurrency=5');
+		await worker.ready('A worker', () => worker.output.includes('worker is now ready'));
+		n8n.workers.push(worker);
+	}
+}
 
 /** Get Blocklist and Submit. They have a sandbox of their own, since n8n keeps a copy of its export. */
 export function blocklist(stage: Stage) {
@@ -40,6 +57,44 @@ export function blocklist(stage: Stage) {
 			await stage.api.activate(workflow, credential);
 			const response = await stage.api.post('/webhook/capped-list', {});
 			assert.equal(await response.text(), '203.0.113.2\n203.0.113.3\n');
+		});
+
+		test('the workers and a restart cost one download, and the list survives with every service down', async () => {
+			const { api, n8n } = stage;
+			const workflow = chain(
+				'Lasting',
+				webhook('lasting-list'),
+				ours('List', 'abuseCh.blocklist.get', { format: 'rows' }),
+				builtIn('Together', 'aggregate', 1, { aggregate: 'aggregateAllItemData' }),
+			);
+			const own = await Sandbox.start();
+			try {
+				await api.activate(workflow, await api.addCredential('abuseChApi', 'Own', own.credential));
+				const pull = async () => {
+					const response = await api.post('/webhook/lasting-list', {});
+					const { data } = (await response.json()) as { data: IDataObject[] };
+					return [data.map(({ value }) => value).join(' '), data[0].complete];
+				};
+				// A worker takes five at a time, and the download waits until both workers have begun.
+				const begun = () => n8n.workers.map(({ output }) => output.split('Worker started').length);
+				const before = begun();
+				const zip = await own.threatFox.fullExport();
+				own.alwaysAnswer(async (response) => {
+					while (begun().some((count, at) => count === before[at])) await delay(50);
+					bytes(zip)(response);
+				}, 'full.json.zip');
+				const lists = await Promise.all(Array.from({ length: 10 }, pull));
+				const [[values]] = lists;
+				assert.match(String(values), /c2\.example.*bin\.sh|bin\.sh.*c2\.example/);
+				assert.deepEqual(lists, Array(10).fill([values, undefined]));
+
+				own.alwaysAnswer(html(503));
+				await restartWithWorkers(n8n, () => ageCopies(n8n.folder, own.credential, HOUR));
+				assert.deepEqual(await pull(), [values, false]);
+				assert.equal(own.queries.filter((query) => query === 'full.json.zip').length, 1);
+			} finally {
+				await own.stop();
+			}
 		});
 
 		test('a mixed column is submitted in one step, and one risky value stops it', async () => {
