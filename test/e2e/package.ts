@@ -14,14 +14,19 @@ import { Sandbox } from '../support/sandbox/server';
 import { checkReportedFiles } from './files';
 
 const NEEDED =
-	/^package\/(package\.json|README\.md|LICENSE|dist\/(icons\/[\w.]+\.svg|(nodes|credentials)\/[\w/.]+\.js(on)?))$/;
+	/^package\/(package\.json|README\.md|CHANGELOG\.md|LICENSE|dist\/(icons\/[\w.]+\.svg|(nodes|credentials)\/[\w/.]+\.js(on)?))$/;
 
 /** No library comes along unnoticed. */
-const INSTALLED = `@kenjiuno @zip.js @zone-eu dom-serializer domelementtype domhandler domutils
-	encoding-japanese entities htmlparser2 iconv-lite libbase64 libmime libqp n8n-nodes-abusech
-	safer-buffer tldts tldts-core zod`.split(/\s+/);
+const INSTALLED = `7z-wasm @embedpdf @kenjiuno @types @virustotal @zip.js @zone-eu b4a
+	bare-events csv-parse dom-serializer domelementtype domhandler domutils
+	encoding-japanese entities eventemitter3 events-universal fast-fifo
+	graceful-fs htmlparser2 iconv-lite imurmurhash ipaddr.js libbase64 libmime
+	libqp lru-cache n8n-nodes-abusech p-map p-queue p-timeout pngjs
+	proper-lockfile readline-sync retry safer-buffer signal-exit streamx
+	tar-stream text-decoder tldts tldts-core uuid write-file-atomic zod zxing-wasm`.split(/\s+/);
 
-const MAX_INSTALLED_KB = 45 * 1024;
+/** On disk. Over half of it is the four engines and zip.js. */
+const MAX_INSTALLED_KB = 51 * 1024;
 
 const INSTALLS: Record<string, Install> = {
 	async 'from the tarball'(nodes) {
