@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 
 import { ageCopies } from '../../support/host/copies';
 import { builtIn, ours } from '../../support/host/workflows';
@@ -161,16 +163,19 @@ export async function restart(rig: Rig) {
 	const list = ours('List', 'abuseCh.blocklist.get', { format: 'urls' });
 	const run = await rig.workflow(['right', 'old'], list, verdict);
 	await n8n.api.useCredential(sandbox.credential);
+	// This leaves the copies, and shows that the workflow's activation has ended.
+	sandbox.fault = exports;
+	await run({}, 1, 0);
 	const { up, down } = await compare('The first list after a restart', 1, {
-		async up() {
-			sandbox.fault = exports;
-			await n8n.restart();
-			return await run({}, 1, 0);
-		},
 		async down() {
 			sandbox.alwaysAnswer(html(503));
 			await n8n.restart(() => ageCopies(n8n.folder, credential, 25 * HOUR));
 			return await run({}, 1, 1);
+		},
+		async up() {
+			sandbox.fault = exports;
+			await n8n.restart(() => rmSync(join(n8n.folder, '.n8n/abusech-cache'), { recursive: true }));
+			return await run({}, 1, 0);
 		},
 	});
 	target('Services down, times the time with them up', down.seconds / up.seconds, 'under', 1.2);
