@@ -5,7 +5,6 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { IDataObject } from 'n8n-workflow';
 
 import { ageCopies } from '../support/host/copies';
-import type { N8n } from '../support/host/n8n';
 import { builtIn, chain, ours, webhook } from '../support/host/workflows';
 import { HOUR, stamp } from '../support/sandbox/records';
 import { bytes, html } from '../support/sandbox/replies';
@@ -13,17 +12,6 @@ import { Sandbox } from '../support/sandbox/server';
 import type { Stage } from './stage';
 
 const hoursAgo = (hours: number) => stamp(Date.now() - hours * HOUR);
-
-async function restartWithWorkers(n8n: N8n, whileDown: () => void) {
-	const stopped = n8n.workers.splice(0);
-	await Promise.all(stopped.map((worker) => worker.stop()));
-	await n8n.restart(whileDown);
-	while (n8n.workers.length < stopped.length) {
-		const worker = await n8n['launch']('worker', '--concurrency=5');
-		await worker.ready('A worker', () => worker.output.includes('worker is now ready'));
-		n8n.workers.push(worker);
-	}
-}
 
 /** Get Blocklist and Submit. They have a sandbox of their own, since n8n keeps a copy of its export. */
 export function blocklist(stage: Stage) {
@@ -89,7 +77,7 @@ export function blocklist(stage: Stage) {
 				assert.deepEqual(lists, Array(10).fill([values, undefined]));
 
 				own.alwaysAnswer(html(503));
-				await restartWithWorkers(n8n, () => ageCopies(n8n.folder, own.credential, HOUR));
+				await n8n.restartWithWorkers(() => ageCopies(n8n.folder, own.credential, HOUR));
 				assert.deepEqual(await pull(), [values, false]);
 				assert.equal(own.queries.filter((query) => query === 'full.json.zip').length, 1);
 			} finally {

@@ -101,7 +101,11 @@ export class N8n {
 		console.log(`Starting n8n ${N8N_VERSION}${queue ? ' in queue mode' : ''}`);
 		await this.startMain();
 		await this.api.setUpOwner();
-		while (queue && this.workers.length < 2) {
+		await this.startWorkers(queue ? 2 : 0);
+	}
+
+	private async startWorkers(count: number) {
+		while (this.workers.length < count) {
 			const worker = await this.launch('worker', '--concurrency=5');
 			await worker.ready('A worker', () => worker.output.includes('worker is now ready'));
 			this.workers.push(worker);
@@ -135,6 +139,13 @@ export class N8n {
 		await this.main.stop();
 		whileDown();
 		await this.startMain();
+	}
+
+	async restartWithWorkers(whileDown: () => void) {
+		const stopped = this.workers.splice(0);
+		await Promise.all(stopped.map((worker) => worker.stop()));
+		await this.restart(whileDown);
+		await this.startWorkers(stopped.length);
 	}
 
 	get log() {
