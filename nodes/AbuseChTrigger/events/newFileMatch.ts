@@ -70,7 +70,7 @@ function searchOf(
 
 export const newFileMatch = defineEvent({
 	value: 'newFileMatch',
-	name: 'New File MatchedFile',
+	name: 'New File Match',
 	action: 'On new file match',
 	description: 'A new file on YARAify matches a YARA rule, ClamAV signature or similarity hash',
 	fields: {
