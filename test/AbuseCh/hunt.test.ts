@@ -417,7 +417,7 @@ test.each([true, false])('branches by verdict, with One Result per Item %s', asy
 
 test('the message shows what hit, wherever it stands on its line', async () => {
 	const { html } = await hunt({ a: `${'a '.repeat(400)}c2.example ${C2}` });
-	const rows = (html as string).split('<tr').filter((row) => row.includes('<td valign'));
+	const rows = (html as string).split('<tr').filter((row) => row.includes('>Indicator<'));
 	expect(rows).toEqual([
 		expect.stringMatching(/>c2\[.\]example<.*a c2\[.\]example/),
 		expect.stringMatching(/>192\[.\]0\[.\]2\[.\]1:443<.* 192\[.\]0/),

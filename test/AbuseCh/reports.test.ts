@@ -343,7 +343,7 @@ test('no outside text gives a report live markup or a clickable indicator', asyn
 	const everyKey = (text: string, keys: string): IDataObject =>
 		Object.fromEntries(keys.split(' ').map((key) => [key, text]));
 	const OWN_LINK = /(\[Open\]\(|<a href=")https:\/\/\w+\.abuse\.ch\/\w+\/[\da-f]+\/(\)|">)/g;
-	const OWN_TAG = /<\/?(div|h2|h3|p|table|tr|th|td|code|strong|a)( [a-z]+="[^"<>]*")*>/g;
+	const OWN_TAG = /<\/?(div|h2|h3|p|table|tr|th|td|code|strong|b|span|i|a)( [a-z]+="[^"<>]*")*>/g;
 
 	const check = async (a: string, b: string) => {
 		const raw = {

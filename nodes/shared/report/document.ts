@@ -4,7 +4,7 @@ export type Tone = 'alarm' | 'warning' | 'neutral';
 
 export interface Column {
 	heading: string;
-	/** Holds long values without spaces, which must wrap anywhere. */
+	/** Holds long values. HTML gives each a line of its own, so that the table fits a phone. */
 	breaks?: boolean;
 	isNumber?: boolean;
 	/** Its share of the table's width, where several tables must line up. */

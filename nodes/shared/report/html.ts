@@ -5,11 +5,13 @@ import type { Cell, Column, Layout, Table, Tone } from './document';
 
 const FONT = 'font-family:Segoe UI,Helvetica,Arial,sans-serif;font-size:14px;color:#1f2328';
 const MUTED = 'color:#59636e;font-size:12px';
+const RULED = 'padding:4px 12px 4px 0;border-bottom:1px solid #e1e4e8';
 const BAR = '#3b74b9';
-const TONES: Record<Tone, { edge: string; fill: string }> = {
-	alarm: { edge: '#c62828', fill: '#fdecea' },
-	warning: { edge: '#b26a00', fill: '#fff4e0' },
-	neutral: { edge: '#59636e', fill: '#f0f2f4' },
+/** n8n's forms drop all styles. There the sign tells the tone, and a style sheet can go by the tag. */
+const TONES: Record<Tone, { edge: string; fill: string; sign: string; tag: string }> = {
+	alarm: { edge: '#c62828', fill: '#fdecea', sign: '⛔ ', tag: 'strong' },
+	warning: { edge: '#b26a00', fill: '#fff4e0', sign: '⚠ ', tag: 'b' },
+	neutral: { edge: '#59636e', fill: '#f0f2f4', sign: '', tag: 'span' },
 };
 
 const grid = (rows: string, style = ''): string =>
@@ -28,28 +30,36 @@ function bar(share: number): string {
 const paragraph = (html: string, style = ''): string =>
 	`<p style="margin:6px 0 0;${style}">${html}</p>`;
 
-function table({ title, columns, rows }: Table<string>): string {
-	const styleOf = ({ isNumber }: Column, more: string): string =>
-		`padding:4px 12px 4px 0;border-bottom:1px solid #e1e4e8;text-align:${isNumber ? 'right' : 'left'};${more}`;
+/** Short values, side by side under their headings. */
+function inColumns({ columns, rows }: Table<string>): string[] {
+	const styleOf = ({ isNumber }: Column): string =>
+		`${RULED};text-align:${isNumber ? 'right' : 'left'}`;
 	const head = columns.map((column) => {
 		const width = column.percent ? ` width="${column.percent}%"` : '';
-		return `<th${width} style="${styleOf(column, `${MUTED};white-space:nowrap`)}">${column.heading}</th>`;
+		return `<th${width} style="${styleOf(column)};${MUTED}">${column.heading}</th>`;
 	});
-	const cellOf = (cell: Cell<string>, at: number): string => {
-		if (typeof cell !== 'string')
-			return `<td style="${styleOf(columns[at], '')}">${bar(cell.bar)}</td>`;
-		const isOurs = !cell.includes('<code>');
-		const wrapping = isOurs
-			? 'white-space:nowrap'
-			: columns[at].breaks
-				? 'word-break:break-all'
-				: '';
-		return `<td valign="top" style="${styleOf(columns[at], wrapping)}">${cell}</td>`;
+	const cellOf = (cell: Cell<string>, at: number): string =>
+		`<td style="${styleOf(columns[at])}${at > 0 ? ';white-space:nowrap' : ''}">${typeof cell === 'string' ? cell : bar(cell.bar)}</td>`;
+	return [head, ...rows.map((cells) => cells.map(cellOf))].map((cells) => cells.join(''));
+}
+
+/** One cell for each record, with each value after its heading. */
+function inBlocks({ columns, rows }: Table<string>): string[] {
+	const labelled = (cell: Cell<string>, at: number): string => {
+		if (typeof cell !== 'string' || cell === '') return '';
+		const { heading, breaks } = columns[at];
+		const value = `${heading && `<i style="${MUTED}">${heading}</i>&nbsp;`}${cell}`;
+		return breaks ? `<div>${value}</div>` : `${value}&emsp;`;
 	};
-	const lines = [head, ...rows.map((cells) => cells.map(cellOf))];
+	return rows.map((cells) => `<td style="${RULED}">${cells.map(labelled).join('')}</td>`);
+}
+
+function table(content: Table<string>): string {
+	const isWide = content.columns.some(({ breaks }) => breaks);
+	const rows = isWide ? inBlocks(content) : inColumns(content);
 	return (
-		`<h3 style="margin:22px 0 4px;font-size:15px">${title}</h3>` +
-		grid(lines.map((cells) => `<tr>${cells.join('')}</tr>`).join(''), `${FONT};font-size:13px`)
+		`<h3 style="margin:22px 0 4px;font-size:15px">${content.title}</h3>` +
+		grid(rows.map((row) => `<tr>${row}</tr>`).join(''), `${FONT};font-size:13px`)
 	);
 }
 
@@ -57,8 +67,8 @@ function table({ title, columns, rows }: Table<string>): string {
 export const HTML: Layout = {
 	title: (text) => `<h2 style="margin:0 0 10px;font-size:18px">${text}</h2>`,
 	opening(headline, lead, tone) {
-		const { edge, fill } = TONES[tone];
-		const banner = `<strong style="font-size:17px;color:${edge}">${headline}</strong>${lead.map((line) => paragraph(line)).join('')}`;
+		const { edge, fill, sign, tag } = TONES[tone];
+		const banner = `<h2 style="margin:0;font-size:17px;color:${edge}"><${tag}>${sign}${headline}</${tag}></h2>${lead.map((line) => paragraph(line)).join('')}`;
 		return grid(
 			`<tr><td bgcolor="${fill}" style="${FONT};padding:10px 14px;border-left:5px solid ${edge}">${banner}</td></tr>`,
 		);

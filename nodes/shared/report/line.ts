@@ -51,7 +51,8 @@ const STYLES: Record<Markup, PieceStyle> = {
 		link: (url, label) => (label ? `[${label}](${url})` : url),
 	},
 	html: {
-		quote: (text) => `<code>${escapeHtml(text)}</code>`,
+		// n8n's forms would turn the `\n` of `CORP\nina` into a line break.
+		quote: (text) => `<code>${escapeHtml(text).replaceAll('\\n', '\\<span></span>n')}</code>`,
 		link: (url, label = url) => `<a href="${escapeHtml(url)}">${escapeHtml(label)}</a>`,
 	},
 };

@@ -17,6 +17,10 @@ test.each([
 		'[\\\\]host\\share 例子[。]example a[.]example',
 	],
 	['hxxps://bad[.]example', 'hxxps[:]//bad[.]example'],
+	[
+		'{"time":"2026-03-08T09:00:00Z","port":443,"url":"https://a.example","ip":"::1"}',
+		'{"time":"2026-03-08T09:00:00Z","port":443,"url":"hxxps[:]//a[.]example","ip":":[:]1"}',
+	],
 	['Seen at 12:30:45. Note: wait...', 'Seen at 12:30:45. Note: wait...'],
 ])('%s', (text, expected) => expect(defangText(text)).toBe(expected));
 

@@ -27,7 +27,7 @@ const messagesFor = (hits: Report[], names: string[] = []) =>
 	});
 
 const OUR_TAGS =
-	/<\/?(div|table|tr|td|p|ul|li|code|strong|a)( (style|width|cell\w+|border|bgcolor)="[^"<>]*")*>/g;
+	/<\/?(div|table|tr|td|p|ul|li|code|h2|strong|b|span|a)( (style|width|cell\w+|border|bgcolor)="[^"<>]*")*>/g;
 
 const markup = [
 	'<b>',

@@ -73,7 +73,7 @@ const SECTIONS: { [Kind in keyof Records]: [title: string, Columns<Records[Kind]
 	vendors: [
 		"Vendors' verdicts",
 		[
-			[{ heading: 'Vendor' }, ({ vendor }) => quoted(vendor)],
+			[{ heading: 'Vendor', breaks: true }, ({ vendor }) => quoted(vendor)],
 			[{ heading: 'Verdict' }, ({ verdict }) => quoted(verdict)],
 			[{ heading: 'Malware' }, ({ malware }) => quoted(malware)],
 			[{ heading: 'Score, on its own scale' }, ({ score }) => number(score)],
@@ -85,7 +85,7 @@ const SECTIONS: { [Kind in keyof Records]: [title: string, Columns<Records[Kind]
 			[{ heading: 'Rule', breaks: true }, ({ name }) => quoted(name)],
 			[{ heading: 'Kind' }, ({ type }) => [type === 'yara' ? 'YARA' : 'ClamAV']],
 			[{ heading: 'Author' }, ({ author }) => quoted(author)],
-			[{ heading: 'Description' }, ({ description }) => quoted(description)],
+			[{ heading: 'Description', breaks: true }, ({ description }) => quoted(description)],
 		],
 	],
 	references: [
