@@ -20,7 +20,7 @@ const LAYERS = {
 	copies: ['api', 'transport'],
 	policy: ['fields', 'api', 'indicators'],
 	report: ['indicators'],
-	runtime: ['fields', 'api', 'transport'],
+	runtime: ['report', 'fields', 'api', 'transport'],
 	fields: ['indicators'],
 	api: ['transport'],
 	transport: [],

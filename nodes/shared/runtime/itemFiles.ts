@@ -32,7 +32,7 @@ export function namedBinaryFields(names: string[], item: InputItem): string[] {
 	if (fields.length > 0) return fields;
 	throw refusal(
 		'finds no file on the item',
-		'Check that the node before this one passes a file on.',
+		'Check that the node before this one passes a file on. A form leaves out a file that is empty.',
 	);
 }
 

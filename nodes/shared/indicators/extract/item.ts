@@ -44,7 +44,8 @@ function* withinSizeLimit(fields: Iterable<ItemField>): Generator<ItemField> {
 		bytes += Buffer.byteLength(key) + (hasFields(value) ? BYTES_PER_OBJECT : textBytes || 1);
 		if (bytes > MAX_TEXT_BYTES) {
 			const fault = `The item holds more text than the limit of ${formatBytes(MAX_TEXT_BYTES)}`;
-			throw new Failure('input', fault, 'Remove the fields that need no check, or split the item.');
+			const advice = 'Remove the fields that need no check, or split the item.';
+			throw new Failure('input', fault, advice, { parameter: 'source' });
 		}
 		yield field;
 	}
