@@ -225,6 +225,11 @@ describe('a filter that would be silently off, or keep nothing', () => {
 		},
 	);
 
+	test('so is a Watchlist that was added and left blank', async () => {
+		for (const watchlist of ['', ' \n'])
+			await expect(recent({ filters: { watchlist } })).rejects.toThrow("'Watchlist' lacks a value");
+	});
+
 	test('so is an allowlist made of missing fields, but not an empty array', async () => {
 		await expect(
 			recent({ filters: { allowlist: '={{ $json.a }},{{ $json.b }}' } }),
@@ -350,7 +355,10 @@ test('Selected Fields that were picked for another record are ignored', async ()
 
 test('the watchlist keeps only IOCs on our own domains and ranges, in lists and in the trigger', async () => {
 	const filters = { watchlist: 'Files[.]Example\r\n192.0.2.0/29' };
-	expect(pluck(await recent({ filters }), 'id')).toEqual(['104', '101']);
+	expect(await recent({ filters })).toMatchObject([
+		{ id: '104', ioc_type: 'url', watched_host: 'files.example' },
+		{ id: '101', watched_host: '192.0.2.1' },
+	]);
 	const trigger = engine.trigger({ filters });
 	await trigger.poll();
 	for (const value of ['shop.files.example', 'other.example', '192.0.2.3:22', 'cd'.repeat(16)])

@@ -72,7 +72,9 @@ test("an export's record is the same IOC as the API's, and Raw has the API's nam
 	const fields = ['malware_alias', 'last_seen', 'reference', 'reporter'];
 	for (const output of ['simplified', 'fields'])
 		expect(await engine.json(GET_ALL, { filters, output, fields })).toEqual(
-			await engine.json('threatFox.ioc.search', { searchTerm: 'old.example', output, fields }),
+			(
+				await engine.json('threatFox.ioc.search', { searchTerm: 'old.example', output, fields })
+			).map((ioc) => ({ ...ioc, watched_host: 'old.example' })),
 		);
 	const [raw] = await engine.json(GET_ALL, { filters, output: 'raw' });
 	expect(sandbox.threatFox.iocs.at(-1)).toMatchObject(raw);

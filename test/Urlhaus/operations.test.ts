@@ -67,7 +67,7 @@ test('a URL is the same whichever query gave it', async () => {
 	const filters = { watchlist: 'shared.example' };
 	for (const operation of ['getByHost', 'getByTag', 'getRecent', 'getAll'])
 		expect(await run(`url.${operation}`, { host: 'shared.example', tag: 'exe', filters })).toEqual([
-			expected,
+			{ ...expected, watched_host: 'shared.example' },
 		]);
 });
 

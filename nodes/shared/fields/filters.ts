@@ -17,7 +17,9 @@ export function includeFilter<T extends string[] | HostSet>(filter: Field<T>): F
 	const read = (value: unknown, name: string, saved?: unknown): T => {
 		const named = filter.read(value, name, saved);
 		const isEmpty = Array.isArray(named) ? named.length === 0 : named.isEmpty;
-		if (!isEmpty || !isExpression(saved) || /\$fromAI\(/i.test(saved)) return named;
+		// A blank Watchlist would pass every record off as the user's own.
+		const isOff = isExpression(saved) ? /\$fromAI\(/i.test(saved) : Array.isArray(named);
+		if (!isEmpty || isOff) return named;
 		throw badInput(filter.property.displayName, name, 'lacks a value', describeValue(undefined));
 	};
 	return { ...filter, read };

@@ -100,5 +100,6 @@ export function allowlistField(description: string, label = 'Allowlist'): Field<
 }
 
 export function watchlistField(description: string): Field<HostSet> {
-	return hostSetField('Watchlist', description, HostSet, HOSTS);
+	const whenAbsent = { value: new HostSet() };
+	return { ...hostSetField('Watchlist', description, HostSet, HOSTS), whenAbsent };
 }

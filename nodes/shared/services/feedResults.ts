@@ -2,6 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import type { Client } from '../api/client';
 import type { Service } from '../api/service';
+import { Failure } from '../base/failure';
 import { formatCount } from '../base/limits';
 import {
 	caveatKeys,
@@ -20,6 +21,7 @@ import {
 	type OutputChoice,
 	type Result,
 } from '../fields/output';
+import { hostOf } from '../indicators/match/iocValue';
 import { buildList, type BuiltList } from '../lists/build';
 import type { FeedType } from '../lists/feed';
 import { FORMATS } from '../lists/formats/table';
@@ -91,11 +93,16 @@ export async function feedItems<T extends IDataObject>(
 	if (!isWholeList(input)) {
 		const caveat = joinCaveats([list.caveat, removals?.caveat]);
 		const notes = { ...(truncated && { truncated }), ...caveatKeys(caveat) };
-		const items = await mapInTurns(shown, (record) =>
-			truncated || caveat
-				? { ...present(record, type.view, input), ...notes }
-				: present(record, type.view, input),
-		);
+		const isWatching = filters.watchlist?.isEmpty === false;
+		// No item can carry the caveat then, and silence would pass for good news.
+		if (isWatching && list.caveat && shown.length === 0)
+			throw new Failure('transient', 'The Watchlist could not be fully checked', `${list.caveat}.`);
+		const items = await mapInTurns(shown, (record) => {
+			const json = present(record, type.view, input);
+			if (isWatching && output !== 'raw')
+				json.watched_host = hostOf(type.toListing(record.fields).ioc);
+			return truncated || caveat ? { ...json, ...notes } : json;
+		});
 		return { items, count: items.length, notes };
 	}
 	const records = exported ? shown.map(({ raw }) => raw) : list.records;
