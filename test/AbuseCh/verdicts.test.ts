@@ -112,6 +112,7 @@ test('a result sums up its matches', async () => {
 			direction: null,
 			asset: null,
 			defanged: '192[.]0[.]2[.]9',
+			host: '192.0.2.9',
 			type: 'ip',
 			verdict: 'listed',
 			found: true,

@@ -131,6 +131,8 @@ export function report(
 		indicator: indicator.value,
 		defanged,
 		type,
+		// A URL is never widened to its host.
+		host: ['url', 'email'].includes(type) ? null : (indicator.host ?? null),
 		verdict,
 		reason,
 		found: verdict === 'listed',
@@ -172,6 +174,7 @@ export function uncheckedReport(unchecked: Unchecked): Report {
 	const result: LookUpResult = {
 		...{ indicator: null, defanged: null, type: null, verdict: 'incomplete', reason, found: false },
 		...{
+			host: null,
 			listed_by: [],
 			sources: [],
 			found_in: [name],
