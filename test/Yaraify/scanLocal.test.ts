@@ -45,6 +45,7 @@ test('a public rule matches a file in a zip in a mail, and only the archive is a
 		complete: true,
 		unchecked: [],
 		summary: 'Matched: YARA win_paperkite. A match is a hint, not a verdict.',
+		html: expect.stringContaining('⚠ Matched: YARA win_paperkite.<'),
 	});
 	expect(sandbox.requests).toMatchObject([{ method: 'GET', service: 'rules' }]);
 });
@@ -99,7 +100,7 @@ test('each item is scanned with its own rules', async () => {
 		binary,
 	}));
 	const results = await engine.json(SCAN_LOCAL, own(EACH), { items });
-	expect(pluck(results, 'yara_matches').flat()).toEqual(names);
+	expect(pluck(results, 'yara_matches')).toEqual(names.map((name) => [name]));
 });
 
 test('each file of an item gives a result, and a missing one costs only itself', async () => {

@@ -4,6 +4,7 @@ import { wireName } from '../../shared/api/wireNames';
 import { caveatKeys } from '../../shared/base/records';
 import type { FileFinding } from '../../shared/files/findings';
 import type { UnreadReason } from '../../shared/files/reader';
+import { render } from '../../shared/report/render';
 import { named } from '../../shared/services/yaraify/records/scanSummary';
 import { YARAIFY } from '../../shared/services/yaraify/service';
 import type { MatchedRule } from './engine';
@@ -57,6 +58,8 @@ export class LocalScan {
 		const total = (key: 'loaded' | 'skipped'): number =>
 			rules.reduce((sum, each) => sum + each[key], 0);
 		const isWhole = this.reasons.size === 0;
+		const [headline, ...rest] = this.sentences(total('skipped'), Boolean(caveat));
+		const tone = this.names.size === 0 && isWhole ? 'neutral' : 'warning';
 		return {
 			file_name: fileName,
 			sha256_hash: this.hash,
@@ -67,22 +70,24 @@ export class LocalScan {
 			rules_skipped: total('skipped'),
 			complete: isWhole,
 			unchecked: [...this.reasons].map(([name, reason]) => ({ name, reason })),
-			summary: this.summary(total('skipped'), Boolean(caveat)),
+			summary: [headline, ...rest].join(' '),
+			html: render({ headline, lead: rest.map((sentence) => [sentence]), tone }, 'html'),
 			...caveatKeys(caveat),
 		};
 	}
 
-	private summary(skipped: number, isOutdated: boolean): string {
+	private sentences(skipped: number, isOutdated: boolean): string[] {
 		const [found] = named('YARA', [...this.names]);
 		const { size: unchecked } = this.reasons;
 		const sentences = [
-			found && `Matched: ${found}. A match is a hint, not a verdict.`,
+			found && `Matched: ${found}.`,
+			found && 'A match is a hint, not a verdict.',
 			!found && unchecked === 0 && 'Nothing matched, which does not rule out a threat.',
 			unchecked > 0 &&
 				`The scan is incomplete: ${counted(unchecked, 'part')} could not be checked.`,
 			skipped > 0 && `${counted(skipped, 'public rule')} could not be run.`,
 			isOutdated && 'The public rules are out of date.',
 		];
-		return sentences.filter(Boolean).join(' ');
+		return sentences.filter((sentence) => typeof sentence === 'string');
 	}
 }
