@@ -5,9 +5,8 @@ import { eventually } from '../support/host/processes';
 import { chain, example, ours, type WorkflowFile } from '../support/host/workflows';
 import { stamp } from '../support/sandbox/records';
 import { html } from '../support/sandbox/replies';
-import { valuesAt, type Stage } from './stage';
-
-const EXAMPLES = ['block-new-iocs', 'unblock-false-positives', 'hunting-rule-alert'];
+import { assertFailed, failing, filledIn, REFUSED } from './playbooks/playbook';
+import { itemsAt, valuesAt, type Stage } from './stage';
 
 function everyMinute(workflow: WorkflowFile) {
 	for (const node of workflow.nodes.filter(({ type }) => type.endsWith('abuseChTrigger')))
@@ -15,7 +14,8 @@ function everyMinute(workflow: WorkflowFile) {
 	return workflow;
 }
 
-const trigger = (name: string, event: string) => ours(name, 'abuseChTrigger', { event });
+const trigger = (name: string, event: string, parameters = {}) =>
+	ours(name, 'abuseChTrigger', { event, ...parameters });
 
 // These share their waits for n8n's shortest schedule, a minute.
 export function triggers(stage: Stage) {
@@ -33,10 +33,15 @@ export function triggers(stage: Stage) {
 			...chain('Pair', trigger('IOCs', 'newIoc'), trigger('URLs', 'newUrl')),
 			connections: {},
 		};
+		const filters = { allowlist: 'corp.example' };
+		const options = { checkStillListed: true };
 		const workflows = {
 			feed: chain('Feed', trigger('Trigger', 'newIoc')),
 			pair,
-			...Object.fromEntries(EXAMPLES.map((name) => [name, example(name)])),
+			block: chain('Block', trigger('Trigger', 'newIoc', { output: 'blocklist', filters })),
+			unblock: chain('Unblock', trigger('Trigger', 'newFalsePositive', { filters, options })),
+			ruleAlert: example('hunting-rule-alert'),
+			failingRuleAlert: filledIn('hunting-rule-alert', failing('Notify the Team')),
 		};
 		for (const [name, workflow] of Object.entries(workflows))
 			ids[name] = await api.activate(everyMinute(workflow));
@@ -44,7 +49,7 @@ export function triggers(stage: Stage) {
 			JSON.stringify(await api.call('GET', `/workflows/${id}`)).split('lastGoodPoll').length - 1;
 		await eventually(
 			'the saved baselines',
-			async () => String(await Promise.all(Object.values(ids).map(baselines))) === '1,2,1,1,1',
+			async () => String(await Promise.all(Object.values(ids).map(baselines))) === '1,2,1,1,1,1',
 		);
 		assert.deepEqual(await api.executions(ids.feed), []);
 
@@ -68,30 +73,26 @@ export function triggers(stage: Stage) {
 		sandbox.yaraify.scan('matches no rule of mine');
 	});
 
-	test('block-new-iocs', async () => {
-		const executions = await stage.api.ended(ids['block-new-iocs']);
-		assert.deepEqual(valuesAt(executions, 'Placeholder: Block', 'ips'), [['198.51.100.9']]);
-		assert.deepEqual(valuesAt(executions, 'Placeholder: Block', 'domains'), [['again.example']]);
+	test('new IOCs come as a blocklist', async () => {
+		const executions = await stage.api.ended(ids.block);
+		assert.deepEqual(valuesAt(executions, 'Trigger', 'ips'), [['198.51.100.9']]);
+		assert.deepEqual(valuesAt(executions, 'Trigger', 'domains'), [['again.example']]);
 	});
 
-	test('unblock-false-positives', async () => {
-		const executions = await stage.api.ended(ids['unblock-false-positives']);
-		assert.deepEqual(valuesAt(executions, 'Placeholder: Unblock', 'unblock'), [
-			'victim.example',
-			'myfiles.example',
-			'192.0.2.15',
-		]);
-		assert.deepEqual(valuesAt(executions, 'Placeholder: Keep Blocked', 'unblock'), [
-			'203.0.113.5',
-			'again.example',
-		]);
+	test('a false positive says whether its value is still listed', async () => {
+		const removals = itemsAt(await stage.api.ended(ids.unblock), 'Trigger');
+		const valuesIf = (isListed: boolean) =>
+			removals.filter(({ json }) => json.still_listed === isListed).map(({ json }) => json.unblock);
+		assert.deepEqual(valuesIf(false), ['victim.example', 'myfiles.example', '192.0.2.15']);
+		assert.deepEqual(valuesIf(true), ['203.0.113.5', 'again.example']);
 	});
 
 	test('hunting-rule-alert', async () => {
-		const executions = await stage.api.ended(ids['hunting-rule-alert']);
+		const executions = await stage.api.ended(ids.ruleAlert);
 		assert.deepEqual(valuesAt(executions, 'Placeholder: Notify the Team', 'message'), [
 			`New file ${newFile} matches win_paperkite`,
 		]);
+		assertFailed((await stage.api.ended(ids.failingRuleAlert))[0], REFUSED);
 	});
 
 	const emitted = [
@@ -121,10 +122,10 @@ export function triggers(stage: Stage) {
 		);
 	});
 
-	test('when the service fails, each trigger example has a failed execution', async () => {
+	test('when the service fails, each trigger has a failed execution', async () => {
 		const { api, sandbox } = stage;
 		sandbox.alwaysAnswer(html());
-		for (const name of EXAMPLES) {
+		for (const name of ['block', 'unblock', 'ruleAlert']) {
 			const failure = async () =>
 				(await api.executions(ids[name])).find(({ status }) => status === 'error');
 			const { data } = (await eventually(`the failure of ${name}`, failure))!;

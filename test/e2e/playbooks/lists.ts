@@ -4,9 +4,20 @@ import { test } from 'node:test';
 import { DAY, stamp } from '../../support/sandbox/records';
 import { html } from '../../support/sandbox/replies';
 import { itemsAt, valuesAt, type Stage } from '../stage';
-import { assertFailed, assertRefused, Playbook, UNREADABLE } from './playbook';
+import {
+	assertFailed,
+	failing,
+	placeholdersReached,
+	Playbook,
+	REFUSED,
+	UNREADABLE,
+} from './playbook';
 
 const daysAgo = (days: number) => ({ first_seen: stamp(Date.now() - days * DAY) });
+
+const WATCHING = {
+	ThreatFox: { parameters: { filters: { watchlist: 'corp.example, 203.0.113.0/24' } } },
+};
 
 export function lists(stage: Stage) {
 	test('serve-firewall-list holds and leaves out what its note says', async (context) => {
@@ -23,38 +34,70 @@ export function lists(stage: Stage) {
 				[200, 'success', ['', '192.0.2.1', '198.51.100.77', '203.0.113.1']],
 			);
 		}
-		// Each worker has a copy of its own.
 		const downloads = sandbox.queries.filter((query) => query === 'full.json.zip');
-		assert.ok(downloads.length <= (stage.queue ? 2 : 1));
+		assert.equal(downloads.length, 1);
 	});
 
 	test('serve-firewall-list in an outage', async (context) => {
 		const playbook = await Playbook.publish(stage, context, 'serve-firewall-list');
 		playbook.sandbox.alwaysAnswer(html(), 'full.json.zip');
-		assertRefused(await playbook.request(), 503, UNREADABLE);
+		const { status, execution } = await playbook.request();
+		assert.equal(status, 500);
+		assertFailed(execution, UNREADABLE);
 	});
 
-	test('watch-own-domains names each host, also one listed long ago', async (context) => {
-		const playbook = await Playbook.publish(stage, context, 'watch-own-domains');
+	test('serve-firewall-list serves no empty list for a format without text', async (context) => {
+		const playbook = await Playbook.publish(stage, context, 'serve-firewall-list', {
+			'Get the List': { parameters: { format: 'stix' } },
+		});
+		const { status, execution } = await playbook.request();
+		assert.equal(status, 500);
+		assertFailed(execution, /gives no text list/);
+	});
+
+	test('watch-own-domains names the host of every kind of entry', async (context) => {
+		const playbook = await Playbook.publish(stage, context, 'watch-own-domains', WATCHING);
 		const { threatFox, urlhaus } = playbook.sandbox;
-		const old = threatFox.add('shop.corp.example', daysAgo(100));
-		const address = threatFox.add('203.0.113.5:443');
+		threatFox.add('shop.corp.example', daysAgo(100));
+		threatFox.add('203.0.113.5:443');
+		threatFox.add('https://www.corp.example/a.js');
+		threatFox.add('ceo@mail.corp.example', { ioc_type: 'envelope_from' });
 		const url = urlhaus.add('http://blog.corp.example/a.exe');
 		urlhaus.add('http://notcorp.example/a.exe');
-		const warnings = valuesAt([await playbook.runNow()], 'Placeholder: Warn the Team', 'message');
-		assert.deepEqual(warnings.sort(), [
-			`abuse.ch lists our host 203.0.113.5 for PaperKite: https://threatfox.abuse.ch/ioc/${address.id}/`,
+		const warnings = async (schedule: number) =>
+			valuesAt([await playbook.runNow(schedule)], 'Placeholder: Warn the Team', 'message');
+		assert.deepEqual(
+			(await warnings(0))
+				.map((text) => /host (\S+) for PaperKite: h/.exec(String(text))?.[1])
+				.sort(),
+			['203.0.113.5', 'mail.corp.example', 'shop.corp.example', 'www.corp.example'],
+		);
+		assert.deepEqual(await warnings(1), [
 			`abuse.ch lists our host blog.corp.example for malware_download: https://urlhaus.abuse.ch/url/${url.id}/`,
-			`abuse.ch lists our host shop.corp.example for PaperKite: https://threatfox.abuse.ch/ioc/${old.id}/`,
 		]);
 	});
 
-	test('watch-own-domains is silent on a quiet day', async (context) => {
+	test('watch-own-domains warns of nothing while its Watchlist is blank', async (context) => {
 		const playbook = await Playbook.publish(stage, context, 'watch-own-domains');
-		const execution = await playbook.runNow();
-		assert.equal(execution.status, 'success');
-		assert.ok(playbook.sandbox.queries.includes('online.json'));
-		assert.deepEqual(valuesAt([execution], 'Placeholder: Warn the Team', 'message'), []);
+		for (const schedule of [0, 1])
+			assertFailed(await playbook.runNow(schedule), /'Watchlist' lacks a value/);
+	});
+
+	test('watch-own-domains fails for an outage, and for a warning that is not sent', async (context) => {
+		const entries = { ...WATCHING, ...failing('Warn the Team') };
+		const playbook = await Playbook.publish(stage, context, 'watch-own-domains', entries);
+		playbook.sandbox.threatFox.add('shop.corp.example');
+		playbook.sandbox.alwaysAnswer(html(), 'online.json');
+		assertFailed(await playbook.runNow(1), UNREADABLE);
+		assertFailed(await playbook.runNow(0), REFUSED);
+	});
+
+	test('watch-own-domains is silent on a quiet day, but not when the newest IOCs are missing', async (context) => {
+		const playbook = await Playbook.publish(stage, context, 'watch-own-domains', WATCHING);
+		const quiet = await playbook.runNow(1);
+		assert.deepEqual([quiet.status, placeholdersReached(quiet)], ['success', []]);
+		playbook.sandbox.alwaysAnswer(html(), 'get_iocs');
+		assertFailed(await playbook.runNow(0), /Watchlist could not be fully checked/);
 	});
 
 	test('daily-stix-export', async (context) => {
@@ -66,20 +109,29 @@ export function lists(stage: Stage) {
 		const response = await fetch(`${api.url}/rest/binary-data?${query}`, {
 			headers: { Cookie: api.cookie },
 		});
-		const bundle = (await response.json()) as { type: string; objects: Array<{ name?: string }> };
+		const bundle = (await response.json()) as {
+			type: string;
+			objects: Array<{ name?: string; valid_until?: string }>;
+		};
 		const holds = (value: string) => bundle.objects.some(({ name }) => name === value);
 		assert.equal(bundle.type, 'bundle');
 		assert.deepEqual(
 			['c2.example', 'http://198.51.100.77:8080/bin.sh', 'stale.example'].map(holds),
 			[true, true, false],
 		);
+		const ends = bundle.objects.flatMap(({ valid_until }) => valid_until ?? []);
+		assert.ok(Math.min(...ends.map(Date.parse)) > Date.now() + 80 * DAY && ends.length > 0);
 	});
 
-	for (const name of ['watch-own-domains', 'daily-stix-export']) {
-		test(`${name} in an outage`, async (context) => {
-			const playbook = await Playbook.publish(stage, context, name);
-			playbook.sandbox.alwaysAnswer(html(), 'online.json');
-			assertFailed(await playbook.runNow(), UNREADABLE);
-		});
-	}
+	test('daily-stix-export in an outage', async (context) => {
+		const playbook = await Playbook.publish(stage, context, 'daily-stix-export');
+		playbook.sandbox.alwaysAnswer(html(), 'online.json');
+		assertFailed(await playbook.runNow(), UNREADABLE);
+	});
+
+	test('daily-stix-export fails when the import does', async (context) => {
+		const entries = failing('Import the Bundle');
+		const playbook = await Playbook.publish(stage, context, 'daily-stix-export', entries);
+		assertFailed(await playbook.runNow(), REFUSED);
+	});
 }

@@ -4,7 +4,14 @@ import { gzipSync } from 'node:zlib';
 
 import { html } from '../../support/sandbox/replies';
 import { formOf, type Stage } from '../stage';
-import { assertFailurePage, assertRefused, Playbook, resultOf, UNREADABLE } from './playbook';
+import {
+	assertAdvicePage,
+	assertOutagePage,
+	assertRefused,
+	Playbook,
+	resultOf,
+	UNREADABLE,
+} from './playbook';
 
 const QUIET = '09:00;Green, J.;unknown.example;;200';
 const LINES = [
@@ -14,7 +21,7 @@ const LINES = [
 	QUIET,
 	'09:01;short row',
 	'09:02;<b>Smith</b>, A.;c2.example;unknown.example;200',
-	'09:03;Smith, A.;-;-;https://shared.example/u/Drop.exe',
+	'09:03;CORP\\nina;-;-;https://shared.example/u/Drop.exe',
 ];
 const LOG = Buffer.from(LINES.join('\r\n'));
 
@@ -34,23 +41,19 @@ export function logs(stage: Stage) {
 		assert.doesNotMatch(JSON.stringify(playbook.sandbox.bodies), /\.example/);
 	});
 
+	test('hunt-in-logs shows the lines in its form, as text', async (context) => {
+		const playbook = await Playbook.publish(stage, context, 'hunt-in-logs');
+		const { page } = await playbook.submit([gzipSync(LOG), 'proxy.csv.gz']);
+		assert.match(page, /2 hits in 7 lines/);
+		assert.match(page, /<code>09:02;&lt;b&gt;Smith&lt;\/b&gt;, A\S+c2\[\.\]example/);
+		assert.match(page.replace(/<.*?>/g, ''), /CORP\\nina/);
+		assertAdvicePage(await playbook.submit(), /The file is empty/);
+	});
+
 	test('hunt-in-logs without the lists', async (context) => {
 		const playbook = await Playbook.publish(stage, context, 'hunt-in-logs');
 		playbook.sandbox.alwaysAnswer(html(), 'full.json.zip');
 		assertRefused(await playbook.post(LOG), 502, UNREADABLE);
-	});
-
-	test('hunt-from-form shows the lines, as text', async (context) => {
-		const playbook = await Playbook.publish(stage, context, 'hunt-from-form');
-		const { page, execution } = await playbook.submit([gzipSync(LOG), 'proxy.csv.gz']);
-		assert.match(page, /2 hits in 7 lines/);
-		assert.match(page, /<td>6<\/td><td><code>09:02;&lt;b&gt;Smith&lt;\/b&gt;, A\S+c2\[\.\]example/);
-		assert.equal(execution.status, 'success');
-	});
-
-	test('hunt-from-form without the lists', async (context) => {
-		const playbook = await Playbook.publish(stage, context, 'hunt-from-form');
-		playbook.sandbox.alwaysAnswer(html(), 'online.json');
-		assertFailurePage(await playbook.submit([LOG, 'proxy.csv']), UNREADABLE);
+		assertOutagePage(await playbook.submit([LOG, 'proxy.csv']));
 	});
 }

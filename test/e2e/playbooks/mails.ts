@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { test, type TestContext } from 'node:test';
 
 import { lockedZipOf } from '../../shared/files/inputs';
 import {
@@ -18,9 +18,13 @@ import type { Sandbox } from '../../support/sandbox/server';
 import { formOf, itemsAt, valuesAt, type Stage } from '../stage';
 import {
 	assertFailed,
-	assertFailurePage,
+	assertAdvicePage,
+	assertOutagePage,
 	assertRefused,
+	failing,
+	placeholdersReached,
 	Playbook,
+	REFUSED,
 	resultOf,
 	UNREADABLE,
 } from './playbook';
@@ -38,14 +42,12 @@ function breakOneSearch(sandbox: Sandbox) {
 	sandbox.fault = ({ body }) => (body.search_term === 'broken.example' ? html() : undefined);
 }
 
-const placeholdersReached = (execution: Execution) =>
-	Object.keys(execution.data.resultData.runData)
-		.filter((name) => name.startsWith('Placeholder: ') && itemsAt([execution], name).length > 0)
-		.map((name) => name.replace('Placeholder: ', ''));
+const filesAt = (execution: Execution, placeholder: string) =>
+	itemsAt([execution], `Placeholder: ${placeholder}`).map(({ binary }) => binary?.File.fileName);
 
 export function mails(stage: Stage) {
-	test('triage-phishing-mail', async (context) => {
-		const playbook = await Playbook.publish(stage, context, 'triage-phishing-mail');
+	test('enrich-alert reads a mail', async (context) => {
+		const playbook = await Playbook.publish(stage, context, 'enrich-alert');
 		breakOneSearch(playbook.sandbox);
 		const withSample = eml('https://broken.example/', attachment('invoice.doc', SAMPLE));
 		const { listed, complete } = resultOf(await playbook.post(withSample));
@@ -58,8 +60,7 @@ export function mails(stage: Stage) {
 		assert.equal(resultOf(await playbook.post(UNKNOWN)).verdict, 'not_listed');
 
 		assertRefused(await playbook.post(BROKEN), 502, UNREADABLE);
-		assertRefused(await playbook.post(formOf({ mail: 'no file' })), 400, /finds no file/);
-		assertRefused(await playbook.post(Buffer.alloc(0)), 400, /empty/);
+		assert.equal(resultOf(await playbook.post(Buffer.alloc(0))).verdict, 'no_indicators');
 		assert.ok(playbook.sandbox.requests.every(({ parts }) => parts.length === 0));
 	});
 
@@ -68,28 +69,47 @@ export function mails(stage: Stage) {
 		breakOneSearch(playbook.sandbox);
 		const locked = eml('https://unknown.example/', await lockedZip());
 		for (const [content, words, reached] of [
-			[LISTED, /Listed by abuse\.ch.*c2\[\.\]example/s, ['Ask a Person']],
-			[RELATED, /Not listed, but related/, ['Ask a Person']],
+			[LISTED, /<h2><strong>⛔ Listed by abuse\.ch.*c2\[\.\]example/s, ['Ask a Person']],
+			[RELATED, /<h2><b>⚠ Not listed, but related/, ['Ask a Person']],
 			[locked, /Not fully checked.*a\S+zip.*encrypted/s, ['Ask a Person']],
-			[UNKNOWN, /Not listed, which does not rule out/, []],
+			[UNKNOWN, /<h2><span>Not listed, which does not rule/, ['Run Your Other Checks']],
 		] as const) {
 			const { page, execution } = await playbook.submit([content, 'reported.eml']);
 			assert.match(page, words);
 			assert.deepEqual([execution.status, placeholdersReached(execution)], ['success', reached]);
+			assert.deepEqual(filesAt(execution, reached[0]), ['reported.eml']);
 		}
 		const failed = await playbook.submit([BROKEN, 'reported.eml']);
-		assertFailurePage(failed, UNREADABLE);
-		assert.deepEqual(placeholdersReached(failed.execution), ['Ask a Person']);
+		assertOutagePage(failed);
+		assert.deepEqual(filesAt(failed.execution, 'Ask a Person'), ['reported.eml']);
 		// The form's script leaves an empty file out.
-		assertFailurePage(await playbook.submit(), /finds no file/);
+		assertAdvicePage(await playbook.submit(), /The file is empty/);
 	});
 
-	test('triage-from-mailbox', { skip: !HAS_DOVECOT && 'needs Dovecot' }, async (context) => {
+	test('triage-from-form shows the verdict though the ticket fails', async (context) => {
+		const entries = failing('Ask a Person');
+		const playbook = await Playbook.publish(stage, context, 'triage-from-form', entries);
+		const { page, execution } = await playbook.submit([LISTED, 'reported.eml']);
+		assert.match(page, /Listed by abuse/);
+		assertFailed(execution, REFUSED);
+	});
+
+	async function publishMailbox(context: TestContext, entries = {}) {
 		const mailbox = await startMailbox();
 		const credentials = await stage.api.addCredential('imap', 'Mailbox', mailbox.credential);
 		const playbook = await Playbook.publish(stage, context, 'triage-from-mailbox', {
 			'Reported Mail': { credentials },
+			...entries,
 		}).finally(() => context.after(mailbox.stop));
+		await mailbox.opened();
+		return { playbook, mailbox };
+	}
+
+	test('triage-from-mailbox', { skip: !HAS_DOVECOT && 'needs Dovecot' }, async (context) => {
+		const { playbook, mailbox } = await publishMailbox(context);
+		// n8n takes 15 seconds to notice a mail, so the two share that wait.
+		const refusing = await publishMailbox(context, failing('Quarantine the Mail'));
+		refusing.mailbox.deliver(LISTED);
 		breakOneSearch(playbook.sandbox);
 		const reports = {
 			failed: BROKEN,
@@ -99,7 +119,6 @@ export function mails(stage: Stage) {
 			related: RELATED,
 			unknown: UNKNOWN,
 		};
-		await mailbox.opened();
 		for (const [subject, content] of Object.entries(reports))
 			mailbox.deliver(Buffer.from(String(content).replace(/(?<=^Subject: ).*/m, subject)));
 
@@ -109,32 +128,32 @@ export function mails(stage: Stage) {
 			executions.push(await playbook.execution());
 		const subjectsAt = (name: string) =>
 			valuesAt(executions, `Placeholder: ${name}`, 'subject').sort();
-		assert.deepEqual(['Contain', 'Ask a Person', 'Thank the Reporter'].map(subjectsAt), [
-			['forwarded', 'listedAndLocked'],
-			['failed', 'locked', 'related'],
-			['unknown'],
-		]);
+		assert.deepEqual(
+			['Quarantine the Mail', 'Ask a Person', 'Run Your Other Checks'].map(subjectsAt),
+			[['forwarded', 'listedAndLocked'], ['failed', 'locked', 'related'], ['unknown']],
+		);
 		assertFailed(
 			executions.find(({ status }) => status !== 'success')!,
 			UNREADABLE,
 		);
+		assertFailed(await refusing.playbook.execution(), REFUSED);
 	});
 
-	test('scan-from-form', async (context) => {
+	test('scan-from-form sends nothing of the file', async (context) => {
 		const playbook = await Playbook.publish(stage, context, 'scan-from-form');
-		const { sandbox } = playbook;
-		const { page } = await playbook.submit([`${SAMPLE} by form`, 'a.exe']);
-		assert.match(page, /YARA win_paperkite; 1 non-public YARA rule; ClamAV Win\.Trojan\.PaperKite/);
-		assert.doesNotMatch(page, /win_paperkite_private/);
+		const { page } = await playbook.submit([SAMPLE, 'a.exe']);
+		assert.match(page, /⚠ Matched.*win_paperkite/s);
+		assert.match((await playbook.submit(['harmless', 'a.exe'])).page, /<span>Nothing matched/);
+		assertAdvicePage(await playbook.submit(), /The file is empty/);
+		assert.deepEqual(
+			playbook.sandbox.requests.map(({ service }) => service),
+			['rules'],
+		);
+	});
 
-		sandbox.yaraify.scan('harmless').readyAt = Date.parse('2026-03-08');
-		const again = await playbook.submit(['harmless', 'a.exe']);
-		assert.match(again.page, /Nothing matched in the scan of (?!2026-03-08)/);
-
-		assertFailurePage(await playbook.submit(), /binary field that the item does not have/);
-		sandbox.alwaysAnswer(html());
-		const failed = await playbook.submit(['another', 'a.exe']);
-		assertFailurePage(failed, UNREADABLE);
-		assert.doesNotMatch(failed.page, /empty/);
+	test('scan-from-form without the rules', async (context) => {
+		const playbook = await Playbook.publish(stage, context, 'scan-from-form');
+		playbook.sandbox.alwaysAnswer(html());
+		assertOutagePage(await playbook.submit([SAMPLE, 'a.exe']));
 	});
 }

@@ -5,7 +5,7 @@ import { startSmtp } from '../../support/host/smtp';
 import { DAY, SAMPLE_SHA256, stamp } from '../../support/sandbox/records';
 import { html } from '../../support/sandbox/replies';
 import type { Stage } from '../stage';
-import { assertFailed, assertFailurePage, Playbook, UNREADABLE } from './playbook';
+import { assertAdvicePage, assertFailed, assertOutagePage, Playbook, UNREADABLE } from './playbook';
 
 export function reports(stage: Stage) {
 	test('investigate-from-form', async (context) => {
@@ -14,11 +14,9 @@ export function reports(stage: Stage) {
 		assert.match(page, /PaperKite.*shared\[\.\]example\/u\/Drop/is);
 		assert.equal(execution.status, 'success');
 
-		const mistyped = await playbook.submit('<b>nothing');
-		assertFailurePage(mistyped, /not an indicator/);
-		assert.match(mistyped.page, /&lt;b&gt;nothing/);
+		assertAdvicePage(await playbook.submit('nothing'), /enter one address, domain, URL/);
 		playbook.sandbox.alwaysAnswer(html());
-		assertFailurePage(await playbook.submit('c2[.]example'), UNREADABLE);
+		assertOutagePage(await playbook.submit('c2[.]example'));
 	});
 
 	async function publishDigest(context: TestContext) {
@@ -27,13 +25,14 @@ export function reports(stage: Stage) {
 		const credentials = await stage.api.addCredential('smtp', 'Mail', smtp.credential);
 		const playbook = await Playbook.publish(stage, context, 'weekly-digest', {
 			'Send the Digest': { credentials },
+			'Send the Failure': { credentials },
 		});
 		// Quoted-printable breaks lines anywhere.
-		return { playbook, mails: () => smtp.mails.map((mail) => mail.replaceAll('=\r\n', '')) };
+		return { playbook, smtp, mails: () => smtp.mails.map((mail) => mail.replaceAll('=\r\n', '')) };
 	}
 
 	test('weekly-digest', async (context) => {
-		const { playbook, mails } = await publishDigest(context);
+		const { playbook, smtp, mails } = await publishDigest(context);
 		for (const days of [2, 3, 10]) {
 			const first_seen = stamp(Date.now() - days * DAY);
 			playbook.sandbox.threatFox.add(`day-${days}.example`, { first_seen });
@@ -42,6 +41,9 @@ export function reports(stage: Stage) {
 		assert.equal(mails().length, 1);
 		assert.match(mails()[0], /^Subject: Your weekly abuse\.ch digest/m);
 		assert.match(mails()[0], /text\/plain.*PaperKite.*text\/html.*<table.*PaperKite/s);
+
+		smtp.stop();
+		assert.equal((await playbook.runNow()).status, 'error');
 	});
 
 	test('weekly-digest mails the cause of a failure', async (context) => {
