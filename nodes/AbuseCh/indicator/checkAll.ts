@@ -2,7 +2,7 @@ import { asFailure, Failure } from '../../shared/base/failure';
 import { mapConcurrently } from '../../shared/base/turns';
 import type { Context } from '../../shared/runtime/operation';
 import type { LookupBudget } from '../verdict/budget';
-import { checkerFor, type CheckSettings } from '../verdict/checker';
+import { checkerFor, type CheckOptions } from '../verdict/checker';
 import { uncheckedReport, type Report } from '../verdict/report';
 import type { Candidates, Candidate } from './sources/candidates';
 
@@ -11,7 +11,11 @@ export type Checked = Report | Failure;
 /** A report or a failure for each entry, in their order, and then a report on each unopened file. */
 export async function checkAll(
 	{ entries, unchecked = [], isExtracted }: Candidates,
-	settings: CheckSettings & { summarize: boolean },
+	{
+		services,
+		summarize,
+		options,
+	}: { services: string[]; summarize: boolean; options: CheckOptions },
 	budget: LookupBudget,
 	context: Context,
 ): Promise<Checked[]> {
@@ -19,7 +23,7 @@ export async function checkAll(
 	const badValue = entries.find((entry) => entry instanceof Failure);
 	if (badValue && !isExtracted && !context.continuesOnFail) throw badValue;
 
-	const checker = await checkerFor(context.client, settings);
+	const checker = await checkerFor(context.client, services, options);
 	for (const entry of entries)
 		if ('indicator' in entry && entry.isFile && !checker.isPrivate(entry.indicator))
 			budget.allows(entry.indicator);
@@ -29,7 +33,7 @@ export async function checkAll(
 	};
 	// In a summary, a hit on a later entry may yet make up for this one's failure.
 	const checked = await mapConcurrently(entries, (entry) =>
-		settings.summarize ? check(entry).catch(asFailure) : context.attempt(() => check(entry)),
+		summarize ? check(entry).catch(asFailure) : context.attempt(() => check(entry)),
 	);
 	return checked.concat(unchecked.map(uncheckedReport));
 }

@@ -18,9 +18,7 @@ const ARRAY_HINT =
 interface Delivery {
 	summarize: boolean;
 	branch: boolean;
-	searchIn: SearchIn;
-	onlyFound: boolean;
-	outputField: string | undefined;
+	options: { searchIn: SearchIn; onlyFound: boolean; outputField: string | undefined };
 }
 
 const isFailure = (checked: Checked): checked is Failure => checked instanceof Failure;
@@ -40,7 +38,7 @@ function outputOfAll(all: Checked[]): number {
 function asSummary(
 	all: Checked[],
 	{ unchecked = [] }: Candidates,
-	{ searchIn, onlyFound, outputField, branch }: Delivery,
+	{ branch, options: { searchIn, onlyFound, outputField } }: Delivery,
 	context: Context,
 ): Outcome[] {
 	const [reports, failures] = [all.filter(isReport), all.filter(isFailure)];
@@ -58,7 +56,7 @@ function asSummary(
 function asResults(
 	all: Checked[],
 	{ isList, isSplit }: Candidates,
-	{ onlyFound, outputField, branch }: Delivery,
+	{ branch, options: { onlyFound, outputField } }: Delivery,
 	context: Context,
 ): Outcome[] {
 	const kept = all.filter(

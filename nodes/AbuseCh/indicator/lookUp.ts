@@ -36,9 +36,7 @@ export type LookUpInput = Values<typeof LOOK_UP_FIELDS> & {
 
 /** Asks every one of `services`. */
 export async function lookUpItem(input: LookUpInput, context: Context): Promise<Outcome[]> {
-	const { services, summarize, branch, options } = input;
-	// New keys after a spread would make V8 build a new class for each row.
-	const settings = { services, summarize, branch, ...options };
+	const { options } = input;
 	const candidates = await read(input, context);
 	// Each value that the user names is looked up, but not every link that one of them carries.
 	const named = candidates.isExtracted ? 0 : candidates.entries.length;
@@ -47,11 +45,11 @@ export async function lookUpItem(input: LookUpInput, context: Context): Promise<
 	);
 	const checked = await checkAll(
 		candidates,
-		settings,
+		input,
 		new LookupBudget(named + options.maxLookups, runBudget),
 		context,
 	);
-	return deliver(checked, candidates, settings, context);
+	return deliver(checked, candidates, input, context);
 }
 
 export const lookUp = defineOperation({

@@ -68,8 +68,7 @@ export const hunt = defineOperation({
 	async run({ binaryPropertyName, searchIn, branch, options, ...input }, context) {
 		const files = await findFiles(context, namedBinaryFields(binaryPropertyName, context.item));
 		const services = SOURCES.map(({ key }) => key);
-		const settings = { ...options, services, searchIn };
-		const checker = await checkerFor(context.client, settings);
+		const checker = await checkerFor(context.client, services, { ...options, searchIn });
 		const lists = await checker.localLists();
 		const caveat = joinCaveats(lists.map((list) => list.caveat)) ?? null;
 		const words = await ListedWords.of(lists.map(({ index }) => index));

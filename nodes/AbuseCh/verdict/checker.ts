@@ -26,6 +26,8 @@ export interface CheckSettings extends PolicyRules {
 	matchSubdomains: boolean;
 }
 
+export type CheckOptions = Omit<CheckSettings, 'services'>;
+
 interface OpenSource {
 	source: EvidenceSource;
 	/** Its requests have slots of their own, and a failure among them stops no other service's. */
@@ -183,8 +185,12 @@ export class Checker {
 const idOf = new WeakMap<Allowlist, string>();
 
 /** Parameters may differ from item to item, so a run has a checker for each set of values. */
-export function checkerFor(client: Client, settings: CheckSettings): Promise<Checker> {
-	const { services, searchIn, checkFalsePositives, allowlist } = settings;
+export function checkerFor(
+	client: Client,
+	services: string[],
+	settings: CheckOptions,
+): Promise<Checker> {
+	const { searchIn, checkFalsePositives, allowlist } = settings;
 	const { minConfidence, maxAgeDays, includePopular, includeCompromisedSites } = settings;
 	const allowed = idOf.get(allowlist) ?? sha256(JSON.stringify(allowlist));
 	idOf.set(allowlist, allowed);
@@ -200,6 +206,6 @@ export function checkerFor(client: Client, settings: CheckSettings): Promise<Che
 		settings.matchSubdomains,
 	];
 	return client.session.share(`checker ${key.join(' ')}`, () =>
-		Promise.resolve(new Checker(client, settings)),
+		Promise.resolve(new Checker(client, { ...settings, services })),
 	);
 }
