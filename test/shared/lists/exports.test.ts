@@ -103,7 +103,9 @@ test.each([
 	['wazuh', /^[a-z\d_.-]+:[\w -]+$/],
 	[
 		'suricata',
-		new RegExp(`^alert [^(]+\\(msg:"${TEXT}";( content:"[^";\\\\]+";| [^";\\\\]+;)+\\)$`),
+		new RegExp(
+			`^alert [^(]+\\(msg:"${TEXT}";( content:"[^";\\\\]+";| pcre:"/[^";]+/i?";| [^";\\\\]+;)+\\)$`,
+		),
 	],
 ] as const)('no outside text breaks a line of %s', async (format, line) => {
 	const signs = fc.constantFrom(...'ab/?#*^|";:\\ \n\r\u2028ü%@$');
