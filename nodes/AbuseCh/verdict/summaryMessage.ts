@@ -1,6 +1,7 @@
 import { distinct } from '../../shared/base/distinct';
 import type { Failure } from '../../shared/base/failure';
 import { formatCount } from '../../shared/base/limits';
+import { memoized } from '../../shared/base/memoized';
 import type { Table, Tone } from '../../shared/report/document';
 import { named, quoted, type Line } from '../../shared/report/line';
 import { MAX_BULLETS, toMessages, type Messages } from '../../shared/report/render';
@@ -98,7 +99,7 @@ function lineFor({ result, hits, subject }: Report): Line {
 	];
 }
 
-export function summaryMessages(content: SummaryContent): Messages {
+function messagesOf(content: SummaryContent): Messages {
 	const { verdict, tally, hits, unchecked, failures, caveat, asked, tables } = content;
 	const naming = (opening: string, values: Line[]): Line[] =>
 		values.length > 0 ? [[opening, ...named(values), '.']] : [];
@@ -119,4 +120,16 @@ export function summaryMessages(content: SummaryContent): Messages {
 			...(asked.length > 0 ? [[`Sources: ${asked.join('; ')}.`]] : []),
 		],
 	});
+}
+
+/** Most rows of a log name no value, and so get the same few messages. */
+const withoutValues = memoized(
+	(json: string) => messagesOf(JSON.parse(json) as SummaryContent),
+	100,
+);
+
+export function summaryMessages(content: SummaryContent): Messages {
+	const { hits, unchecked, failures, tables } = content;
+	const namesValues = tables ?? hits.length + unchecked.length + failures.length > 0;
+	return namesValues ? messagesOf(content) : withoutValues(JSON.stringify(content));
 }

@@ -68,6 +68,8 @@ export async function mapConcurrently<T, R>(
 	values: readonly T[],
 	step: (value: T) => Promise<R>,
 ): Promise<R[]> {
+	// Most rows hold one value, for which the machinery would cost more than the step.
+	if (values.length === 1) return [await step(values[0])];
 	const errors: unknown[] = [];
 	async function* inTurns(): AsyncGenerator<T> {
 		for (const value of values) {
