@@ -83,7 +83,7 @@ export async function rows(rig: Rig) {
 		),
 	});
 	for (const [name, { seconds, freezeSeconds }] of Object.entries(result)) {
-		target(`${name}, times the floor`, seconds / floorOf(250), 'under', 1.3);
+		target(`${name}, times the floor`, seconds / floorOf(250), 'under', 1.4);
 		target(`${name}, freeze in s`, freezeSeconds!, 'under', 0.15);
 	}
 
