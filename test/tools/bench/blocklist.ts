@@ -137,15 +137,18 @@ export async function blocklist(rig: Rig) {
 
 	for (const {
 		parameters: { format },
+		items: [key],
 	} of JOBS) {
 		const [first, again] = [result[format], result[`${format}, again`]];
-		target(`${format}, in s`, first.seconds, 'under', 1.5);
 		target(
 			`${format}, freeze in s`,
 			Math.max(first.freezeSeconds!, again.freezeSeconds!),
 			'under',
 			0.3,
 		);
+		// The other formats are objects that a schedule pushes, so no device waits for them.
+		if (key !== 'text') continue;
+		target(`${format}, in s`, first.seconds, 'under', 1.5);
 		target(`${format}, again in s`, again.seconds, 'under', 0.1);
 	}
 }
