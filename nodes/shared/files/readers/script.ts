@@ -1,10 +1,7 @@
-// eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- this runs in the reading process
-import { isUtf8 } from 'node:buffer';
-
 import { decodeText } from '../../base/charset';
 import { MAX_DEPTH } from '../limits';
 import type { FilePart, LoadedFile } from '../reader';
-import { hasSignature, isText, withoutNuls } from '../signatures';
+import { hasSignature, isText } from '../signatures';
 import { base64In, ENCODED_FILE } from './encodedFiles';
 
 const PAGE_NAME = /\.(?:[sx]?html?|hta|svg)$/i;
@@ -43,10 +40,12 @@ export function unescapedBytes(text: string, escape = ESCAPE): Buffer {
 	return Buffer.from(asBytes(text).replace(escape, decode), 'latin1');
 }
 
+const textOf = (bytes: Buffer): string => decodeText(bytes).replaceAll('\0', '');
+
 function* decodedStrings(source: string): Generator<Buffer> {
 	// Any long word is valid base64, so only what decodes to a file or to clean text counts.
 	for (const bytes of base64In(source, MIN_BASE64_LENGTH))
-		if (hasSignature(bytes) || (isText(bytes) && isUtf8(withoutNuls(bytes)))) yield bytes;
+		if (hasSignature(bytes) || (isText(bytes) && !textOf(bytes).includes('\uFFFD'))) yield bytes;
 	for (const [word] of source.matchAll(/[^\s"'`]+/g))
 		if (word.search(ESCAPE) >= 0 && !PLAIN_URL.test(word)) yield unescapedBytes(word);
 }
@@ -61,9 +60,8 @@ export function* readScriptStrings(script: string): Generator<FilePart, void, vo
 		for (const content of decodedStrings(source)) {
 			if (hasSignature(content)) yield { kind: 'file', name: ENCODED_FILE, content };
 			else if (!isText(content)) continue;
-			else if (/<\w|\S\s*\n\s*\S/.test(content.toString('latin1')))
-				yield { kind: 'unwrapped', content };
-			else words.push(decodeText(withoutNuls(content)));
+			else if (/<\w|\S\s*\n\s*\S/.test(textOf(content))) yield { kind: 'unwrapped', content };
+			else words.push(textOf(content));
 		}
 		source = words.join(' \n');
 		yield { kind: 'text', text: source };
