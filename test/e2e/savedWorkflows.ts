@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import { test } from 'node:test';
 
 import type { INodeTypeDescription } from 'n8n-workflow';
@@ -27,6 +28,11 @@ function addInput({ nodes, connections }: WorkflowFile) {
 		includeOtherFields: true,
 		options: { stripBinary: false },
 	};
+	// The editor gives a webhook this ID, without which n8n 1.x serves it under another path.
+	Object.assign(
+		nodes.find(({ name }) => name === 'Webhook')!,
+		{ webhookId: randomUUID() },
+	);
 	nodes.push({ ...builtIn('Input', 'set', 3.4, parameters), position: [120, 0] });
 	connections.Input = connections.Webhook;
 	connections.Webhook = { main: [[{ node: 'Input', type: 'main', index: 0 }]] };

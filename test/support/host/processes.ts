@@ -3,11 +3,16 @@ import { once } from 'node:events';
 import { connect, createServer, type AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 
-export async function freePort() {
+const givenPorts = new Set<number>();
+
+/** None is given twice, since its server may be about to start or to restart. */
+export async function freePort(): Promise<number> {
 	const server = createServer().listen(0, '127.0.0.1');
 	await once(server, 'listening');
 	const { port } = server.address() as AddressInfo;
 	await once(server.close(), 'close');
+	if (givenPorts.has(port)) return await freePort();
+	givenPorts.add(port);
 	return port;
 }
 

@@ -137,7 +137,6 @@ export async function blocklist(rig: Rig) {
 
 	for (const {
 		parameters: { format },
-		items: [key],
 	} of JOBS) {
 		const [first, again] = [result[format], result[`${format}, again`]];
 		target(
@@ -147,7 +146,7 @@ export async function blocklist(rig: Rig) {
 			0.3,
 		);
 		// The other formats are objects that a schedule pushes, so no device waits for them.
-		if (key !== 'text') continue;
+		if (!(format in TEXTS)) continue;
 		target(`${format}, in s`, first.seconds, 'under', 1.5);
 		target(`${format}, again in s`, again.seconds, 'under', 0.1);
 	}
