@@ -17,7 +17,9 @@ test.each([
 	['パスワードはab12です。', 'ab12'],
 	['解压密码：8888', '8888'],
 ])('%j offers %s', (text, password) =>
-	expect(passwordsOfferedIn(`Dear Sir, see invoice 2026-114.\n${text}${SIGNATURE}`)).toContain(password),
+	expect(passwordsOfferedIn(`Dear Sir, see invoice 2026-114.\n${text}${SIGNATURE}`)).toContain(
+		password,
+	),
 );
 
 test('a mail that mentions none offers none, and one that mentions many offers ten', () => {
@@ -27,6 +29,8 @@ test('a mail that mentions none offers none, and one that mentions many offers t
 });
 
 test('a password stands before the words around other mentions', () => {
-	const filler = 'Never share a password with anyone who asks you for your code by phone. '.repeat(5);
+	const filler = 'Never share a password with anyone who asks you for your code by phone. '.repeat(
+		5,
+	);
 	expect(passwordsOfferedIn(`${filler}\nPassword: 1234`)[0]).toBe('1234');
 });
