@@ -165,7 +165,7 @@ export async function restart(rig: Rig) {
 	const list = ours('List', 'abuseCh.blocklist.get', { format: 'urls' });
 	const run = await rig.workflow(['right', 'old'], list, verdict);
 	await n8n.api.useCredential(sandbox.credential);
-	// This leaves the copies, and shows that the workflow's activation has ended.
+	// This leaves the copies.
 	sandbox.fault = exports;
 	await run({}, 1, 0);
 	const { up, down } = await compare('The first list after a restart', 1, {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 
 import type { N8n } from '../../support/host/n8n';
+import { eventually } from '../../support/host/processes';
 import { builtIn, chain, webhook, type WorkflowNode } from '../../support/host/workflows';
 import type { Sandbox } from '../../support/sandbox/server';
 import { watched } from './measure';
@@ -35,6 +36,9 @@ export class Rig {
 			...workflow,
 			settings: { ...workflow.settings, saveDataSuccessExecution: 'none' },
 		});
+		// Activation is asynchronous, and a restart would cut it short. Once it is done, a GET is told to POST.
+		const answer = async () => await (await fetch(`${this.n8n.api.url}/webhook/${path}`)).text();
+		await eventually(path, async () => (await answer()).includes('POST'));
 		return (body: object, ...expected: number[]) =>
 			watched(this.n8n, this.sandbox, async () => {
 				const response = await this.n8n.api.post(`/webhook/${path}`, body);
