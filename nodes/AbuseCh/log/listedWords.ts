@@ -1,3 +1,4 @@
+import { perObject } from '../../shared/base/memoized';
 import { forEachInTurns } from '../../shared/base/turns';
 import { ENCODING_GATEWAYS } from '../../shared/indicators/extract/notations';
 import { isPrivateHost } from '../../shared/indicators/match/hostSet';
@@ -38,11 +39,11 @@ interface ListedKeys {
 }
 
 /** They live as long as the first of their indexes, which is the large one. */
-const wordsByIndex = new WeakMap<ListedKeys, ListedWords>();
 let lastVersion = 0;
 
 /** The words of every listed value, which the reading processes filter a log by. */
 export class ListedWords {
+	private static readonly byIndex = perObject<ListedKeys, ListedWords>(() => new ListedWords());
 	readonly phrases = new PhraseSet();
 	/** Changes with the phrases, so that a process can tell whether it has these words already. */
 	version = ++lastVersion;
@@ -54,8 +55,7 @@ export class ListedWords {
 
 	/** They may be more than these indexes hold, which costs only a few lines' parsing. */
 	static async of(indexes: ListedKeys[]): Promise<ListedWords> {
-		const words = wordsByIndex.get(indexes[0]) ?? new ListedWords();
-		wordsByIndex.set(indexes[0], words);
+		const words = ListedWords.byIndex(indexes[0]);
 		for (const index of indexes) {
 			let taken = words.taken.get(index);
 			if (taken?.size !== index.size) {

@@ -1,7 +1,7 @@
 import type { Client } from '../../shared/api/client';
 import { sha256 } from '../../shared/base/digest';
 import { asFailure, Failure, rethrowWith } from '../../shared/base/failure';
-import { memoized } from '../../shared/base/memoized';
+import { memoized, perObject } from '../../shared/base/memoized';
 import { joinCaveats } from '../../shared/base/records';
 import type { Occurrence } from '../../shared/indicators/extract/occurrences';
 import { unwrapLink } from '../../shared/indicators/extract/rewrittenLinks';
@@ -182,7 +182,7 @@ export class Checker {
 	}
 }
 
-const idOf = new WeakMap<Allowlist, string>();
+const idOf = perObject((allowlist: Allowlist) => sha256(JSON.stringify(allowlist)));
 
 /** Parameters may differ from item to item, so a run has a checker for each set of values. */
 export function checkerFor(
@@ -192,13 +192,11 @@ export function checkerFor(
 ): Promise<Checker> {
 	const { searchIn, checkFalsePositives, allowlist } = settings;
 	const { minConfidence, maxAgeDays, includePopular, includeCompromisedSites } = settings;
-	const allowed = idOf.get(allowlist) ?? sha256(JSON.stringify(allowlist));
-	idOf.set(allowlist, allowed);
 	const key = [
 		services,
 		searchIn,
 		checkFalsePositives,
-		allowed,
+		idOf(allowlist),
 		minConfidence,
 		maxAgeDays,
 		includePopular,

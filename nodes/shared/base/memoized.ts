@@ -14,3 +14,12 @@ export function memoized<K, V>(compute: (key: K) => V, maxKeys = Infinity): (key
 		return value;
 	};
 }
+
+/** Computes each object's value once, and lets it go with the object. */
+export function perObject<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+	const known = new WeakMap<K, V>();
+	return (key) => {
+		if (!known.has(key)) known.set(key, compute(key));
+		return known.get(key) as V;
+	};
+}

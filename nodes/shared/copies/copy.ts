@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type { Client } from '../api/client';
 import { asFailure } from '../base/failure';
 import { formatCount } from '../base/limits';
+import { perObject } from '../base/memoized';
 import { joinCaveats } from '../base/records';
 import { HOUR_MS, SECOND_MS } from '../base/time';
 import type { Session } from '../transport/session';
@@ -77,10 +78,6 @@ export async function replaceCopy<T>(client: Client, download: Download<T>): Pro
 
 /** Works something out once for each list of records, such as an index, and lets it go with that. */
 export function perEdition<T, R>(derive: (records: T[]) => R): (list: { records: T[] }) => R {
-	const derived = new WeakMap<T[], R>();
-	return ({ records }) => {
-		const value = derived.get(records) ?? derive(records);
-		derived.set(records, value);
-		return value;
-	};
+	const derived = perObject(derive);
+	return ({ records }) => derived(records);
 }

@@ -1,4 +1,5 @@
 import type { Credential } from '../api/credential';
+import { perObject } from '../base/memoized';
 import { allowlistField } from '../fields/indicatorFields';
 import { Allowlist } from '../indicators/match/allowlist';
 
@@ -7,13 +8,7 @@ export const ownNetworksField = allowlistField(
 	'Own Domains and Networks',
 );
 
-const parsed = new WeakMap<Credential, Allowlist>();
-
 /** Throws for an entry that cannot be read, since what it was meant to cover would leak. */
-export function ownNetworksOf(credential: Credential): Allowlist {
-	const own =
-		parsed.get(credential) ??
-		ownNetworksField.read(credential.data.ownNetworks ?? '', 'ownNetworks');
-	parsed.set(credential, own);
-	return own;
-}
+export const ownNetworksOf = perObject(({ data }: Credential): Allowlist =>
+	ownNetworksField.read(data.ownNetworks ?? '', 'ownNetworks'),
+);
