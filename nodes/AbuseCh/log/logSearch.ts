@@ -1,4 +1,5 @@
 import type { Chunks } from '../../shared/base/slices';
+import { MINUTE_MS } from '../../shared/base/time';
 import { MAX_FILE_MS } from '../../shared/files/limits';
 import { ProcessEnded } from '../../shared/files/process/protocol';
 import { runJob } from '../../shared/files/process/runJob';
@@ -16,7 +17,7 @@ import {
 
 const JOB = require.resolve('./searchJob');
 /** For all files of one item together, once they are unpacked. */
-const LIMITS = { bytes: 500 * 1024 * 1024, ms: 10 * 60_000 };
+const LIMITS = { bytes: 500 * 1024 * 1024, ms: 10 * MINUTE_MS };
 /** One for each reading process, and one that is ready when either is done. */
 const MAX_BLOCKS_AHEAD = 3;
 const MAX_UNCHECKED = 1000;

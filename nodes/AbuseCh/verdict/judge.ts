@@ -8,7 +8,7 @@ import { Policy } from '../../shared/policy/policy';
 import type { Evidence, EvidenceSource, Hit } from './evidence';
 
 /** Why a record makes an indicator only `related`. Of several, the first is given. */
-export const RELATED_REASONS = [
+const RELATED_REASONS = [
 	...['popular_host', 'public_suffix', 'reverse_zone', 'compromised_site'],
 	...['low_confidence', 'too_old', 'weak_match'],
 	...['other_port', 'same_host', 'parent_domain', 'subdomain'],

@@ -28,7 +28,7 @@ export function isExpression(saved: unknown): saved is string {
 }
 
 /** The expressions in a saved parameter, at any depth, without their opening "=". */
-export function expressionsIn(saved: unknown): string[] {
+function expressionsIn(saved: unknown): string[] {
 	if (isExpression(saved)) return [saved.slice(1)];
 	return typeof saved === 'object' && saved ? Object.values(saved).flatMap(expressionsIn) : [];
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 import { SAMPLE_PASSWORD } from '../base/archive';
 import { sha256 } from '../base/digest';
+import { distinct } from '../base/distinct';
 import { excerpt } from '../base/failure';
 import { OfferedPasswords } from '../indicators/extract/passwords';
 import { ByteStream } from './archives/byteStream';
@@ -99,7 +100,7 @@ class Walk<Found> {
 			spend: (bytes) => void (quota.unpackedBytes -= bytes),
 			get passwords() {
 				const offered = OfferedPasswords.best(files.map((each) => each.passwords));
-				return [...new Set([SAMPLE_PASSWORD, ...passwords, ...offered])];
+				return distinct([SAMPLE_PASSWORD, ...passwords, ...offered]);
 			},
 		};
 	}

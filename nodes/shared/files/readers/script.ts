@@ -59,9 +59,11 @@ export function* readScriptStrings(script: string): Generator<FilePart, void, vo
 		const words: string[] = [];
 		for (const content of decodedStrings(source)) {
 			if (hasSignature(content)) yield { kind: 'file', name: ENCODED_FILE, content };
-			else if (!isText(content)) continue;
-			else if (/<\w|\S\s*\n\s*\S/.test(textOf(content))) yield { kind: 'unwrapped', content };
-			else words.push(textOf(content));
+			else if (isText(content)) {
+				const text = textOf(content);
+				if (/<\w|\S\s*\n\s*\S/.test(text)) yield { kind: 'unwrapped', content };
+				else words.push(text);
+			}
 		}
 		source = words.join(' \n');
 		yield { kind: 'text', text: source };

@@ -1,3 +1,5 @@
+import { distinct } from '../../base/distinct';
+
 const MAX_PASSWORDS = 10;
 /** A mail gives its password early, and a log that is full of the word must not take long. */
 const MAX_MENTIONS = 50;
@@ -20,7 +22,7 @@ export class OfferedPasswords {
 	/** The likeliest of several mails' words. Among equals, those of an earlier mail come first. */
 	static best(offers: OfferedPasswords[]): string[] {
 		const ranked = offers.flatMap(({ ranks }) => [...ranks]).sort(([, a], [, b]) => a - b);
-		return [...new Set(ranked.map(([word]) => word))].slice(0, MAX_PASSWORDS);
+		return distinct(ranked.map(([word]) => word)).slice(0, MAX_PASSWORDS);
 	}
 
 	findIn(text: string): this {
