@@ -7,6 +7,7 @@ import fs from 'node:fs';
 import type { IDataObject } from 'n8n-workflow';
 
 import { Engine, logLines } from '../support/engine/engine';
+import { downloadsEnded } from '../support/engine/downloads';
 
 export type Hardship = 'fullDisk' | 'diskFillsUp' | 'noRights' | 'diesWriting';
 
@@ -67,6 +68,7 @@ async function answer({ home, credential, aheadMs = 0, hardship }: Question): Pr
 	const { json, error } = await new Engine(credential).run('abuseCh.blocklist.get', {
 		format: 'urls',
 	});
+	await downloadsEnded();
 	Object.assign(fs, { write });
 	Object.assign(promises, { statfs });
 	process.seteuid?.(process.getuid!());

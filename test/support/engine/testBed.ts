@@ -4,6 +4,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { Sandbox } from '../sandbox/server';
 import { Engine, logLines } from './engine';
+import { downloadsEnded } from './downloads';
 import { removeUserFolder } from './environment';
 
 // Importing this file gives each test a new sandbox, an engine that points at it, and a clock.
@@ -63,10 +64,12 @@ beforeEach(async () => {
 });
 
 afterEach(async () => {
+	await sandbox.stop();
+	global.setTimeout = skipSleep as typeof setTimeout;
+	await downloadsEnded();
 	Date.now = realNow;
 	restartClock();
 	useRealSleeps();
-	await sandbox.stop();
 });
 
 afterAll(() => {
