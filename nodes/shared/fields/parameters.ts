@@ -27,47 +27,35 @@ export function isExpression(saved: unknown): saved is string {
 	return typeof saved === 'string' && saved.startsWith('=');
 }
 
-/** The expressions in a saved parameter, at any depth, without their opening "=". */
-function expressionsIn(saved: unknown): string[] {
-	if (isExpression(saved)) return [saved.slice(1)];
-	return typeof saved === 'object' && saved ? Object.values(saved).flatMap(expressionsIn) : [];
+function holdsExpression(saved: unknown): boolean {
+	if (typeof saved !== 'object' || saved === null) return isExpression(saved);
+	return Object.values(saved).some(holdsExpression);
 }
 
 /** Reads and checks a node's parameters. One without an expression is read once for all items. */
 export class ParameterReader {
 	private readonly constants = new Map<string, unknown>();
-	private readonly varying: Set<string>;
-	private forAllItems: Record<string, unknown> | undefined;
 
-	constructor(private readonly saved: INodeParameters) {
-		this.varying = new Set(
-			Object.keys(saved).filter((name) => expressionsIn(saved[name]).length > 0),
-		);
-	}
+	constructor(private readonly saved: INodeParameters) {}
 
-	/** `item` is what `$json` means, where that is known. */
+	/** Each call gives an object of its own. `item` is what `$json` means, where that is known. */
 	read(fields: Fields, source: ParameterHost, item?: IDataObject): Record<string, unknown> {
-		if (this.forAllItems) return this.forAllItems;
 		const values: Record<string, unknown> = {};
 		for (const name in fields) {
-			const { property, read, when } = fields[name];
-			const shown =
-				!when ||
-				Object.entries(when).every(([other, allowed]) =>
-					allowed.some((value) => value === values[other]),
-				);
-			if (!shown) continue;
-			values[name] = this.constants.has(name)
-				? this.constants.get(name)
-				: read(
-						referencedText(this.saved[name], item) ??
-							source.getNodeParameter(name, property.default),
-						name,
-						this.saved[name],
-					);
-			if (!this.varying.has(name)) this.constants.set(name, values[name]);
+			const { property, read, when = {} } = fields[name];
+			const isShown = Object.entries(when).every(([other, allowed]) =>
+				allowed.some((value) => value === values[other]),
+			);
+			if (!isShown) continue;
+			if (this.constants.has(name)) {
+				values[name] = this.constants.get(name);
+				continue;
+			}
+			const saved = this.saved[name];
+			const given = referencedText(saved, item) ?? source.getNodeParameter(name, property.default);
+			values[name] = read(given, name, saved);
+			if (!holdsExpression(saved)) this.constants.set(name, values[name]);
 		}
-		if (this.varying.size === 0) this.forAllItems = values;
 		return values;
 	}
 }

@@ -17,6 +17,7 @@ import { nodeTypes } from '../../support/engine/nodeTypes';
 import { ACTION_NODES } from '../../support/forms';
 import { selfSigned } from '../../support/fixtures/certificate';
 import { THREATFOX_ALONE } from '../../support/lookUp';
+import { ruleSource, uuidOf } from '../../support/sandbox/records';
 import { html, says, stall } from '../../support/sandbox/replies';
 import { Sandbox } from '../../support/sandbox/server';
 
@@ -110,6 +111,17 @@ test('an expression is evaluated once an item', async () => {
 	);
 	const [first, second] = json.map(({ indicator }) => Number(/\d+/.exec(String(indicator))![0]));
 	expect(second - first).toBe(1);
+});
+
+test('items with the same parameters each deploy the rule in their own file', async () => {
+	const rules = ['first', 'second'].map((name, at) => ruleSource(name, uuidOf(11 + at)));
+	const items = rules.map((rule) => ({
+		json: {},
+		binary: { data: { data: btoa(rule), mimeType: 'text/plain' } },
+	}));
+	const json = await engine.json('yaraify.rule.deploy', { source: 'binary' }, { items });
+	expect(pluck(json, 'rule_name')).toEqual(['first', 'second']);
+	expect(sandbox.requests.map(({ parts }) => String(parts[0].content)).sort()).toEqual(rules);
 });
 
 describe('a failure', () => {
