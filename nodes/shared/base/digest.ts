@@ -6,6 +6,7 @@ export function sha256(content: Buffer | string, encoding: 'hex' | 'base64url' =
 	return createHash('sha256').update(content).digest(encoding);
 }
 
+/** For a file, which may be large. */
 export async function digestOf(chunks: Chunks): Promise<{ hash: string; size: number }> {
 	const hash = createHash('sha256');
 	let size = 0;
@@ -14,9 +15,4 @@ export async function digestOf(chunks: Chunks): Promise<{ hash: string; size: nu
 		size += slice.length;
 	}
 	return { hash: hash.digest('hex'), size };
-}
-
-/** For a file, which may be large. */
-export async function sha256InTurns(content: Buffer): Promise<string> {
-	return (await digestOf([content])).hash;
 }

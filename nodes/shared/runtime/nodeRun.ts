@@ -2,11 +2,10 @@ import type { IExecuteFunctions, IExecuteSingleFunctions } from 'n8n-workflow';
 
 import { Client } from '../api/client';
 import { asFailure, type Failure } from '../base/failure';
-import { ParameterReader } from '../fields/parameters';
-import { Session, type RequestOptions } from '../transport/session';
-import { forAgent } from './agentOutput';
+import { Session } from '../transport/session';
 import { asEditorHtml } from './errors';
-import type { Context, Input, InputItem, Operation, Outcome } from './operation';
+import type { Context, Input, InputItem } from './operation';
+import type { RequestSettings } from './requestOptions';
 
 export type RunHost = IExecuteFunctions | IExecuteSingleFunctions;
 
@@ -17,64 +16,29 @@ const writesSoFar = new WeakMap<object, Writes>();
 
 /** What the items of one node run share. */
 export class NodeRun {
+	readonly isTool: boolean;
 	readonly continuesOnFail: boolean;
 	/** In stop-on-error mode, what ends the node. */
 	fatal: { failure: Failure; itemIndex: number } | undefined;
+	/** The first item's hold for all. */
+	settings: RequestSettings | undefined;
 
-	private readonly isTool: boolean;
-	private readonly parameters: ParameterReader;
 	private readonly writes: Writes;
 	private readonly hints = new Set<string>();
 	private session: Session | undefined;
 	private client: Promise<Client> | undefined;
 
 	constructor(
-		private readonly host: RunHost,
-		private readonly operation: Operation,
+		readonly host: RunHost,
 		readonly items: InputItem[],
-		private readonly requestOptions: RequestOptions,
 	) {
-		const { type, parameters, retryOnFail } = host.getNode();
+		const { type, retryOnFail } = host.getNode();
 		this.isTool = type.endsWith('Tool');
 		this.continuesOnFail = host.continueOnFail();
-		this.parameters = new ParameterReader(parameters);
 		// All of an agent's calls share their execute data, so a call is told by its arguments.
 		const call = this.isTool ? items[0].data.json : host.getExecuteData();
 		this.writes = (retryOnFail && writesSoFar.get(call)) || (new Map() as Writes);
 		writesSoFar.set(call, this.writes);
-	}
-
-	get isOver(): boolean {
-		return this.fatal !== undefined || this.host.getExecutionCancelSignal()?.aborted === true;
-	}
-
-	readInput(item: InputItem): Input {
-		const json = this.isTool ? undefined : item.data.json;
-		const input = this.parameters.read(this.operation.fields, item, json);
-		this.operation.check?.(input);
-		return input;
-	}
-
-	/** Gives the input back, or why it cannot be sent. */
-	async verify(item: InputItem, input: Input): Promise<Input | Failure> {
-		try {
-			await this.operation.verify?.(input, this.contextFor(item, await this.connect(input)));
-			return input;
-		} catch (error) {
-			return this.fail(error, item.index);
-		}
-	}
-
-	/** Never rejects: a failure is an outcome, and in stop-on-error mode also ends the run. */
-	async execute(item: InputItem, input: Input): Promise<Outcome[]> {
-		try {
-			const client = await this.connect(input);
-			client.session.signal.throwIfCancelled();
-			const outcomes = await this.operation.run(input, this.contextFor(item, client));
-			return this.isTool ? forAgent(outcomes, this.operation.caveat) : outcomes;
-		} catch (error) {
-			return [this.fail(error, item.index)];
-		}
 	}
 
 	/** Ends early when the run stops. */
@@ -97,48 +61,59 @@ export class NodeRun {
 		return failure;
 	}
 
-	/** The first item to get this far sets the credential and the request settings for all. */
+	/** Never rejects: what `work` throws is given back, and in stop-on-error mode also ends the run. */
+	async withContext<T>(
+		item: InputItem,
+		input: Input,
+		work: (context: Context) => Promise<T>,
+	): Promise<T | Failure> {
+		try {
+			const client = await (this.client ??= this.connect(input));
+			client.session.signal.throwIfCancelled();
+			return await work({
+				client,
+				item,
+				items: this.items,
+				helpers: this.host.helpers,
+				cancelSignal: this.host.getExecutionCancelSignal(),
+				continuesOnFail: this.continuesOnFail,
+				attempt: (part) => this.attempt(part, item.index),
+				once: (key, write) => this.once(`${item.index} ${key}`, write),
+				hint: (message) => this.hint(message),
+			});
+		} catch (error) {
+			return this.fail(error, item.index);
+		}
+	}
+
+	/** The first item to get this far sets the credential and the number of requests for all. */
 	private connect(input: Input): Promise<Client> {
-		this.session ??= new Session({
+		this.session = new Session({
 			maxConcurrency: (input.options as { maxConcurrency: number }).maxConcurrency,
 			stopOnFailure: !this.continuesOnFail,
 			cancelSignal: this.host.getExecutionCancelSignal(),
-			requestOptions: this.requestOptions,
+			requestOptions: this.settings?.requestOptions,
 		});
-		return (this.client ??= Client.open(this.host, this.session, (message) => {
+		return Client.open(this.host, this.session, (message) => {
 			if (!this.hints.has(message)) this.host.logger.warn(message);
 			this.hint(message);
-		}));
+		});
 	}
 
-	private readonly hint = (message: string): void => {
+	private hint(message: string): void {
 		if (!this.hints.has(message) && 'addExecutionHints' in this.host)
 			this.host.addExecutionHints({ message: asEditorHtml(message), location: 'outputPane' });
 		this.hints.add(message);
-	};
+	}
 
-	private contextFor(item: InputItem, client: Client): Context {
-		const { continuesOnFail, hint, items } = this;
-		const attempt = async <T>(work: () => T | Promise<T>): Promise<T | Failure> => {
-			try {
-				return await work();
-			} catch (error) {
-				const failure = this.fail(error, item.index);
-				if (continuesOnFail) return failure;
-				throw failure;
-			}
-		};
-		return {
-			client,
-			item,
-			items,
-			helpers: this.host.helpers,
-			cancelSignal: this.host.getExecutionCancelSignal(),
-			continuesOnFail,
-			attempt,
-			once: (key, write) => this.once(`${item.index} ${key}`, write),
-			hint,
-		};
+	private async attempt<T>(work: () => T | Promise<T>, itemIndex: number): Promise<T | Failure> {
+		try {
+			return await work();
+		} catch (error) {
+			const failure = this.fail(error, itemIndex);
+			if (this.continuesOnFail) return failure;
+			throw failure;
+		}
 	}
 
 	/** Forgets only a write that is known not to have been carried out. */

@@ -10,9 +10,9 @@ interface Saved {
 	batching?: { batch?: { batchSize?: number; batchInterval?: number } };
 }
 
-export interface Batching {
-	size: number;
-	intervalMs: number;
+export interface RequestSettings {
+	requestOptions: RequestOptions;
+	batching?: { size: number; intervalMs: number };
 }
 
 /** n8n unescapes a proxy's user name and password, and fails on a % that was not meant as an escape. */
@@ -42,10 +42,7 @@ function parseProxy(text: string): RequestOptions['proxy'] {
 	};
 }
 
-export function readRequestOptions(host: ParameterHost): {
-	requestOptions: RequestOptions;
-	batching: Batching;
-} {
+export function readRequestOptions(host: ParameterHost): RequestSettings {
 	const saved = host.getNodeParameter('requestOptions', {}) as Saved;
 	const { batchSize = 0, batchInterval = 0 } = saved.batching?.batch ?? {};
 	return {
@@ -54,9 +51,8 @@ export function readRequestOptions(host: ParameterHost): {
 			skipSslCertificateValidation: Boolean(saved.allowUnauthorizedCerts),
 			timeout: Number(saved.timeout ?? 0),
 		},
-		batching: {
-			size: batchInterval > 0 ? Math.max(1, batchSize) : Infinity,
-			intervalMs: batchInterval,
-		},
+		...(batchInterval > 0 && {
+			batching: { size: Math.max(1, batchSize), intervalMs: batchInterval },
+		}),
 	};
 }

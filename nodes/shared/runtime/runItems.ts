@@ -1,27 +1,34 @@
 import { ExpressionError, type INodeExecutionData } from 'n8n-workflow';
 
-import { asFailure, Failure } from '../base/failure';
+import { Failure } from '../base/failure';
 import { mapConcurrently, nextTurn, turnIsOver } from '../base/turns';
+import { ParameterReader } from '../fields/parameters';
+import { forAgent } from './agentOutput';
 import { toNodeError } from './errors';
 import { NodeRun, type RunHost } from './nodeRun';
 import type { Input, InputItem, Operation, Outcome } from './operation';
 import { outputItems } from './outputItems';
 import { ownCopies } from './ownCopies';
-import { readRequestOptions, type Batching } from './requestOptions';
+import { readRequestOptions } from './requestOptions';
 
-interface ItemInput {
+interface Row {
 	item: InputItem;
 	input: Input | Failure;
 }
 
 /** Every item's parameters, each evaluated once and all before anything is sent. */
-async function readRows(run: NodeRun): Promise<ItemInput[]> {
-	const rows: ItemInput[] = [];
+async function readRows(run: NodeRun, operation: Operation): Promise<Row[]> {
+	const parameters = new ParameterReader(run.host.getNode().parameters);
+	const rows: Row[] = [];
 	for (const item of run.items) {
 		if (turnIsOver()) await nextTurn();
-		if (run.isOver) break;
+		if (run.fatal || run.host.getExecutionCancelSignal()?.aborted) break;
 		try {
-			rows.push({ item, input: run.readInput(item) });
+			run.settings ??= readRequestOptions(run.items[0]);
+			const json = run.isTool ? undefined : item.data.json;
+			const input = parameters.read(operation.fields, item, json);
+			operation.check?.(input);
+			rows.push({ item, input });
 		} catch (error) {
 			// The editor explains n8n's own error better than we could.
 			// eslint-disable-next-line @n8n/community-nodes/require-node-api-error -- it is n8n's error already
@@ -32,26 +39,28 @@ async function readRows(run: NodeRun): Promise<ItemInput[]> {
 	return rows;
 }
 
-async function verifyRows(run: NodeRun, rows: ItemInput[]): Promise<ItemInput[]> {
-	return await mapConcurrently(rows, async ({ item, input }) => ({
-		item,
-		input: input instanceof Failure || run.fatal ? input : await run.verify(item, input),
-	}));
+async function verifyRow(run: NodeRun, operation: Operation, row: Row): Promise<Row> {
+	const { item, input } = row;
+	if (input instanceof Failure || run.fatal) return row;
+	const failure = await run.withContext(item, input, async (context) =>
+		operation.verify?.(input, context),
+	);
+	return { item, input: failure ?? input };
 }
 
-/** As in n8n's own nodes, a batch starts after the interval whether or not the one before has ended. */
-async function runRows(run: NodeRun, rows: ItemInput[], batching: Batching): Promise<Outcome[][]> {
-	const runRow = async ({ item, input }: ItemInput): Promise<Outcome[]> => {
-		if (input instanceof Failure) return [input];
-		// Copied row by row, since the other rows are mostly waiting for their answers.
-		return run.fatal ? [] : await ownCopies(await run.execute(item, input), item.data.json);
-	};
-	const batches: Array<Promise<Outcome[][]>> = [];
-	for (let start = 0; start < rows.length; start += batching.size) {
-		if (start > 0) await nextTurn().then(() => run.pause(batching.intervalMs));
-		batches.push(mapConcurrently(rows.slice(start, start + batching.size), runRow));
-	}
-	return (await Promise.all(batches)).flat();
+async function runRow(
+	run: NodeRun,
+	operation: Operation,
+	{ item, input }: Row,
+): Promise<Outcome[]> {
+	if (input instanceof Failure) return [input];
+	if (run.fatal) return [];
+	const result = await run.withContext(item, input, async (context) => {
+		const outcomes = await operation.run(input, context);
+		return run.isTool ? forAgent(outcomes, operation.caveat) : outcomes;
+	});
+	// Copied row by row, since the other rows are mostly waiting for their answers.
+	return result instanceof Failure ? [result] : await ownCopies(result, item.data.json);
 }
 
 /** The one path of every operation: reads all items, runs them, and links each result to its input. */
@@ -60,21 +69,21 @@ export async function runItems(
 	operation: Operation,
 	items: InputItem[],
 ): Promise<INodeExecutionData[][]> {
-	const node = host.getNode();
-	const settings = await Promise.resolve(items[0]).then(readRequestOptions).catch(asFailure);
-	if (settings instanceof Failure) {
-		if (!host.continueOnFail()) throw toNodeError(node, settings);
-		// Were the node to throw, n8n would pass the items on unchecked, as if all were well.
-		return await outputItems(
-			node,
-			items,
-			items.map(() => [settings]),
-		);
+	const run = new NodeRun(host, items);
+	let rows = await readRows(run, operation);
+	if (operation.verify) rows = await mapConcurrently(rows, (row) => verifyRow(run, operation, row));
+
+	// As in n8n's own nodes, a batch starts after the interval whether or not the one before has ended.
+	const { size, intervalMs } = run.settings?.batching ?? { size: Infinity, intervalMs: 0 };
+	const batches: Array<Promise<Outcome[][]>> = [];
+	for (let start = 0; start < rows.length; start += size) {
+		if (start > 0) await nextTurn().then(() => run.pause(intervalMs));
+		const batch = rows.slice(start, start + size);
+		batches.push(mapConcurrently(batch, (row) => runRow(run, operation, row)));
 	}
-	const run = new NodeRun(host, operation, items, settings.requestOptions);
-	const read = await readRows(run);
-	const rows = operation.verify ? await verifyRows(run, read) : read;
-	const outcomes = await runRows(run, rows, settings.batching);
+	const outcomes = (await Promise.all(batches)).flat();
+
+	const node = host.getNode();
 	if (!run.fatal) return await outputItems(node, items, outcomes);
 	const { failure, itemIndex } = run.fatal;
 	throw toNodeError(node, failure.amend({}, operation.describeProgress?.(outcomes)), itemIndex);

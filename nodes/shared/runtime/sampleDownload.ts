@@ -5,7 +5,7 @@ import type { QueryParameters } from '../api/bodies';
 import { FILE_TIMEOUT_MS } from '../api/client';
 import type { Service } from '../api/service';
 import { isZip, SAMPLE_PASSWORD, unzip } from '../base/archive';
-import { sha256InTurns } from '../base/digest';
+import { digestOf } from '../base/digest';
 import { excerpt, Failure } from '../base/failure';
 import type { Result } from '../fields/output';
 import type { Context } from './operation';
@@ -39,7 +39,7 @@ async function samplesIn(
 ): Promise<Array<{ hash: string; content: Buffer }>> {
 	const samples = [];
 	for (const { content } of await unzip(archive, password))
-		samples.push({ hash: await sha256InTurns(content), content });
+		samples.push({ hash: (await digestOf([content])).hash, content });
 	if (samples.length === 0)
 		throw new Failure('refused', 'The archive holds no file', 'Download it again later.');
 	if (anyContent) return samples;
@@ -58,22 +58,18 @@ async function store(
 	request: SampleRequest,
 	{ helpers }: Context,
 ): Promise<Stored[]> {
-	const asFile = async (
-		hash: string,
-		content: Buffer,
-		extension: string,
-		mimeType: string,
-	): Promise<Stored> => {
-		const fileName = `${hash}.${extension}`;
-		const data = await helpers.prepareBinaryData(content, fileName, mimeType);
-		return { sha256_hash: hash, file_name: fileName, file_size: content.length, data };
-	};
-	if (!request.extract) return [await asFile(request.hash, archive, 'zip', 'application/zip')];
-	// Neither the archive's name for it nor its real type: nothing should offer to open or run it.
+	const { hash, extract } = request;
+	const files = extract ? await samplesIn(archive, request) : [{ hash, content: archive }];
+	// Neither the archive's name for a sample nor its real type: nothing should offer to open or run it.
+	const [extension, mimeType] = extract
+		? ['bin', 'application/octet-stream']
+		: ['zip', 'application/zip'];
 	return await Promise.all(
-		(await samplesIn(archive, request)).map(({ hash, content }) =>
-			asFile(hash, content, 'bin', 'application/octet-stream'),
-		),
+		files.map(async ({ hash, content }) => {
+			const fileName = `${hash}.${extension}`;
+			const data = await helpers.prepareBinaryData(content, fileName, mimeType);
+			return { sha256_hash: hash, file_name: fileName, file_size: content.length, data };
+		}),
 	);
 }
 
