@@ -12,13 +12,18 @@ import type { Edition } from './edition';
 import { isOutage } from './failedAttempts';
 import { pathOf } from './files';
 import { Keeper } from './keeper';
-import type { Download } from './table';
+import { LIFE_MS, type Download } from './table';
 
 /** How long a run waits for a newer edition while it has an older one. */
 const PATIENCE_MS = 4 * SECOND_MS;
 
 /** A keeper that nobody has asked for as long as its edition lives is let go. */
-const keepers = new LRUCache<string, object>({ max: 100, ttlAutopurge: true, ttlResolution: 0 });
+const keepers = new LRUCache<string, object>({
+	max: 100,
+	ttl: LIFE_MS,
+	ttlAutopurge: true,
+	ttlResolution: 0,
+});
 
 /** The runs that a service has failed already, whose waits must not add up. */
 const impatient = new WeakSet<Session>();
@@ -26,7 +31,7 @@ const impatient = new WeakSet<Session>();
 async function keeperOf<T>(client: Client, download: Download<T>): Promise<Keeper<T>> {
 	const path = pathOf(client, download);
 	const keeper = (keepers.get(path) as Keeper<T> | undefined) ?? new Keeper<T>(path);
-	keepers.set(path, keeper, { ttl: download.lifeMs });
+	keepers.set(path, keeper);
 	await keeper.load(client, download);
 	return keeper;
 }
@@ -35,13 +40,13 @@ export const inHours = (ms: number): string => `${Math.ceil(ms / HOUR_MS)} h`;
 
 /** What an edition lacks, however fresh it is. */
 function flawsOf<T>(download: Download<T>, { lost, newestAt }: Edition<T>): string | undefined {
-	const { title, lifeMs, mayBeQuiet } = download;
+	const { title, mayBeQuiet } = download;
 	const quietMs = newestAt && !mayBeQuiet ? Date.now() - newestAt : 0;
 	return joinCaveats([
 		lost > 0
 			? `${title} has lost ${formatCount(lost)} of its rows, which cannot be read`
 			: undefined,
-		quietMs > lifeMs ? `${title} has no record of the last ${inHours(quietMs)}` : undefined,
+		quietMs > LIFE_MS ? `${title} has no record of the last ${inHours(quietMs)}` : undefined,
 	]);
 }
 
@@ -55,7 +60,7 @@ export function copyOf<T>(client: Client, download: Download<T>): Promise<Editio
 		const keeper = await keeperOf(client, download);
 		const patienceMs = impatient.has(session) ? SECOND_MS : PATIENCE_MS;
 		const failure = await keeper.refresh(client, download, patienceMs).catch(asFailure);
-		const held = keeper.within(failure ? download.lifeMs : Infinity);
+		const held = keeper.within(failure ? LIFE_MS : Infinity);
 		if (!held || (failure && !isOutage(failure))) throw asFailure(failure);
 		const flaws = flawsOf(download, held.edition);
 		if (flaws) client.warn(flaws);

@@ -3,7 +3,7 @@ import { Failure } from '../base/failure';
 import { formatCount } from '../base/limits';
 import { asTime, rowCount } from '../base/records';
 import { DAY_MS } from '../base/time';
-import type { Download, Downloaded } from './table';
+import { LIFE_MS, type Download, type Downloaded } from './table';
 
 /** One good download, with what the next one is measured against. Times are in milliseconds. */
 export interface Edition<T> extends Downloaded<T> {
@@ -38,11 +38,11 @@ export function editionOf<T>(
 	fetchedAt: number,
 	last?: Edition<T>,
 ): Edition<T> {
-	const { service, title, isSteady, lifeMs } = download;
+	const { service, title, isSteady } = download;
 	if (!list.file) notEmpty(list, title);
 	const usable = list.records.filter((record) => download.isUsable?.(record) ?? true).length;
 	const rows = rowCount(list);
-	const isRecent = last && fetchedAt - last.largest.fetchedAt < lifeMs;
+	const isRecent = last && fetchedAt - last.largest.fetchedAt < LIFE_MS;
 	const before = isRecent ? last.largest : { usable: last?.usable ?? 0, fetchedAt };
 	const needed = Math.max(
 		rows / 2,
@@ -55,8 +55,8 @@ export function editionOf<T>(
 		throw new Failure('refused', `${service.name} sent an incomplete export`, advice);
 	}
 	const newestAt = newestAmong(list.records, download);
-	if (newestAt && newestAt < Math.min(last?.newestAt ?? 0, fetchedAt - lifeMs)) {
-		const advice = `Its newest record is over ${lifeMs / DAY_MS} days old. Try again later.`;
+	if (newestAt && newestAt < Math.min(last?.newestAt ?? 0, fetchedAt - LIFE_MS)) {
+		const advice = `Its newest record is over ${LIFE_MS / DAY_MS} days old. Try again later.`;
 		throw new Failure('refused', `${service.name} sent an outdated export`, advice);
 	}
 	const largest = usable >= before.usable ? { usable, fetchedAt } : before;

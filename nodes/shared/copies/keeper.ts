@@ -10,7 +10,7 @@ import { editionOf, type Edition } from './edition';
 import { decodeEdition, encodeEdition } from './encoding';
 import { FailedAttempts, isOutage, routeOf } from './failedAttempts';
 import { SharedFile, withLock } from './files';
-import type { Download, Downloaded } from './table';
+import { LIFE_MS, type Download, type Downloaded } from './table';
 
 /** How far the clocks of two machines that share the folder may differ. */
 const CLOCK_SKEW_MS = MINUTE_MS;
@@ -88,7 +88,7 @@ export class Keeper<T> {
 		list: Downloaded<T>,
 		fetchedAt: number,
 	): Promise<void> {
-		const edition = editionOf(download, list, fetchedAt, this.within(download.lifeMs)?.edition);
+		const edition = editionOf(download, list, fetchedAt, this.within(LIFE_MS)?.edition);
 		this.last = { edition, age: new Stopwatch(fetchedAt) };
 		await this.file.write(client, () => encodeEdition(basename(this.path), edition));
 		await this.failures.clear(client);
@@ -97,13 +97,13 @@ export class Keeper<T> {
 	private async waitFor(
 		attempt: Attempt,
 		session: Session,
-		{ service: { name }, lifeMs, isRationed }: Download<T>,
+		{ service: { name }, isRationed }: Download<T>,
 		patienceMs: number,
 	): Attempt['failure'] {
 		const { failure, started, controller } = attempt;
 		const timeout = { service: name, ms: patienceMs };
 		// Later runs do not wait all over again for an attempt that has stalled.
-		if (this.within(lifeMs))
+		if (this.within(LIFE_MS))
 			return await session.signal.waitFor(failure, timeout, started.elapsedMs);
 		attempt.waiters++;
 		try {
@@ -133,7 +133,7 @@ export class Keeper<T> {
 		if (earlier) return earlier;
 
 		const [before, fetchedAt] = [this.last, Date.now()];
-		const hasCopy = this.within(download.lifeMs) !== undefined;
+		const hasCopy = this.within(LIFE_MS) !== undefined;
 		// While a copy can serve, the usual retries would only make every run wait.
 		const maxRetries = download.isRationed ? 0 : hasCopy ? 1 : undefined;
 		try {

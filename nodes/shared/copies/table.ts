@@ -11,8 +11,6 @@ export interface Terms {
 	title: string;
 	/** How long a copy serves before a newer one is fetched. */
 	refreshMs: number;
-	/** How long it serves while no newer one can be had. */
-	lifeMs: number;
 	/** Its size changes slowly, so one that is much smaller than before is broken. */
 	isSteady?: boolean;
 	/** A week without a new record is no sign of a fault. */
@@ -21,8 +19,10 @@ export interface Terms {
 	isRationed?: boolean;
 }
 
+/** How long any copy serves while no newer one can be had. */
+export const LIFE_MS = 7 * DAY_MS;
+
 const FIVE_MINUTES = 5 * MINUTE_MS;
-const WEEK = 7 * DAY_MS;
 
 /** Every download that is kept. The services' own modules say how each is fetched. */
 export const DOWNLOADS = {
@@ -30,7 +30,6 @@ export const DOWNLOADS = {
 		name: 'threatfox-export',
 		title: "ThreatFox's export",
 		refreshMs: DAY_MS,
-		lifeMs: WEEK,
 		isSteady: true,
 		isRationed: true,
 	},
@@ -38,33 +37,28 @@ export const DOWNLOADS = {
 		name: 'threatfox-top-up',
 		title: "ThreatFox's list of new IOCs",
 		refreshMs: FIVE_MINUTES,
-		lifeMs: WEEK,
 	},
 	recentFeed: {
 		name: 'threatfox-recent',
 		title: "ThreatFox's recent feed",
 		refreshMs: FIVE_MINUTES,
-		lifeMs: WEEK,
 	},
 	families: {
 		name: 'threatfox-families',
 		title: "ThreatFox's list of families",
 		refreshMs: HOUR_MS,
-		lifeMs: WEEK,
 		isSteady: true,
 	},
 	onlineUrls: {
 		name: 'urlhaus-online',
 		title: "URLhaus's online list",
 		refreshMs: FIVE_MINUTES,
-		lifeMs: WEEK,
 		isSteady: true,
 	},
 	falsePositives: {
 		name: 'false-positives',
 		title: 'The false-positive list',
 		refreshMs: FIVE_MINUTES,
-		lifeMs: WEEK,
 		isSteady: true,
 		mayBeQuiet: true,
 	},
@@ -72,7 +66,6 @@ export const DOWNLOADS = {
 		name: 'yaraify-rules',
 		title: "YARAify's rules archive",
 		refreshMs: FIVE_MINUTES,
-		lifeMs: WEEK,
 		isSteady: true,
 	},
 } satisfies Record<string, Terms>;
