@@ -53,22 +53,16 @@ export interface Watch<R> {
 	toItems(list: RecordList<R>, client: Client): IDataObject[] | Promise<IDataObject[]>;
 }
 
-export interface TriggerEvent<
-	F extends Fields = Fields,
-	Input = Record<string, unknown>,
-	R = unknown,
-> {
+interface TriggerEvent<F extends Fields = Fields, R = unknown> {
 	value: string;
 	name: string;
 	action: string;
 	description: string;
 	fields: F;
-	watch(input: Input): Watch<R>;
+	watch(input: Values<F>): Watch<R>;
 }
 
-export function defineEvent<F extends Fields, R>(
-	event: TriggerEvent<F, Values<F>, R>,
-): TriggerEvent {
+export function defineEvent<F extends Fields, R>(event: TriggerEvent<F, R>): TriggerEvent {
 	return event;
 }
 

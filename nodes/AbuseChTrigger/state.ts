@@ -19,9 +19,9 @@ const stateSchema = z.object({
 	buckets: z.array(z.object({ day: z.number().int().safe(), ids: z.string() })),
 	/** The times of the baselines, by search. baselines.ts says what they mean. */
 	baselines: z.record(time).optional(),
-	pending: z.record(time).optional(),
+	pending: z.record(time).default({}),
 	/** Counts the saves. */
-	revision: z.number().int().safe().optional(),
+	revision: z.number().int().safe().default(0),
 	checksum: z.string().optional(),
 });
 
@@ -44,20 +44,15 @@ function checksumOf({ scope, buckets, baselines = {} }: Omit<SavedState, 'versio
 	return sha256(JSON.stringify(content), 'base64url').slice(0, 8);
 }
 
-/** A state without baselines had one search, which had answered. */
-function migrated({ scope, lastGoodPoll, buckets, ...later }: SavedState): State {
-	const { baselines = { [ONLY_SEARCH]: COMPLETE }, pending = {}, revision = 0 } = later;
-	return { scope, lastGoodPoll, buckets, baselines, pending, revision };
-}
-
 /** The ids of another scope are not checked, since that event may pack them differently. */
 export function parseState(saved: unknown, scope: string, codec: IdCodec): State | undefined {
 	if (saved === undefined) return undefined;
 	const { data: state } = stateSchema.safeParse(saved);
 	if (state && (state.checksum === undefined || state.checksum === checksumOf(state))) {
 		const buckets = state.scope === scope ? state.buckets : [];
+		// A state without baselines had one search, which had answered.
 		if (buckets.reduce((sum, { ids }) => sum + codec.count(ids), 0) <= MAX_IDS)
-			return migrated(state);
+			return { ...state, baselines: state.baselines ?? { [ONLY_SEARCH]: COMPLETE } };
 	}
 	// Starting over unasked would lose whatever came since the last poll, without a word.
 	throw new Failure(

@@ -23,12 +23,11 @@ import { judge } from './statuses';
 const TIMEOUT_MS = MINUTE_MS;
 export const FILE_TIMEOUT_MS = 5 * MINUTE_MS;
 
-export type Host =
-	IExecuteFunctions | IExecuteSingleFunctions | IPollFunctions | ILoadOptionsFunctions;
+type Host = IExecuteFunctions | IExecuteSingleFunctions | IPollFunctions | ILoadOptionsFunctions;
 
 type Parse<T> = (answer: Answer) => T | Promise<T>;
 
-export interface ReadOptions<T> extends RequestLimits {
+interface ReadOptions<T> extends RequestLimits {
 	/** Under the service's API path. */
 	path?: string;
 	/** Whether the result may serve the rest of the run. */
@@ -37,8 +36,6 @@ export interface ReadOptions<T> extends RequestLimits {
 
 /** Speaks to any service with one credential, through one session. */
 export class Client {
-	private readonly accounts = new Map<Service, string>();
-
 	private constructor(
 		private readonly host: Host,
 		readonly credential: Credential,
@@ -59,11 +56,7 @@ export class Client {
 	/** The same key with the same service, whichever credential holds them. */
 	accountWith(service: Service): string {
 		const key = service.api ? this.credential.authKey : '';
-		const account =
-			this.accounts.get(service) ??
-			sha256(`${service.name} ${this.credential.addressOf(service)} ${key}`);
-		this.accounts.set(service, account);
-		return account;
+		return sha256(`${service.name} ${this.credential.addressOf(service)} ${key}`);
 	}
 
 	through(session: Session): Client {

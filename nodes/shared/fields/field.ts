@@ -3,7 +3,7 @@ import { z } from 'zod';
 
 import { excerpt, Failure } from '../base/failure';
 import { formatCount } from '../base/limits';
-import type { Schema } from '../base/records';
+import { isRecord, type Schema } from '../base/records';
 
 export type Property = Omit<INodeProperties, 'name' | 'displayOptions'>;
 export type PropertyInit = Pick<Property, 'displayName'> & Partial<Property>;
@@ -155,10 +155,9 @@ export function locatorField(
 		},
 		schema,
 	);
-	const located = z
-		.object({ mode: z.string(), value: z.unknown() })
-		.transform(({ value }) => value);
-	return { property, read: (value, name) => read(located.or(z.unknown()).parse(value), name) };
+	const located = (given: unknown): unknown =>
+		isRecord(given) && 'mode' in given ? given.value : given;
+	return { property, read: (given, name) => read(located(given), name) };
 }
 
 /** A parameter that its operation checks itself, such as a text too large to check in one turn. */

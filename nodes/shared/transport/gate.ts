@@ -1,4 +1,5 @@
 import type { Failure } from '../base/failure';
+import { memoized } from '../base/memoized';
 import { HOUR_MS, SECOND_MS } from '../base/time';
 
 export const MAX_OPEN_REQUESTS = 20;
@@ -26,8 +27,6 @@ export interface Ticket {
 	release(): void;
 }
 
-const gates = new Map<string, Gate>();
-
 /** What every execution, poll and dropdown of this process shares for one key and one service. */
 export class Gate {
 	private open = 0;
@@ -35,11 +34,8 @@ export class Gate {
 	private readonly queues = new Map<object, Set<() => void>>();
 	private readonly pauses = new Map<Traffic, Pause>();
 
-	static for(id: string): Gate {
-		const gate = gates.get(id) ?? new Gate();
-		gates.set(id, gate);
-		return gate;
-	}
+	/** The same gate for the same account. */
+	static readonly for = memoized<string, Gate>(() => new Gate());
 
 	enter(run: object): Ticket {
 		if (this.open < MAX_OPEN_REQUESTS) {
