@@ -6,20 +6,11 @@ import type { Resource } from '../shared/runtime/operation';
 import { download } from './payload/download';
 import { get as getPayload } from './payload/get';
 import { getRecent as getRecentPayloads } from './payload/getRecent';
-import { get } from './url/get';
-import { getAll } from './url/getAll';
-import { getByHost } from './url/getByHost';
-import { getById } from './url/getById';
-import { getBySignature } from './url/getBySignature';
-import { getByTag } from './url/getByTag';
-import { getRecent } from './url/getRecent';
+import { get, getById } from './url/get';
+import { urlLists } from './url/lists';
 
 export const resources: Resource[] = [
-	{
-		value: 'url',
-		name: 'URL',
-		operations: [get, getById, getByHost, getByTag, getBySignature, getRecent, getAll],
-	},
+	{ value: 'url', name: 'URL', operations: [get, getById, ...urlLists] },
 	{ value: 'payload', name: 'Payload', operations: [getPayload, getRecentPayloads, download] },
 ];
 

@@ -1,7 +1,7 @@
 import { textField } from '../../shared/fields/field';
-import { pastedText } from '../../shared/fields/identifiers';
+import { numericId, pastedText } from '../../shared/fields/identifiers';
 import { foundOrNot, outputFields } from '../../shared/fields/output';
-import { urlByValue } from '../../shared/services/urlhaus/queries';
+import { urlById, urlByValue } from '../../shared/services/urlhaus/queries';
 import { normalizeUrl, URL_VIEW } from '../../shared/services/urlhaus/records';
 import { defineOperation } from '../../shared/runtime/operation';
 
@@ -29,8 +29,31 @@ export const get = defineOperation({
 	},
 	async run(input, { client }) {
 		const raw = await urlByValue(client, input.url);
-		return foundOrNot(raw && { raw, fields: normalizeUrl(raw) }, URL_VIEW, input, {
-			url: input.url,
-		});
+		const url = raw && { raw, fields: normalizeUrl(raw) };
+		return foundOrNot(url, URL_VIEW, input, { url: input.url });
+	},
+});
+
+export const getById = defineOperation({
+	value: 'getById',
+	name: 'Get by ID',
+	action: 'Get URL by ID',
+	description: 'Fetch one URL by its number. Raw and Selected Fields add the files it served.',
+	query: 'urlid/',
+	fields: {
+		urlId: textField(
+			{
+				displayName: 'URL ID',
+				placeholder: 'e.g. 1234567',
+				description: "The URL's number in URLhaus",
+			},
+			numericId,
+		),
+		...outputFields(URL_VIEW),
+	},
+	async run(input, { client }) {
+		const raw = await urlById(client, input.urlId);
+		const url = raw && { raw, fields: normalizeUrl(raw) };
+		return foundOrNot(url, URL_VIEW, input, { id: input.urlId });
 	},
 });

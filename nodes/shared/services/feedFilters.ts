@@ -65,6 +65,11 @@ export function filtersAnything(filters: FeedFilters): boolean {
 	return hasRules(filters) || kindTest(filters) !== false;
 }
 
+/** For a query that takes a limit. Filters come before Limit, so with any we ask for the most. */
+export function limitToAsk(input: { filters: FeedFilters; limit?: number }, cap: number): number {
+	return filtersAnything(input.filters) ? cap : (input.limit ?? cap);
+}
+
 /** For an output that shows records. */
 export async function recordTest(
 	{ name }: Publisher,
