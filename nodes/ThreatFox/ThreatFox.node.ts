@@ -5,26 +5,15 @@ import { customOperationsOf } from '../shared/runtime/entryPoints';
 import type { Resource } from '../shared/runtime/operation';
 import { getIocTypes, getThreatTypes, searchMalware, searchTags } from './dropdowns';
 import { get } from './ioc/get';
-import { getAll as getAllIocs } from './ioc/getAll';
-import { getByMalware } from './ioc/getByMalware';
-import { getByTag } from './ioc/getByTag';
-import { getRecent } from './ioc/getRecent';
-import { search } from './ioc/search';
-import { searchByHash } from './ioc/searchByHash';
+import { getAll } from './ioc/getAll';
+import { getRecent, searches } from './ioc/lists';
 import { submit } from './ioc/submit';
-import { getAll as getAllIocTypes } from './iocType/getAll';
-import { getAll as getAllFamilies } from './malware/getAll';
-import { getLabel } from './malware/getLabel';
 import { resourcePropertiesFor, savedIndicator } from './migrate';
-import { getAll as getAllTags } from './tag/getAll';
+import { getAllFamilies, getAllIocTypes, getAllTags, getLabel } from './referenceLists';
 
 export const resources: Resource[] = [
 	savedIndicator,
-	{
-		value: 'ioc',
-		name: 'IOC',
-		operations: [getRecent, getAllIocs, get, search, searchByHash, getByTag, getByMalware, submit],
-	},
+	{ value: 'ioc', name: 'IOC', operations: [getRecent, getAll, get, ...searches, submit] },
 	{ value: 'malware', name: 'Malware Family', operations: [getAllFamilies, getLabel] },
 	{ value: 'iocType', name: 'IOC Type', operations: [getAllIocTypes] },
 	{ value: 'tag', name: 'Tag', operations: [getAllTags] },

@@ -6,7 +6,7 @@ import { falsePositiveCheck } from '../../shared/services/hunting/queries';
 import { IOC_FEED } from '../../shared/services/threatFox/feed';
 import { checkFamilies } from '../../shared/services/threatFox/filters';
 import { fullExport } from '../../shared/services/threatFox/fullExport';
-import { iocListFields } from './list';
+import { listFields } from './lists';
 
 export const getAll = defineOperation({
 	value: 'getAll',
@@ -15,7 +15,7 @@ export const getAll = defineOperation({
 	description:
 		'List every IOC of the last 6 months, newest first, from one download a day. For complete blocklists.',
 	query: 'GET of the full export, get_iocs, get_fplist',
-	fields: iocListFields(),
+	fields: listFields,
 	async run(input, { client }) {
 		const [all, removals] = await Promise.all([fullExport(client), falsePositiveCheck(client)]);
 		// The export is up to a day old, so it holds IOCs that the service no longer shows.

@@ -1,16 +1,15 @@
 import type { Client } from '../../shared/api/client';
-import { bulletList, excerpt, Failure } from '../../shared/base/failure';
+import { bulletList, excerpt } from '../../shared/base/failure';
 import { badInput } from '../../shared/fields/field';
 import { Allowlist } from '../../shared/indicators/match/allowlist';
 import { IOC_TYPES } from '../../shared/indicators/match/iocValue';
 import type { Indicator } from '../../shared/indicators/parse/classify';
 import { isReadable, readIndicator } from '../../shared/indicators/parse/typed';
-import type { Outcome } from '../../shared/runtime/operation';
 import { allFamilies, allIocTypes } from '../../shared/services/threatFox/queries';
 import { AUTOMATIC } from '../dropdowns';
 import { faultOf, riskOf } from './refusals';
 
-export interface SubmitInput {
+interface SubmitInput {
 	threatType: string;
 	iocType: string;
 	iocs: string[];
@@ -18,7 +17,7 @@ export interface SubmitInput {
 }
 
 /** The values of one request. */
-export interface IocSubmission {
+interface IocSubmission {
 	threat_type: string;
 	ioc_type: string;
 	iocs: string[];
@@ -102,24 +101,4 @@ export async function checkFamily(client: Client, malware: string): Promise<void
 	if ((await allFamilies(client)).some(({ fields }) => fields.malware === malware)) return;
 	const advice = `The label is ${excerpt(malware)}. Pick one from the list.`;
 	throw badInput('Malware Family', 'malware', 'is not a family that ThreatFox knows', advice);
-}
-
-/** What of one item is public, or may be. */
-function publishedOf(outcome: Outcome | undefined): string[] {
-	if (!(outcome instanceof Failure)) return (outcome?.json.accepted ?? []) as string[];
-	const { published, outcome: fate } = outcome.details;
-	return [
-		...(fate === 'unknown' ? ['unknown, so check it'] : []),
-		...(published ? [`${published}`] : []),
-	];
-}
-
-/** For the error that ends a run, since submissions cannot be taken back. */
-export function describePublished(outcomes: Outcome[][]): string {
-	const lines = outcomes.flatMap(([outcome], index) => {
-		const published = publishedOf(outcome);
-		return published.length > 0 ? `Item ${index}: ${excerpt(published.join(', '))}` : [];
-	});
-	if (lines.length === 0) return '\nNo item was published.';
-	return `\nAlready published:${bulletList(lines, lines.length)}`;
 }

@@ -1,8 +1,5 @@
-import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
-import type { QueryParameters } from '../../shared/api/bodies';
-import { rethrowWith } from '../../shared/base/failure';
 import {
 	field,
 	nameList,
@@ -16,11 +13,11 @@ import { lowerCaseText, pastedText } from '../../shared/fields/identifiers';
 import { listField } from '../../shared/fields/indicatorFields';
 import { Allowlist } from '../../shared/indicators/match/allowlist';
 import { ownNetworksOf } from '../../shared/policy/ownNetworks';
-import { defineOperation, type Context } from '../../shared/runtime/operation';
-import { MALPEDIA_LABEL } from '../../shared/services/threatFox/families';
-import { submitIocs } from '../../shared/services/threatFox/queries';
+import { defineOperation } from '../../shared/runtime/operation';
 import { malwareField } from '../dropdowns';
-import { checkFamily, checkTypes, describePublished, submissionsOf } from './submission';
+import { MALPEDIA_LABEL } from './family';
+import { describePublished, publish } from './publish';
+import { checkFamily, checkTypes, submissionsOf } from './submission';
 
 function typeField(
 	displayName: string,
@@ -52,28 +49,6 @@ const webAddress = pastedText.refine(
 	(url) => /^https?:\/\/\S+$/i.test(url) && URL.parse(url),
 	'must be a web address',
 );
-
-/** Sends one request after the other, so that a failure can say what is public already. */
-async function publish(
-	requests: Array<QueryParameters & { ioc_type: string }>,
-	{ client, once }: Context,
-): Promise<IDataObject> {
-	const receipts: Array<Awaited<ReturnType<typeof submitIocs>>> = [];
-	const all = (key: 'accepted' | 'ignored' | 'duplicated'): string[] =>
-		receipts.flatMap((receipt) => receipt[key]);
-	for (const request of requests) {
-		const published = all('accepted').join(', ');
-		const sent = once(`submit ${request.ioc_type}`, () => submitIocs(client, request));
-		receipts.push(await sent.catch(rethrowWith(published ? { published } : {})));
-	}
-	const rewards = receipts.flatMap(({ reward }) => reward ?? []);
-	return {
-		accepted: all('accepted'),
-		ignored: all('ignored'),
-		duplicated: all('duplicated'),
-		reward: rewards.length > 0 ? rewards.reduce((sum, reward) => sum + reward) : null,
-	};
-}
 
 export const submit = defineOperation({
 	value: 'submit',

@@ -57,7 +57,6 @@ const FULL_EXPORT: Download<RawIoc> = {
 
 /** An export's records and those of its top-ups. They are only added to, so no reader is disturbed. */
 class GrowingExport {
-	private readonly merges = new WeakMap<RawIoc[], Promise<void>>();
 	private lastMerge = Promise.resolve();
 	private indexed = 0;
 	private index = Promise.resolve(new IocIndex<RawIoc>(({ ioc }) => ioc));
@@ -65,13 +64,9 @@ class GrowingExport {
 	constructor(private readonly records: RawIoc[]) {}
 
 	/** Takes each top-up in once, and one after the other. */
-	include({ records }: IocList): Promise<void> {
-		if (!this.merges.has(records)) {
-			this.lastMerge = this.lastMerge.then(() => this.merge(records));
-			this.merges.set(records, this.lastMerge);
-		}
-		return this.lastMerge;
-	}
+	readonly include = perEdition(
+		(topUp: RawIoc[]) => (this.lastMerge = this.lastMerge.then(() => this.merge(topUp))),
+	);
 
 	/** Built only once a lookup needs it. */
 	indexAll(): Promise<IocIndex<RawIoc>> {
