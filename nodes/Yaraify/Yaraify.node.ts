@@ -15,8 +15,7 @@ import { deleteOwn } from './rule/delete';
 import { deploy } from './rule/deploy';
 import { download as downloadRule } from './rule/download';
 import { downloadAll } from './rule/downloadAll';
-import { getAll as getOwnRules } from './rule/getAll';
-import { getRecent } from './rule/getRecent';
+import { getAll as getOwnRules, getRecent } from './rule/lists';
 import { get } from './task/get';
 import { getAll as getAllTasks } from './task/getAll';
 

@@ -1,9 +1,10 @@
 import { SCAN_VIEW, withFile } from '../../shared/services/yaraify/records/scan';
-import { rescanFile } from '../../shared/services/yaraify/queries/scans';
+import { YARAIFY } from '../../shared/services/yaraify/service';
 import { hashTypeOf } from '../../shared/indicators/parse/classify';
 import { hashField } from '../../shared/fields/identifiers';
 import { defineOperation } from '../../shared/runtime/operation';
 import { outputFields, present } from '../../shared/fields/output';
+import { readAcceptedTask } from '../task/accepted';
 import { outcomeOf, waitField, waitTimeout } from '../task/wait';
 
 export const rescan = defineOperation({
@@ -15,12 +16,11 @@ export const rescan = defineOperation({
 	fields: { hash: hashField(), wait: waitField(true), ...outputFields(SCAN_VIEW) },
 	options: { waitTimeout },
 	async run(input, { client, once }) {
-		const queued = await once('rescan', () => rescanFile(client, input.hash));
-		const sha256Hash = hashTypeOf(input.hash) === 'sha256' ? input.hash : queued.fields.sha256_hash;
-		const result = withFile(await outcomeOf(client, queued, input), {
-			...queued.fields,
-			sha256_hash: sha256Hash,
-		});
+		const query = { query: 'rescan_file', hash: input.hash };
+		const queued = await once('rescan', () => client.write(YARAIFY, query, readAcceptedTask));
+		const sha256 = hashTypeOf(input.hash) === 'sha256' ? input.hash : queued.fields.sha256_hash;
+		const file = { ...queued.fields, sha256_hash: sha256 };
+		const result = withFile(await outcomeOf(client, queued, input), file);
 		return [{ json: present(result, SCAN_VIEW, input) }];
 	},
 });

@@ -1,3 +1,5 @@
+import type { Service } from '../../shared/api/service';
+import { withWireNames } from '../../shared/api/wireNames';
 import { digestOf } from '../../shared/base/digest';
 import { rethrowWith } from '../../shared/base/failure';
 import { MAX_UPLOAD_BYTES } from '../../shared/base/limits';
@@ -13,9 +15,14 @@ import { outputFields, present, type Result } from '../../shared/fields/output';
 import { binaryFieldsOf, inputFile } from '../../shared/runtime/itemFiles';
 import { defineOperation, type Context } from '../../shared/runtime/operation';
 import { IDENTIFIER } from '../../shared/services/yaraify/identifier';
-import { fileHistory, uploadFile } from '../../shared/services/yaraify/queries/scans';
+import { fileHistory } from '../../shared/services/yaraify/queries/scans';
 import { SCAN_VIEW, withFile, type Scan } from '../../shared/services/yaraify/records/scan';
+import { YARAIFY } from '../../shared/services/yaraify/service';
+import { acceptedTask, readAcceptedTask } from '../task/accepted';
 import { outcomeOf, waitField, waitTimeout } from '../task/wait';
+
+/** What comes when a file is skipped as known or noisy is undocumented, so any task id will do. */
+const UPLOADS: Service = { ...YARAIFY, successShape: acceptedTask };
 
 export const scannedFields = textField(
 	{
@@ -81,7 +88,7 @@ async function scanOne(field: string, input: ScanInput, context: Context): Promi
 	const { client, once } = context;
 	const { fileName, stream } = await inputFile(context, field, MAX_UPLOAD_BYTES);
 	const { clamavScan, unpack, skipKnown, skipNoisy, identifier, lookUpFirst } = input.options;
-	const submission = {
+	const settings = {
 		// Always sent: the service shares a file unless told not to.
 		share_file: Number(input.shareFile),
 		clamav_scan: Number(clamavScan),
@@ -90,23 +97,23 @@ async function scanOne(field: string, input: ScanInput, context: Context): Promi
 		skip_noisy: Number(skipNoisy),
 		identifier,
 	};
+	const json = JSON.stringify(withWireNames(YARAIFY, settings, client.credential.wireNames));
 
-	const start = await once(field, () =>
+	const { hash, scan } = await once(field, () =>
 		client.session.withFileInMemory(async () => {
 			const { hash, size } = await digestOf(await stream());
 			const known = lookUpFirst ? await fileHistory(client, hash) : undefined;
-			if (known && answers(known.fields, input)) return { hash, known };
-			return { hash, queued: await uploadFile(client, fileName, { size, stream }, submission) };
+			if (known && answers(known.fields, input)) return { hash, scan: known };
+			const content = { size, stream };
+			const parts = [
+				{ name: 'json_data', contentType: 'application/json', content: Buffer.from(json) },
+				{ name: 'file', fileName, contentType: 'application/octet-stream', content },
+			];
+			return { hash, scan: await client.upload(UPLOADS, parts, readAcceptedTask) };
 		}),
 	);
-	const result = start.known ?? (await outcomeOf(client, start.queued, input));
-	return {
-		json: present(
-			withFile(result, { file_name: fileName, sha256_hash: start.hash }),
-			SCAN_VIEW,
-			input,
-		),
-	};
+	const file = { file_name: fileName, sha256_hash: hash };
+	return { json: present(withFile(await outcomeOf(client, scan, input), file), SCAN_VIEW, input) };
 }
 
 export const scan = defineOperation({

@@ -8,8 +8,8 @@ import { FileReading } from '../../shared/files/fileReading';
 import { passwordsInItem } from '../../shared/files/passwordsInItem';
 import { binaryFieldsOf, inputFile } from '../../shared/runtime/itemFiles';
 import { defineOperation, type Context, type Outcome } from '../../shared/runtime/operation';
-import { rulesArchive } from '../../shared/services/yaraify/queries/rules';
 import { YARAIFY } from '../../shared/services/yaraify/service';
+import { rulesArchive } from '../yara/archive';
 import { RULE_TEXT } from '../yara/check';
 import type { MatchedRule, RuleSet } from '../yara/engine';
 import { loadOwnRules, loadPublicRules, type LoadedRules } from '../yara/loadRules';
@@ -26,7 +26,7 @@ function waitFor(loading: Promise<LoadedRules>, { client }: Context): Promise<Lo
 function publicRules(context: Context): Promise<LoadedRules & { caveat?: string }> {
 	return context.client.session.share('public rules', async () => {
 		const archive = await rulesArchive(context.client);
-		const rules = await waitFor(loadPublicRules(archive), context);
+		const rules = await waitFor(loadPublicRules(archive.zip), context);
 		if (rules.skipped > 0)
 			context.hint(
 				`These public rules could not be run: ${excerpt(rules.skippedFiles.join(', '))}`,

@@ -1,7 +1,4 @@
-import type { IDataObject } from 'n8n-workflow';
-
 import { confirmation } from '../../shared/api/answers';
-import { Client } from '../../shared/api/client';
 import type { Service } from '../../shared/api/service';
 import { wireName } from '../../shared/api/wireNames';
 import { excerpt, rethrowWith } from '../../shared/base/failure';
@@ -31,24 +28,14 @@ const DEPLOYMENTS: Service = {
 	advice: 'Check that the rule compiles with yara, and that no other rule has its name or UUID.',
 };
 
-function deployRule(client: Client, { name, text }: Deployment): Promise<IDataObject> {
-	const content = Buffer.from(text);
-	const part = { name: 'yara_file', fileName: `${name}.yar`, contentType: 'text/plain', content };
-	return client.upload(DEPLOYMENTS, [part], confirmation);
-}
-
 async function textOfFile(context: Context, field: string): Promise<string> {
 	const content = await (await inputFile(context, field, MAX_TEXT_BYTES)).load();
 	try {
 		// A replaced byte would quietly change what the rule's strings match.
 		return new TextDecoder('utf-8', { fatal: true }).decode(content);
 	} catch {
-		throw badInput(
-			AS_FILE.label,
-			AS_FILE.name,
-			'names a file that is not UTF-8 text',
-			'Save the rule as UTF-8.',
-		);
+		const fault = 'names a file that is not UTF-8 text';
+		throw badInput(AS_FILE.label, AS_FILE.name, fault, 'Save the rule as UTF-8.');
 	}
 }
 
@@ -119,8 +106,7 @@ export const deploy = defineOperation({
 		const { client, once, attempt } = context;
 		const outcomes: Outcome[] = [];
 		const deployed: string[] = [];
-		for (const rule of await deploymentsOf(input, context)) {
-			const { name, uuid, text, warnings } = rule;
+		for (const { name, uuid, text, warnings } of await deploymentsOf(input, context)) {
 			const json = {
 				rule_name: name,
 				yarahub_uuid: uuid,
@@ -130,7 +116,9 @@ export const deploy = defineOperation({
 			const send = async (): Promise<Outcome> => {
 				const progress =
 					deployed.length > 0 ? `Already deployed: ${excerpt(deployed.join(', '))}.` : '';
-				await once(name, () => deployRule(client, rule)).catch(
+				const file = { fileName: `${name}.yar`, content: Buffer.from(text) };
+				const parts = [{ name: 'yara_file', contentType: 'text/plain', ...file }];
+				await once(name, () => client.upload(DEPLOYMENTS, parts, confirmation)).catch(
 					rethrowWith({ rule_name: name }, progress),
 				);
 				deployed.push(name);

@@ -1,12 +1,6 @@
 import { excerpt } from '../../shared/base/failure';
-import {
-	badRules,
-	checkEach,
-	describeError,
-	lineOf,
-	requireRules,
-	type RuleParameter,
-} from '../yara/check';
+import type { Parameter } from '../../shared/fields/indicatorFields';
+import { badRules, checkEach, describeError, lineOf, requireRules } from '../yara/check';
 import { outline } from '../yara/outline';
 import { cleanSource, replaceTokens, tokenize } from '../yara/tokens';
 import { checkMeta } from './requiredMeta';
@@ -41,7 +35,7 @@ const asWarning = (error: string): string =>
 	`${describeError(error)} YARAify's YARA 4 may accept this, but Scan Locally cannot run the rule.`;
 
 /** A web page or a word processor leaves such spaces, which only YARA-X accepts. */
-function requirePlainSpaces(source: string, parameter: RuleParameter): void {
+function requirePlainSpaces(source: string, parameter: Parameter): void {
 	for (const { text, offset } of tokenize(source)) {
 		if (!/^\s$/.test(text)) continue;
 		const line = source.slice(0, offset).split('\n').length;
@@ -54,7 +48,7 @@ function requirePlainSpaces(source: string, parameter: RuleParameter): void {
 /** Checks a text whole, and gives each rule with the imports. It throws if any is unfit to send. */
 export async function prepareDeployments(
 	typed: string,
-	parameter: RuleParameter,
+	parameter: Parameter,
 	wireKey: (key: string) => string,
 	signal?: AbortSignal,
 ): Promise<Deployment[]> {

@@ -1,5 +1,5 @@
 import { unexpectedAnswer } from '../../shared/api/answers';
-import { Client } from '../../shared/api/client';
+import type { Client } from '../../shared/api/client';
 import { defineOperation } from '../../shared/runtime/operation';
 import { YARAIFY } from '../../shared/services/yaraify/service';
 import { ruleField } from '../dropdowns';

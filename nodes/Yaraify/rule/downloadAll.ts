@@ -3,8 +3,7 @@ import { shownWhen, switchField } from '../../shared/fields/field';
 import { outputBinaryField } from '../../shared/fields/fileFields';
 import type { Result } from '../../shared/fields/output';
 import { defineOperation } from '../../shared/runtime/operation';
-import { rulesArchive, type RulesArchive } from '../../shared/services/yaraify/queries/rules';
-import { ruleFilesIn } from '../yara/ruleFiles';
+import { ruleFilesIn, rulesArchive, type RulesArchive } from '../yara/archive';
 
 const FILE_NAME = 'yaraify-rules.zip';
 

@@ -5,7 +5,7 @@ import { optionalTextField, textField } from '../../shared/fields/field';
 import { lowerCaseText } from '../../shared/fields/identifiers';
 import { defineOperation } from '../../shared/runtime/operation';
 import { foundOrNot, outputFields } from '../../shared/fields/output';
-import { waitField, waitForTask, waitTimeout } from './wait';
+import { outcomeOf, waitField, waitTimeout } from './wait';
 
 export const get = defineOperation({
 	value: 'get',
@@ -39,14 +39,12 @@ export const get = defineOperation({
 	},
 	async run(input, { client }) {
 		const now = await taskResult(client, input.taskId);
-		const waits = input.wait && now?.fields.task_status === 'queued';
-		const result = waits ? await waitForTask(client, input.taskId, input.options.waitTimeout) : now;
-		const { identifier } = input.options;
-		const tasks =
-			result && identifier ? (await listTasks(client, identifier, undefined)).records : [];
-		const task = tasks.find(({ fields }) => fields.task_id === input.taskId)?.fields;
-		return foundOrNot(result && task ? withFile(result, task) : result, SCAN_VIEW, input, {
-			task_id: input.taskId,
-		});
+		let result = now && (await outcomeOf(client, now, input));
+		if (result && input.options.identifier) {
+			const { records } = await listTasks(client, input.options.identifier, undefined);
+			const task = records.find(({ fields }) => fields.task_id === input.taskId);
+			if (task) result = withFile(result, task.fields);
+		}
+		return foundOrNot(result, SCAN_VIEW, input, { task_id: input.taskId });
 	},
 });

@@ -1,7 +1,7 @@
 import type { Client } from '../../shared/api/client';
 import type { Scan } from '../../shared/services/yaraify/records/scan';
 import type { Normalized } from '../../shared/base/records';
-import { taskResult, type QueuedScan } from '../../shared/services/yaraify/queries/scans';
+import { taskResult } from '../../shared/services/yaraify/queries/scans';
 import { Failure, rethrowWith } from '../../shared/base/failure';
 import { numberField, switchField, type Field } from '../../shared/fields/field';
 import { SECOND_MS } from '../../shared/base/time';
@@ -55,26 +55,16 @@ async function pollUntilProcessed(
 	);
 }
 
-/** Whatever goes wrong, the error carries the task id: the scan itself goes on. */
-export function waitForTask(
-	client: Client,
-	taskId: string,
-	timeoutSeconds: number,
-): Promise<Normalized<Scan>> {
-	return client.session.share(`wait ${taskId} ${timeoutSeconds}`, () =>
-		pollUntilProcessed(client, taskId, timeoutSeconds).catch(
-			rethrowWith({ task_id: taskId }, `The task ID is ${taskId}.`),
-		),
-	);
-}
-
-/** The result of a task just started: its queued state, or with `wait` its matches. */
+/** The scan as it stands, or with `wait` a queued one once it is processed. */
 export async function outcomeOf(
 	client: Client,
-	queued: QueuedScan,
-	input: { wait: boolean; options: { waitTimeout: number } },
+	scan: Normalized<Scan>,
+	{ wait, options: { waitTimeout } }: { wait: boolean; options: { waitTimeout: number } },
 ): Promise<Normalized<Scan>> {
-	return input.wait
-		? await waitForTask(client, queued.fields.task_id, input.options.waitTimeout)
-		: queued;
+	const { task_id: taskId, task_status: status } = scan.fields;
+	if (!wait || !taskId || status === 'processed') return scan;
+	// Whatever goes wrong, the error carries the task id: the scan itself goes on.
+	return await client.session
+		.share(`wait ${taskId} ${waitTimeout}`, () => pollUntilProcessed(client, taskId, waitTimeout))
+		.catch(rethrowWith({ task_id: taskId }, `The task ID is ${taskId}.`));
 }

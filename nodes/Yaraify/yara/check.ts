@@ -1,15 +1,11 @@
 import { bulletList, excerpt, Failure } from '../../shared/base/failure';
 import { badInput } from '../../shared/fields/field';
+import type { Parameter } from '../../shared/fields/indicatorFields';
 import { ProcessEnded } from '../../shared/files/process/protocol';
 import { runJob } from '../../shared/files/process/runJob';
 import type { CheckResult, CheckSubject } from './checkJob';
 
-export interface RuleParameter {
-	label: string;
-	name: string;
-}
-
-export const RULE_TEXT: RuleParameter = { label: 'Rule Text', name: 'ruleText' };
+export const RULE_TEXT: Parameter = { label: 'Rule Text', name: 'ruleText' };
 
 const MAX_CHECK_MS = 10_000;
 const STOPPED =
@@ -65,13 +61,13 @@ export function describeError(error: string): string {
 	return `Line ${line}: ${excerpt([title, label].filter(Boolean).join(', '))}.`;
 }
 
-export function badRules(parameter: RuleParameter, fault: string, problems: string[]): Failure {
+export function badRules(parameter: Parameter, fault: string, problems: string[]): Failure {
 	const description = problems.length > 1 ? `Correct these:${bulletList(problems)}` : problems[0];
 	return badInput(parameter.label, parameter.name, fault, description);
 }
 
 /** Throws unless a user's source holds rules that compile. */
-export function requireRules({ errors, ruleCount }: CheckResult, parameter: RuleParameter): void {
+export function requireRules({ errors, ruleCount }: CheckResult, parameter: Parameter): void {
 	if (errors.length > 0) {
 		const line = lineOf(errors[0]);
 		const fault = line ? `has an error on line ${line}` : 'could not be compiled';

@@ -4,10 +4,9 @@ import { LRUCache } from 'lru-cache';
 import { sha256 } from '../../shared/base/digest';
 import { Failure } from '../../shared/base/failure';
 import { mapInTurns } from '../../shared/base/turns';
-import type { RulesArchive } from '../../shared/services/yaraify/queries/rules';
+import { ruleFilesIn } from './archive';
 import { checkEach, requireRules, RULE_TEXT } from './check';
 import type { RuleSet } from './engine';
-import { ruleFilesIn } from './ruleFiles';
 import { cleanSource } from './tokens';
 
 /** Rules that are ready for a scan. */
@@ -76,8 +75,8 @@ async function withoutUnusable(files: Array<{ name: string; text: string }>): Pr
 	};
 }
 
-export async function loadPublicRules({ zip, version }: RulesArchive): Promise<LoadedRules> {
-	return await once(`archive ${version}`, async () => {
+export async function loadPublicRules(zip: Buffer): Promise<LoadedRules> {
+	return await once(`archive ${sha256(zip)}`, async () => {
 		const files = await ruleFilesIn(zip);
 		// The service rebuilds the archive every 5 minutes, mostly with the same rules.
 		const { id } = await ruleSetOf(files.map(({ text }) => text));

@@ -9,18 +9,8 @@ import {
 	type Answer,
 } from '../../../api/answers';
 import type { Client } from '../../../api/client';
-import type { Service } from '../../../api/service';
-import { withWireNames } from '../../../api/wireNames';
-import { Failure } from '../../../base/failure';
-import {
-	anyId,
-	cappedAt,
-	normalizedBy,
-	type Normalized,
-	type RecordList,
-} from '../../../base/records';
+import { cappedAt, normalizedBy, type Normalized, type RecordList } from '../../../base/records';
 import { isFileWithHash } from '../../../base/sample';
-import type { Streamed } from '../../../transport/multipart';
 import type { RequestLimits } from '../../../transport/session';
 import {
 	fileHistorySchema,
@@ -40,61 +30,6 @@ function catalogToken(client: Client): { 'malpedia-token': string | undefined } 
 	return { 'malpedia-token': client.credential.catalogToken || undefined };
 }
 
-function rawData(answer: Answer): IDataObject {
-	return contentOf(answer) as IDataObject;
-}
-
-const withTaskId = z.object({ task_id: anyId });
-const acceptedTask = z.union([
-	z.object({ data: withTaskId }).transform(({ data }) => data),
-	withTaskId,
-]);
-
-export type QueuedScan = Normalized<Scan & { task_id: string }>;
-
-/** What comes when a file is skipped as known or noisy is undocumented, so any task id will do. */
-const UPLOADS: Service = { ...YARAIFY, successShape: acceptedTask };
-
-function readAcceptedTask(answer: Answer): QueuedScan {
-	if (answer.empty) {
-		const [advice, code] = ['Upload it with Scan instead.', answer.status ?? ''];
-		throw new Failure('refused', 'YARAify does not have this file', advice, { code });
-	}
-	const { task_id: taskId } = parseAnswer(answer, acceptedTask);
-	const raw = (
-		withTaskId.safeParse(contentOf(answer)).success ? contentOf(answer) : answer.json
-	) as IDataObject;
-	return { raw, fields: { ...queuedScan(taskId, raw), task_id: taskId } };
-}
-
-export interface ScanSettings {
-	clamav_scan: number;
-	unpack: number;
-	share_file: number;
-	skip_known: number;
-	skip_noisy: number;
-	identifier: string | undefined;
-}
-
-export function uploadFile(
-	client: Client,
-	fileName: string,
-	content: Streamed,
-	submission: ScanSettings,
-): Promise<QueuedScan> {
-	const named = withWireNames(YARAIFY, { ...submission }, client.credential.wireNames);
-	const settings = Buffer.from(JSON.stringify(named));
-	const parts = [
-		{ name: 'json_data', contentType: 'application/json', content: settings },
-		{ name: 'file', fileName, contentType: 'application/octet-stream', content },
-	];
-	return client.upload(UPLOADS, parts, readAcceptedTask);
-}
-
-export function rescanFile(client: Client, hash: string): Promise<QueuedScan> {
-	return client.write(YARAIFY, { query: 'rescan_file', hash }, readAcceptedTask);
-}
-
 const finishedTask = z.object({ data: taskResultSchema });
 
 /** `undefined` for a task that YARAify does not know. */
@@ -109,7 +44,7 @@ export function taskResult(
 			return { raw: { task_id: taskId, task_status: 'queued' }, fields: queuedScan(taskId, {}) };
 		}
 		const { data } = parseAnswer(answer, finishedTask);
-		return { raw: rawData(answer), fields: processedScan(taskId, data) };
+		return { raw: contentOf(answer) as IDataObject, fields: processedScan(taskId, data) };
 	};
 	const query = { query: 'get_results', task_id: taskId, ...catalogToken(client) };
 	return client.read(YARAIFY, query, read, { ...limits, keep: isSettled });
@@ -121,7 +56,7 @@ export function fileHistory(client: Client, hash: string): Promise<Normalized<Sc
 	const read = (answer: Answer): Normalized<Scan> | undefined => {
 		if (answer.empty) return undefined;
 		const fields = mergedScan(parseAnswer(answer, knownFile).data);
-		if (isFileWithHash(fields, hash)) return { raw: rawData(answer), fields };
+		if (isFileWithHash(fields, hash)) return { raw: contentOf(answer) as IDataObject, fields };
 		throw unexpectedAnswer(answer, 'It is about another file');
 	};
 	const query = { query: 'lookup_hash', search_term: hash, ...catalogToken(client) };
