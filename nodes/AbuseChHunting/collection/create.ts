@@ -1,8 +1,9 @@
 import { z } from 'zod';
 
+import { confirmation } from '../../shared/api/answers';
 import { optionalTextField, someText, switchField, textField } from '../../shared/fields/field';
 import { defineOperation } from '../../shared/runtime/operation';
-import { createCollection } from '../../shared/services/hunting/queries';
+import { HUNTING } from '../../shared/services/hunting/service';
 
 const MAX_DESCRIPTION = 400;
 
@@ -45,12 +46,13 @@ export const create = defineOperation({
 		}),
 	},
 	async run({ collectionName, options: { description, anonymous } }, { client, once }) {
-		const collection = {
+		const query = {
+			query: 'create_collection',
 			collection_name: collectionName,
 			description,
 			anonymous: Number(anonymous),
 		};
-		const answer = await once('create', () => createCollection(client, collection));
+		const answer = await once('create', () => client.write(HUNTING, query, confirmation));
 		// The answer is undocumented, so whatever it carries is passed on.
 		return [
 			{ json: { created: true, collection_name: collectionName, data: answer.data ?? null } },

@@ -1,12 +1,21 @@
-import { falsePositives, falsePositivesCsv } from '../../shared/services/hunting/queries';
-import { FALSE_POSITIVE_VIEW } from '../../shared/services/hunting/falsePositive';
+import { unexpectedAnswer, type Answer } from '../../shared/api/answers';
 import { choiceField, shownWhen } from '../../shared/fields/field';
-import { defineOperation } from '../../shared/runtime/operation';
 import { limitFields, listResults, outputFields } from '../../shared/fields/output';
+import { defineOperation } from '../../shared/runtime/operation';
+import { FALSE_POSITIVE_VIEW } from '../../shared/services/hunting/falsePositive';
+import { falsePositives } from '../../shared/services/hunting/queries';
+import { HUNTING } from '../../shared/services/hunting/service';
 
 const AS_JSON = { format: ['json'] };
 const FILE_NAME = 'false-positives.csv';
 const { output, fields } = outputFields(FALSE_POSITIVE_VIEW);
+
+function readCsv(answer: Answer): Buffer {
+	const lines = new TextDecoder().decode(answer.body).split('\n');
+	const header = lines.find((line) => line.trim() !== '' && !line.startsWith('#'));
+	if (answer.json === undefined && header?.includes('entry_value')) return answer.body;
+	throw unexpectedAnswer(answer, 'It is not the CSV list');
+}
 
 export const getAll = defineOperation({
 	value: 'getAll',
@@ -32,11 +41,8 @@ export const getAll = defineOperation({
 	},
 	async run(input, { client, helpers }) {
 		if (input.format === 'csv') {
-			const data = await helpers.prepareBinaryData(
-				await falsePositivesCsv(client),
-				FILE_NAME,
-				'text/csv',
-			);
+			const csv = await client.read(HUNTING, { query: 'get_fplist', format: 'csv' }, readCsv);
+			const data = await helpers.prepareBinaryData(csv, FILE_NAME, 'text/csv');
 			return [{ json: { file_name: FILE_NAME }, binary: { data } }];
 		}
 		const newestFirst = (await falsePositives(client)).records.toReversed();

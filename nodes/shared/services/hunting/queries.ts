@@ -1,6 +1,4 @@
-import type { IDataObject } from 'n8n-workflow';
-
-import { confirmation, readKeyedList, unexpectedAnswer } from '../../api/answers';
+import { readKeyedList } from '../../api/answers';
 import type { Client } from '../../api/client';
 import { asFailure } from '../../base/failure';
 import { normalizedBy, type Normalized, type RecordList } from '../../base/records';
@@ -23,15 +21,6 @@ export function falsePositives(
 		(answer) => readKeyedList(answer, answer.json, 'removal_id', normalizedBy(falsePositiveSchema)),
 		limits,
 	);
-}
-
-export function falsePositivesCsv(client: Client): Promise<Buffer> {
-	return client.read(HUNTING, { query: 'get_fplist', format: 'csv' }, (answer) => {
-		const lines = new TextDecoder().decode(answer.body).split('\n');
-		const header = lines.find((line) => line.trim() !== '' && !line.startsWith('#'));
-		if (answer.json === undefined && header?.includes('entry_value')) return answer.body;
-		throw unexpectedAnswer(answer, 'It is not the CSV list');
-	});
 }
 
 const FALSE_POSITIVES: Download<FalsePositive> = {
@@ -66,11 +55,4 @@ export async function renewFalsePositiveCheck(client: Client): Promise<void> {
 	await replaceCopy(client, FALSE_POSITIVES).catch((error: unknown) =>
 		client.warn(asFailure(error).message),
 	);
-}
-
-export function createCollection(
-	client: Client,
-	collection: { collection_name: string; description: string | undefined; anonymous: number },
-): Promise<IDataObject> {
-	return client.write(HUNTING, { query: 'create_collection', ...collection }, confirmation);
 }
