@@ -21,12 +21,12 @@ const INSTALLED = `7z-wasm @embedpdf @kenjiuno @types @virustotal @zip.js @zone-
 	bare-events csv-parse dom-serializer domelementtype domhandler domutils
 	encoding-japanese entities eventemitter3 events-universal fast-fifo
 	graceful-fs htmlparser2 iconv-lite imurmurhash ipaddr.js libbase64 libmime
-	libqp lru-cache n8n-nodes-abusech p-map p-queue p-timeout pngjs
+	libqp lru-cache n8n-nodes-abusech omggif p-map p-queue p-timeout pngjs
 	proper-lockfile readline-sync retry safer-buffer signal-exit streamx
-	tar-stream text-decoder tldts tldts-core uuid write-file-atomic zod zxing-wasm`.split(/\s+/);
+	tar-stream text-decoder tldts tldts-core uuid write-file-atomic zxing-wasm`.split(/\s+/);
 
 /** On disk. Over half of it is the four engines and zip.js. */
-const MAX_INSTALLED_KB = 51 * 1024;
+const MAX_INSTALLED_KB = 45 * 1024;
 
 const INSTALLS: Record<string, Install> = {
 	async 'from the tarball'(nodes) {

@@ -102,7 +102,7 @@ function endOf({ offset, compressedSize, bitFlag }: ZipJs.Entry, archive: Buffer
 
 export interface ZipListing {
 	members: ZipMember[];
-	/** The bytes before, between and after the entries, and the archive's comment. */
+	/** The bytes before, between and after the entries, and the comments. */
 	unlisted: Buffer[];
 }
 
@@ -126,7 +126,7 @@ export async function listZip(archive: Buffer, passwords: string[]): Promise<Zip
 	const unlisted: Uint8Array[] = [];
 	let listedTo = 0;
 	for (const entry of entries.toSorted((a, b) => a.offset - b.offset)) {
-		unlisted.push(archive.subarray(listedTo, entry.offset));
+		unlisted.push(archive.subarray(listedTo, entry.offset), entry.rawComment);
 		listedTo = Math.max(listedTo, endOf(entry, archive));
 	}
 	unlisted.push(archive.subarray(listedTo, reader.directoryOffset), reader.comment);

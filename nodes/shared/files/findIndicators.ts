@@ -3,6 +3,7 @@ import { MAX_PLACES } from '../indicators/extract/occurrences';
 import { moreTelling, type Observable } from '../indicators/extract/records/observable';
 import { scanInTurns } from '../indicators/extract/scanInTurns';
 import { classifyObserved, type Indicator } from '../indicators/parse/classify';
+import { hasDrawing } from './drawings';
 import type { WalkProgress, WalkTask } from './findings';
 import type { Job } from './process/protocol';
 import { walk, type Visit, type VisitedPart } from './walk';
@@ -30,6 +31,11 @@ function hasUnreadableIndicator(text: string): boolean {
 	return false;
 }
 
+async function reportDrawing(text: string, { path, report }: Visit<Indicator>): Promise<void> {
+	if (await hasDrawing(text))
+		report({ kind: 'unchecked', path: `${path} > drawing`, reason: 'unsupported' });
+}
+
 class IndicatorFinder {
 	private readonly known = new Map<string, { paths: Set<string>; best: Observable }>();
 	private isFull = false;
@@ -38,6 +44,8 @@ class IndicatorFinder {
 
 	visit(part: VisitedPart, visit: Visit<Indicator>): void | Promise<void> {
 		if (part.kind === 'text' && part.text) return this.scan(part.text, visit);
+		if (part.kind === 'html') return reportDrawing(part.html, visit);
+		if (part.kind === 'plumbing') return reportDrawing(part.content.toString(), visit);
 		if (part.kind === 'sender') {
 			const sender = senderIndicator(part.address);
 			if (sender) this.add(sender, visit);
@@ -51,6 +59,7 @@ class IndicatorFinder {
 	private async scan(text: string, visit: Visit<Indicator>): Promise<void> {
 		if (hasUnreadableIndicator(text))
 			visit.report({ kind: 'unchecked', path: visit.path, reason: 'unsupported' });
+		await reportDrawing(text, visit);
 		// A phish greets its victim by address, and a footer repeats it.
 		const collect = (found: Indicator): boolean =>
 			(found.type === 'email' && visit.isRecipient(found.value)) || this.add(found, visit);

@@ -16,7 +16,7 @@ export type FilePart =
 	/** Bytes that are opened but not hashed, such as the mail inside a signature. */
 	| { kind: 'unwrapped'; name?: string; content: Buffer; charset?: string }
 	/** A document's own XML, which its reader goes on to read. It is neither hashed nor opened. */
-	| { kind: 'plumbing'; name: string; content: Buffer }
+	| { kind: 'plumbing'; name?: string; content: Buffer }
 	/** It is searched for indicators, and for files that are encoded in it. */
 	| { kind: 'text'; name?: string; text: string }
 	/** Markup that is read as a browser would. Only in an attached page do scripts run. */

@@ -8,6 +8,8 @@ import { isDocument, readDocumentMember } from './office';
 import { pdf } from './pdf/pdf';
 
 const COMPRESSED_ENDING = /\.(?:gz|xz|bz2|zst)$/i;
+/** WinRAR shows an archive's comment, and 7-Zip does not unpack it. */
+const RAR_WITH_COMMENT = /^Rar!.{0,80}CMT/s;
 
 /** The headers can lie, so what really comes out is counted, also when the member then fails. */
 async function load(
@@ -37,6 +39,8 @@ async function load(
 export const archive: FormatReader = {
 	accepts: (content) => archiveFormatOf(content) !== undefined,
 	async *read(file, context) {
+		if (RAR_WITH_COMMENT.test(file.content.toString('latin1', 0, 100)))
+			yield { kind: 'unchecked', reason: 'unsupported' };
 		const stream = new ByteStream([file.content]);
 		const rest = (): Promise<Buffer> => stream.take(Infinity);
 		try {

@@ -153,6 +153,6 @@ export const html: FormatReader = {
 	},
 	read({ content, charset }) {
 		const declared = DECLARED_CHARSET.exec(content.toString('latin1', 0, 4096))?.[1];
-		return readHtml(decodeText(content, charset ?? declared), true);
+		return [{ kind: 'html', html: decodeText(content, charset ?? declared), isAttached: true }];
 	},
 };

@@ -66,5 +66,8 @@ export function* readDocumentMember(name: string, content: Buffer): Generator<Fi
 /** A document that is one XML file, with its pictures, macros and attachments in base64. */
 export const flatOffice: FormatReader = {
 	accepts: (content) => FLAT_DOCUMENT.test(decodeText(content.subarray(0, SNIFFED_BYTES))),
-	read: ({ content, charset }) => readOfficeXml(decodeText(content, charset), readDocumentMember),
+	*read({ content, charset }) {
+		yield { kind: 'plumbing', content };
+		yield* readOfficeXml(decodeText(content, charset), readDocumentMember);
+	},
 };

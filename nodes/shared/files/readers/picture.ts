@@ -1,4 +1,5 @@
-/* eslint-disable @n8n/community-nodes/no-restricted-imports, @typescript-eslint/no-require-imports -- the PNG decoder is a dependency, and loads on first use */
+/* eslint-disable @n8n/community-nodes/no-restricted-imports, @typescript-eslint/no-require-imports -- the decoders are dependencies, and load on first use */
+import type * as Omggif from 'omggif';
 import type * as Pngjs from 'pngjs';
 
 import type { FilePart, FormatReader, LoadedFile } from '../reader';
@@ -11,7 +12,10 @@ const GRAY = 128;
 const PNG_COLOR_TYPE_AT = 25;
 const PNG_HAS_ALPHA = 4;
 const PNG_END = Buffer.from('0000000049454e44ae426082', 'hex');
-const GIF_PALETTE_AT = 13;
+/** The chunk of an animated PNG, of which the decoders know only the first frame. */
+const PNG_ANIMATION = '\0\0\0\x08acTL';
+/** A frame's disposal. Those below it keep the frame, and the one above it takes it back. */
+const GIF_CLEARS_FRAME = 2;
 
 /** Viewers forgive a PNG that lacks its last chunk or has bytes behind it. The decoders do not. */
 function closed(png: Buffer): Buffer {
@@ -31,20 +35,31 @@ function onGray(png: Buffer): Pixels {
 	return { width, height, data };
 }
 
-/** ZXing ignores transparency, so black squares on transparent black would be all black to it. */
-function withoutTransparency(content: Buffer): Buffer | Pixels {
-	const format = pictureFormatOf(content);
-	if (format === 'png') {
-		const hasAlpha = content[PNG_COLOR_TYPE_AT] & PNG_HAS_ALPHA || content.includes('tRNS');
-		return hasAlpha ? onGray(closed(content)) : closed(content);
+/** Each frame as a viewer shows it, which is drawn over what the earlier ones have left. */
+function* framesOf(content: Buffer): Generator<Pixels> {
+	const gif = new (require('omggif') as typeof Omggif).GifReader(content);
+	const { width, height } = gif;
+	let left = new Uint8Array(4 * width * height).fill(GRAY);
+	for (let index = 0; index < gif.numFrames(); index++) {
+		const { x, y, disposal, ...frame } = gif.frameInfo(index);
+		if (x + frame.width > width || y + frame.height > height)
+			throw new RangeError('A frame lies outside its GIF');
+		const data = left.slice();
+		gif.decodeAndBlitFrameRGBA(index, data);
+		yield { width, height, data };
+		if (disposal < GIF_CLEARS_FRAME) left = data;
+		for (let row = y; disposal === GIF_CLEARS_FRAME && row < y + frame.height; row++)
+			left.fill(GRAY, 4 * (row * width + x), 4 * (row * width + x + frame.width));
 	}
-	// A GIF's control block names the one color of its palette that is transparent.
-	const control = format === 'gif' ? content.indexOf('21f904', 0, 'hex') : -1;
-	const color = GIF_PALETTE_AT + 3 * content[control + 6];
-	if (control < 0 || !(content[control + 3] & 1) || color + 3 > control) return content;
-	const opaque = Buffer.from(content).fill(GRAY, color, color + 3);
-	opaque[control + 3] &= ~1;
-	return opaque;
+}
+
+/** ZXing ignores transparency, so black squares on transparent black would be all black to it. */
+function viewsOf(content: Buffer): Iterable<Buffer | Pixels> {
+	const format = pictureFormatOf(content);
+	if (format === 'gif') return framesOf(content);
+	if (format !== 'png') return [content];
+	const hasAlpha = content[PNG_COLOR_TYPE_AT] & PNG_HAS_ALPHA || content.includes('tRNS');
+	return [hasAlpha ? onGray(closed(content)) : closed(content)];
 }
 
 /** A browser or Windows goes by the name, and finds the code behind any first bytes. */
@@ -56,7 +71,8 @@ export const picture: FormatReader = {
 	accepts: (content) => pictureFormatOf(content) !== undefined,
 	async *read(file) {
 		yield* readDisguise(file);
-		yield* readQrCodes(withoutTransparency(file.content));
+		if (file.content.includes(PNG_ANIMATION)) yield { kind: 'unchecked', reason: 'unsupported' };
+		for (const view of viewsOf(file.content)) yield* readQrCodes(view);
 	},
 };
 

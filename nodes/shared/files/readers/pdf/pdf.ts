@@ -26,22 +26,22 @@ function* rejoinedLinks(text: string): Generator<string> {
 	}
 }
 
-/** Past the first pages, one is drawn only if it has a new picture that could be a QR code. */
+/** Past the first pages, one is drawn only if it has new graphics. All text comes first, being quick. */
 async function* readPages(view: PdfView): AsyncGenerator<FilePart> {
-	const pictures = new Set<string>();
-	let number = 0;
-	for (const page of view.pages()) {
+	const graphics = new Set<string>();
+	const toDraw: number[] = [];
+	for (const [index, page] of view.pages()) {
 		if (!page) {
 			yield { kind: 'unchecked', reason: 'damaged' };
 			continue;
 		}
 		const text = view.textOf(page);
 		yield { kind: 'text', text: [text, ...rejoinedLinks(text)].join('\n') };
-		const known = pictures.size;
-		for (const picture of view.squarePicturesOn(page)) pictures.add(picture);
-		if (++number <= ALWAYS_DRAWN_PAGES || pictures.size > known)
-			yield* readQrCodes(view.render(page));
+		const known = graphics.size;
+		for (const key of view.graphicsOn(page)) graphics.add(key);
+		if (index < ALWAYS_DRAWN_PAGES || graphics.size > known) toDraw.push(index);
 	}
+	for (const [, page] of view.pages(toDraw)) yield* readQrCodes(view.render(page));
 }
 
 export const pdf: FormatReader = {

@@ -1,6 +1,8 @@
 /* eslint-disable @n8n/community-nodes/no-restricted-imports, @typescript-eslint/no-require-imports -- PDFium is a dependency, and loads on first use */
 import type * as Pdfium from '@embedpdf/pdfium';
 
+import { sha256 } from '../../../base/digest';
+import { QR_CODE_MARKS } from '../../drawings';
 import { wasmOf } from '../../wasm';
 import type { Pixels } from '../qrCodes';
 
@@ -10,7 +12,6 @@ const [PASSWORD_ERROR, SECURITY_ERROR] = [4, 5];
 const WITHOUT_SECURITY = 3;
 const WITH_ANNOTATIONS = 1;
 const WHITE = 0xffffffff;
-const IMAGE_OBJECT = 3;
 /** A4 at 144 dpi, which shows a QR code of one centimetre. */
 const PAGE_PIXELS = 2_000_000;
 const MAX_PAGE_PIXELS = 12_000_000;
@@ -73,10 +74,10 @@ export class PdfView {
 	}
 
 	/** The handle of each page, which holds until the next. That of a lost page is 0. */
-	*pages(): Generator<number> {
-		for (let index = 0; index < this.engine.FPDF_GetPageCount(this.handle); index++) {
+	*pages(indexes?: number[]): Generator<[index: number, page: number]> {
+		for (const index of indexes ?? Array(this.engine.FPDF_GetPageCount(this.handle)).keys()) {
 			const page = this.engine.FPDF_LoadPage(this.handle, index);
-			yield page;
+			yield [index, page];
 			this.engine.FPDF_ClosePage(page);
 		}
 	}
@@ -93,19 +94,25 @@ export class PdfView {
 		return units.toString('utf16le', 0, 2 * length).replace(/\uFFFE/g, '-');
 	}
 
-	/** For each picture on a page that is about square, a key that tells it from others. */
-	*squarePicturesOn(page: number): Generator<string> {
+	/** For each picture on a page, and for its shapes if they are many, a key that tells it from others. */
+	*graphicsOn(page: number): Generator<string> {
 		const { engine } = this;
-		for (let index = 0; index < engine.FPDFPage_CountObjects(page); index++) {
-			const object = engine.FPDFPage_GetObject(page, index);
-			if (engine.FPDFPageObj_GetType(object) !== IMAGE_OBJECT) continue;
-			const size = this.filledBy(8, (into) =>
-				engine.FPDFImageObj_GetImagePixelSize(object, into, into + 4),
-			);
-			const [width, height] = [size.readUInt32LE(0), size.readUInt32LE(4)];
-			if (Math.abs(width - height) < width / 10)
-				yield `${width} ${engine.FPDFImageObj_GetImageDataRaw(object, 0, 0)}`;
+		const objects = Array.from({ length: engine.FPDFPage_CountObjects(page) }, (_, index) =>
+			engine.FPDFPage_GetObject(page, index),
+		);
+		let segments = 0;
+		// The objects in a form join the list while it is gone through.
+		for (const object of objects) {
+			for (let index = 0; index < engine.FPDFFormObj_CountObjects(object); index++)
+				objects.push(engine.FPDFFormObj_GetObject(object, index));
+			segments += Math.max(0, engine.FPDFPath_CountSegments(object));
+			const size = engine.FPDFImageObj_GetImageDataRaw(object, 0, 0);
+			if (size > 0)
+				yield sha256(
+					this.filledBy(size, (into) => engine.FPDFImageObj_GetImageDataRaw(object, into, size)),
+				);
 		}
+		if (segments >= 2 * QR_CODE_MARKS) yield `${segments} segments`;
 	}
 
 	render(page: number): Pixels {
