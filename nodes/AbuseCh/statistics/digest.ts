@@ -48,7 +48,7 @@ function chart<Row extends { count: number }>(
 		columns: [{ heading, percent: LABEL_PERCENT }, { heading: '' }, ...numbers],
 		rows: rows.map((row) => [
 			[labelOf(row)],
-			{ bar: row.count / most },
+			[{ bar: row.count / most }],
 			[formatCount(row.count)],
 			...Object.values(more).map((cellOf) => [cellOf(row)]),
 		]),

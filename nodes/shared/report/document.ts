@@ -13,13 +13,10 @@ export interface Column {
 	maxLength?: number;
 }
 
-/** A bar's length, from 0 to 1. Only HTML draws it. */
-export type Cell<Text = Line> = Text | { bar: number };
-
-export interface Table<Text = Line> {
+export interface Table {
 	title: string;
 	columns: Column[];
-	rows: Array<Array<Cell<Text>>>;
+	rows: Line[][];
 	/** Says where the rows are that do not fit. Without it, all are shown. */
 	restIn?: string;
 }
@@ -39,12 +36,16 @@ export interface Document {
 	footer?: Line[];
 }
 
-/** How one markup lays out the blocks of a document, whose lines are written already. */
-export interface Layout {
+/** Writes the pieces of a line, and lays out the blocks of a document from written lines. */
+export interface Markup {
+	/** Gets text that is defanged and on one line. */
+	quote(text: string): string;
+	link(url: string, label?: string): string;
+	bar?(share: number): string;
 	title(text: string): string;
 	opening(headline: string, lead: string[], tone: Tone): string;
 	bullets(lines: string[]): string;
-	table(table: Table<string>): string;
+	table(title: string, columns: Column[], rows: string[][]): string;
 	note(text: string): string;
 	join(blocks: string[]): string;
 }

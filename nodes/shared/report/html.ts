@@ -1,4 +1,5 @@
-import type { Cell, Column, Layout, Table, Tone } from './document';
+import { escapeHtml } from '../base/escapeHtml';
+import type { Column, Markup, Tone } from './document';
 
 // Mail clients drop style sheets, and Outlook sizes and colours only table cells. So the layout is
 // tables, and every style stands on its element.
@@ -31,22 +32,22 @@ const paragraph = (html: string, style = ''): string =>
 	`<p style="margin:6px 0 0;${style}">${html}</p>`;
 
 /** Short values, side by side under their headings. */
-function inColumns({ columns, rows }: Table<string>): string[] {
+function inColumns(columns: Column[], rows: string[][]): string[] {
 	const styleOf = ({ isNumber }: Column): string =>
 		`${RULED};text-align:${isNumber ? 'right' : 'left'}`;
 	const head = columns.map((column) => {
 		const width = column.percent ? ` width="${column.percent}%"` : '';
 		return `<th${width} style="${styleOf(column)};${MUTED}">${column.heading}</th>`;
 	});
-	const cellOf = (cell: Cell<string>, at: number): string =>
-		`<td style="${styleOf(columns[at])}${at > 0 ? ';white-space:nowrap' : ''}">${typeof cell === 'string' ? cell : bar(cell.bar)}</td>`;
+	const cellOf = (cell: string, at: number): string =>
+		`<td style="${styleOf(columns[at])}${at > 0 ? ';white-space:nowrap' : ''}">${cell}</td>`;
 	return [head, ...rows.map((cells) => cells.map(cellOf))].map((cells) => cells.join(''));
 }
 
 /** One cell for each record, with each value after its heading. */
-function inBlocks({ columns, rows }: Table<string>): string[] {
-	const labelled = (cell: Cell<string>, at: number): string => {
-		if (typeof cell !== 'string' || cell === '') return '';
+function inBlocks(columns: Column[], rows: string[][]): string[] {
+	const labelled = (cell: string, at: number): string => {
+		if (cell === '') return '';
 		const { heading, breaks } = columns[at];
 		const value = `${heading && `<i style="${MUTED}">${heading}</i>&nbsp;`}${cell}`;
 		return breaks ? `<div>${value}</div>` : `${value}&emsp;`;
@@ -54,17 +55,12 @@ function inBlocks({ columns, rows }: Table<string>): string[] {
 	return rows.map((cells) => `<td style="${RULED}">${cells.map(labelled).join('')}</td>`);
 }
 
-function table(content: Table<string>): string {
-	const isWide = content.columns.some(({ breaks }) => breaks);
-	const rows = isWide ? inBlocks(content) : inColumns(content);
-	return (
-		`<h3 style="margin:22px 0 4px;font-size:15px">${content.title}</h3>` +
-		grid(rows.map((row) => `<tr>${row}</tr>`).join(''), `${FONT};font-size:13px`)
-	);
-}
-
 /** A fragment with no script and no picture. */
-export const HTML: Layout = {
+export const HTML: Markup = {
+	// n8n's forms would turn the `\n` of `CORP\nina` into a line break.
+	quote: (text) => `<code>${escapeHtml(text).replaceAll('\\n', '\\<span></span>n')}</code>`,
+	link: (url, label = url) => `<a href="${escapeHtml(url)}">${escapeHtml(label)}</a>`,
+	bar,
 	title: (text) => `<h2 style="margin:0 0 10px;font-size:18px">${text}</h2>`,
 	opening(headline, lead, tone) {
 		const { edge, fill, sign, tag } = TONES[tone];
@@ -74,7 +70,11 @@ export const HTML: Layout = {
 		);
 	},
 	bullets: (lines) => `<ul>${lines.map((line) => `<li>${line}</li>`).join('')}</ul>`,
-	table,
+	table(title, columns, cells) {
+		const layOut = columns.some(({ breaks }) => breaks) ? inBlocks : inColumns;
+		const rows = layOut(columns, cells).map((row) => `<tr>${row}</tr>`);
+		return `<h3 style="margin:22px 0 4px;font-size:15px">${title}</h3>${grid(rows.join(''), `${FONT};font-size:13px`)}`;
+	},
 	note: (text) => paragraph(text, MUTED),
 	join: (blocks) =>
 		`<div style="${FONT};max-width:960px;overflow-wrap:anywhere">${blocks.join('\n')}</div>`,

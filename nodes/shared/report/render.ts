@@ -1,9 +1,12 @@
 import { formatCount } from '../base/limits';
-import type { Cell, Document, Layout, Table } from './document';
+import { defangText } from '../indicators/parse/defangText';
+import type { Document, Markup, Table } from './document';
 import { HTML } from './html';
-import { written, type Line, type Markup } from './line';
+import { oneLine, type Line } from './line';
+import { MARKDOWN, TEXT } from './plain';
 
-export type Messages = Record<Markup, string>;
+const MARKUPS = { text: TEXT, markdown: MARKDOWN, html: HTML };
+export type Messages = Record<keyof typeof MARKUPS, string>;
 
 export const MAX_BULLETS = 20;
 const MAX_ROWS = 25;
@@ -12,68 +15,56 @@ const MAX_CHAT_LENGTH = 2000;
 /** How long a piece of outside text may be in a report, and in a chat message. */
 const [REPORT_WIDTH, CHAT_WIDTH, NARROW_WIDTH] = [200, 120, 70];
 
-function plainLayout(gap: string, strong: (text: string) => string): Layout {
-	const row = (cells: Array<Cell<string>>): string =>
-		`| ${cells.map((cell) => (typeof cell === 'string' ? cell : '')).join(' | ')} |`;
-	return {
-		title: (text) => `## ${text}`,
-		opening: (headline, lead) => `${strong(headline)} ${lead.join(gap)}`.trim(),
-		bullets: (lines) => lines.map((line) => `- ${line}`).join('\n'),
-		table({ title, columns, rows }) {
-			const headings = columns.map(({ heading }) => heading);
-			const rule = columns.map(({ isNumber }) => (isNumber ? '---:' : '---'));
-			return `### ${title}${gap}${[headings, rule, ...rows].map(row).join('\n')}`;
-		},
-		note: String,
-		join: (blocks) => blocks.join(gap),
-	};
+/** Outside text on one line, with nothing in it that a client makes a link of. */
+function harmless(text: string, width: number): string {
+	const plain = oneLine(text.slice(0, width + 1));
+	// Cut before it is defanged, or the cut could leave half of a `[.]` behind.
+	const cut = plain.length > width ? `${[...plain.slice(0, width)].slice(0, -1).join('')}…` : plain;
+	return defangText(cut);
 }
 
-const LAYOUTS: Record<Markup, Layout> = {
-	text: plainLayout('\n', String),
-	markdown: plainLayout('\n\n', (text) => `**${text}**`),
-	html: HTML,
-};
+/** Each piece of outside text is cut to `width`. */
+function written(line: Line, markup: Markup, width: number): string {
+	const pieces = line.map((piece) => {
+		if (typeof piece === 'string') return piece;
+		if ('quote' in piece) return markup.quote(harmless(piece.quote, width));
+		return 'link' in piece ? markup.link(piece.link, piece.label) : markup.bar?.(piece.bar);
+	});
+	return pieces.join('');
+}
 
 /** Nothing in the result that came from outside is clickable or markup. */
-export function render(document: Document, markup: Markup, width = REPORT_WIDTH): string {
+export function render(document: Document, name: keyof Messages, width = REPORT_WIDTH): string {
 	const { title, headline, tone = 'neutral', lead = [], tables = [], footer = [] } = document;
 	const { bullets = [], bulletCount = bullets.length } = document;
-	const layout = LAYOUTS[markup];
+	const markup = MARKUPS[name];
 	const write = (line: Line): string => written(line, markup, width);
 	const andMore = (count: number, place = ''): string[] =>
-		count > 0 ? [layout.note(`And ${formatCount(count)} more${place}.`)] : [];
+		count > 0 ? [markup.note(`And ${formatCount(count)} more${place}.`)] : [];
 	const tableBlocks = ({ title, columns, rows: all, restIn }: Table): string[] => {
-		const rows = all
-			.slice(0, restIn ? MAX_ROWS : Infinity)
-			.map((cells) =>
-				cells.map((cell, at) =>
-					'bar' in cell ? cell : written(cell, markup, columns[at].maxLength ?? width),
-				),
-			);
+		const writeCell = (cell: Line, at: number): string =>
+			written(cell, markup, columns[at].maxLength ?? width);
+		const rows = all.slice(0, restIn ? MAX_ROWS : Infinity).map((cells) => cells.map(writeCell));
 		if (rows.length === 0) return [];
-		return [
-			layout.table({ title, columns, rows }),
-			...andMore(all.length - rows.length, ` ${restIn}`),
-		];
+		return [markup.table(title, columns, rows), ...andMore(all.length - rows.length, ` ${restIn}`)];
 	};
-	return layout.join([
-		...(title ? [layout.title(write(title))] : []),
-		...(headline ? [layout.opening(headline, lead.map(write), tone)] : []),
-		...(bullets.length > 0 ? [layout.bullets(bullets.map(write))] : []),
+	return markup.join([
+		...(title ? [markup.title(write(title))] : []),
+		...(headline ? [markup.opening(headline, lead.map(write), tone)] : []),
+		...(bullets.length > 0 ? [markup.bullets(bullets.map(write))] : []),
 		...andMore(bulletCount - bullets.length),
 		...tables.flatMap(tableBlocks),
-		...footer.map((line) => layout.note(write(line))),
+		...footer.map((line) => markup.note(write(line))),
 	]);
 }
 
 /** Shortens the outside text first, then drops bullets, and then shortens what is left. */
-function forChat(whole: Document, markup: Markup): string {
+function forChat(whole: Document, name: keyof Messages): string {
 	const { bullets = [], bulletCount = bullets.length } = whole;
 	const document = { ...whole, title: undefined, tables: [], bullets, bulletCount };
 	let width = CHAT_WIDTH;
 	for (;;) {
-		const text = render(document, markup, width);
+		const text = render(document, name, width);
 		if (text.length < MAX_CHAT_LENGTH || width === 0) return text;
 		if (width > NARROW_WIDTH) width = NARROW_WIDTH;
 		else if (document.bullets.length > 0) document.bullets = document.bullets.slice(0, -1);
