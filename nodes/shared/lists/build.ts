@@ -5,15 +5,24 @@ import { formatCount } from '../base/limits';
 import { caveatKeys, joinCaveats } from '../base/records';
 import { nextTurn } from '../base/turns';
 import { badInput } from '../fields/field';
+import type { Test } from '../fields/filters';
+import type { Listing } from '../policy/listing';
 import { render } from '../report/render';
 import type { Group, ListEntry } from './entry';
 import type { Feed } from './feed';
 import type { Format, List } from './formats/format';
 import { Omissions } from './omissions';
 import { lastSeenFirst, newReportsFirst } from './order';
-import { groupEntries, selectEntries, type Selection } from './select';
+import { groupEntries, selectEntries } from './select';
 
-export interface ListRequest extends Selection, Pick<List, 'sharedNames'> {
+export interface ListRequest extends Pick<
+	List,
+	'policy' | 'maxAgeDays' | 'action' | 'sharedNames'
+> {
+	format: Format;
+	filter: Test<Listing>;
+	/** For an export, which passes intelligence on as it is. */
+	keepsUnfit?: boolean;
 	order: 'newest' | 'text' | 'given';
 	minEntries?: number;
 	/** With 0, the cap is the format's usual one, if it has any. */

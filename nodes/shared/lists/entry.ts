@@ -40,32 +40,6 @@ export function familyLabel(group: Group): string {
 	return oneLine(familyIn(group)?.slice(0, LONGEST_LABEL) ?? 'Malware');
 }
 
-export function publishersOf({ entries }: Group): Publisher[] {
-	return [...new Set(entries.map(({ publisher }) => publisher))];
-}
-
-export interface GroupSightings {
-	confidence: number | null;
-	firstSeen: string | null;
-	lastSeen: string | null;
-}
-
-/** The highest confidence and the outermost sightings of a group. */
-export function summaryOf({ entries }: Group): GroupSightings {
-	const summary: GroupSightings = { confidence: null, firstSeen: null, lastSeen: null };
-	for (const { record } of entries) {
-		const [level, first, last] = [
-			record.confidence_level ?? null,
-			record.first_seen,
-			lastSighting(record),
-		];
-		if (level !== null) summary.confidence = Math.max(level, summary.confidence ?? level);
-		if (first && first <= (summary.firstSeen ?? first)) summary.firstSeen = first;
-		if (last && last > (summary.lastSeen ?? '')) summary.lastSeen = last;
-	}
-	return summary;
-}
-
 /** Without a maximum age it is six months, and 31 August gives the last day of February. */
 function endOfLife(seen: number, maxAgeDays: number): number {
 	if (maxAgeDays > 0) return seen + maxAgeDays * DAY_MS;

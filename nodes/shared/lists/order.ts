@@ -5,17 +5,18 @@ import type { Group, ListEntry } from './entry';
 /** A device that is updated daily then has two chances to get each new value. */
 const NEW_FOR_DAYS = 2;
 
-/** Numbers sort several times as fast as text, and a sort cannot take turns. */
 const timeOf = (iso: string | null): number => Date.parse(iso ?? '') || 0;
 
-/** Of entries seen at the same time, the one that was listed last comes first. */
-export async function lastSeenFirst(entries: ListEntry[]): Promise<ListEntry[]> {
-	const dated = await mapInTurns(entries.toReversed(), (entry) => ({
-		entry,
-		time: timeOf(lastSighting(entry.record)),
-	}));
+/** Numbers sort several times as fast as text, and a sort cannot take turns. */
+async function sortedBy<T>(values: T[], rankOf: (value: T) => number): Promise<T[]> {
+	const ranked = await mapInTurns(values, (value) => ({ value, rank: rankOf(value) }));
 	await nextTurn();
-	return dated.sort((a, b) => b.time - a.time).map(({ entry }) => entry);
+	return ranked.sort((a, b) => a.rank - b.rank).map(({ value }) => value);
+}
+
+/** Of entries seen at the same time, the one that was listed last comes first. */
+export function lastSeenFirst(entries: ListEntry[]): Promise<ListEntry[]> {
+	return sortedBy(entries.toReversed(), ({ record }) => -timeOf(lastSighting(record)));
 }
 
 interface Claim {
@@ -47,12 +48,11 @@ export async function newReportsFirst(groups: Group[]): Promise<Group[]> {
 	const claims = await mapInTurns(groups, (group) => claimOf(group, newSince));
 	await nextTurn();
 	const turns = new Map<string, number>();
-	const queued = await mapInTurns(claims.sort(strongerFirst), ({ group, service, isNew }) => {
+	const queued = await sortedBy(claims.sort(strongerFirst), ({ service, isNew }) => {
 		const queue = `${service} ${isNew}`;
 		const turn = (turns.get(queue) ?? 0) + 1;
 		turns.set(queue, turn);
-		return { group, place: isNew ? turn : groups.length + turn };
+		return isNew ? turn : groups.length + turn;
 	});
-	await nextTurn();
-	return queued.sort((a, b) => a.place - b.place).map(({ group }) => group);
+	return queued.map(({ group }) => group);
 }

@@ -1,24 +1,15 @@
 import { asText } from '../base/records';
 import { forEachInTurns } from '../base/turns';
-import type { Test } from '../fields/filters';
 import { IOC_TYPES, parseIocValue } from '../indicators/match/iocValue';
-import type { Listing } from '../policy/listing';
-import { Policy } from '../policy/policy';
+import type { Policy } from '../policy/policy';
+import type { ListRequest } from './build';
 import type { Group, ListEntry } from './entry';
 import type { Feed } from './feed';
-import type { Format, FormatSettings } from './formats/format';
-import { Omissions, type Reason } from './omissions';
+import type { Format } from './formats/format';
+import type { Omissions, Reason } from './omissions';
 
 /** No server need take a longer URL, and one long line can make a device refuse a whole list. */
 const LONGEST_URL = 8000;
-
-export interface Selection extends FormatSettings {
-	format: Format;
-	filter: Test<Listing>;
-	policy: Policy;
-	/** For an export, which passes intelligence on as it is. */
-	keepsUnfit?: boolean;
-}
 
 /** Why the policy would not block the entry. An address that is taken from a URL must pass too. */
 export function policyObjection(policy: Policy, entry: ListEntry): Reason | undefined {
@@ -32,10 +23,9 @@ export function policyObjection(policy: Policy, entry: ListEntry): Reason | unde
 /** The entries that the format can hold and nothing speaks against, in the feed's order. */
 export async function selectEntries(
 	{ type, list }: Feed,
-	selection: Selection,
+	{ format, filter, policy, keepsUnfit, maxAgeDays }: ListRequest,
 	omissions: Omissions,
 ): Promise<ListEntry[]> {
-	const { format, filter, policy, keepsUnfit } = selection;
 	for (const ioc of list.unreadable) omissions.add('unreadable', { id: null, ioc, ioc_type: null });
 	const entries: ListEntry[] = [];
 	await forEachInTurns(list.records, (raw) => {
@@ -54,7 +44,7 @@ export async function selectEntries(
 		if (!entry || !format.types.includes(indicator.type)) return omissions.add('other_type');
 		const reason =
 			(keepsUnfit ? undefined : policyObjection(policy, entry)) ??
-			format.objection?.(entry, selection);
+			format.objection?.(entry, maxAgeDays);
 		return reason ? omissions.add(reason, record) : entries.push(entry);
 	});
 	return entries;

@@ -49,6 +49,21 @@ export function lastSighting({
 	return (last_seen ?? '') > (first_seen ?? '') ? last_seen : first_seen;
 }
 
+export type Span = Pick<Listing, 'first_seen' | 'last_seen'> & { confidence_level: number | null };
+
+/** The highest confidence and the outermost sightings of several records. */
+export function spanOf(records: Array<Pick<Listing, keyof Span>>): Span {
+	const span: Span = { confidence_level: null, first_seen: null, last_seen: null };
+	for (const record of records) {
+		const { confidence_level: level = null, first_seen: first } = record;
+		const last = lastSighting(record);
+		if (level !== null) span.confidence_level = Math.max(level, span.confidence_level ?? level);
+		if (first && first <= (span.first_seen ?? first)) span.first_seen = first;
+		if (last && last > (span.last_seen ?? '')) span.last_seen = last;
+	}
+	return span;
+}
+
 /** Its family's label, name and aliases, in lower case. */
 export function namesOf(
 	family: Pick<Listing, 'malware' | 'malware_printable' | 'malware_alias'>,

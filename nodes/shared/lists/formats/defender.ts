@@ -13,7 +13,7 @@ import {
 	type ListEntry,
 } from '../entry';
 import type { Reason } from '../omissions';
-import { COMMON_TYPES, requestItems, type Format, type FormatSettings } from './format';
+import { COMMON_TYPES, requestItems, type Format, type List } from './format';
 import { isWebUrl } from './textLists';
 
 /** Tells our indicators from the tenant's own. */
@@ -36,7 +36,7 @@ function keyOf(entry: ListEntry): string {
 	return entry.indicator.type === 'url' ? resourceOf(entry.indicator.value) : withoutPort(entry);
 }
 
-function objection(entry: ListEntry, { maxAgeDays }: FormatSettings): Reason | undefined {
+function objection(entry: ListEntry, maxAgeDays: number): Reason | undefined {
 	const { type, host, value } = entry.indicator;
 	if (value.length > LONGEST_VALUE) return 'too_long';
 	if (host?.startsWith('_') || (type === 'url' && !isWebUrl(entry))) return 'unsupported_value';
@@ -44,7 +44,7 @@ function objection(entry: ListEntry, { maxAgeDays }: FormatSettings): Reason | u
 	return expiryOf(entry, maxAgeDays) < Date.now() + HOUR_MS ? 'too_old' : undefined;
 }
 
-function indicatorOf(group: Group, { maxAgeDays, action = 'Audit' }: FormatSettings): IDataObject {
+function indicatorOf(group: Group, { maxAgeDays, action = 'Audit' }: List): IDataObject {
 	const [{ publisher, record, indicator }] = group.entries;
 	const isFile = indicator.host === undefined;
 	return {

@@ -1,21 +1,16 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import type { IndicatorType } from '../../indicators/parse/classify';
-import { Policy } from '../../policy/policy';
+import type { Policy } from '../../policy/policy';
 import type { Group, ListEntry } from '../entry';
 import type { Publisher } from '../feed';
 import type { Reason } from '../omissions';
 
-export type DefenderAction = 'Audit' | 'Warn' | 'Block' | 'BlockAndRemediate';
-
-/** What the user chose that changes how entries are written. */
-export interface FormatSettings {
+export interface List {
 	/** How long an entry lives after its last sighting. 0 is six months. */
 	maxAgeDays: number;
-	action?: DefenderAction;
-}
-
-export interface List extends FormatSettings {
+	/** For Defender. */
+	action?: 'Audit' | 'Warn' | 'Block' | 'BlockAndRemediate';
 	publishers: Publisher[];
 	groups: Group[];
 	policy: Policy;
@@ -35,7 +30,7 @@ export interface Format {
 	/** What it would hold of an entry, where that is another indicator, or nothing. */
 	convert?: (entry: ListEntry) => ListEntry | undefined;
 	/** Why it cannot hold an entry as it is. */
-	objection?: (entry: ListEntry, settings: FormatSettings) => Reason | undefined;
+	objection?: (entry: ListEntry, maxAgeDays: number) => Reason | undefined;
 	/** Entries with the same key are written as one. */
 	keyOf: (entry: ListEntry) => string;
 	/** The most entries that its consumer takes, whose limit that is, and the cap unless the user sets one. */

@@ -2,7 +2,7 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { mapInTurns } from '../../base/turns';
 import type { IndicatorType } from '../../indicators/parse/classify';
-import { familyOf, labelsOf, platformOf, type Listing } from '../../policy/listing';
+import { familyOf, labelsOf, platformOf, spanOf, type Listing } from '../../policy/listing';
 import type { Group } from '../entry';
 import { policyObjection } from '../select';
 import { ALL_TYPES, type Format, type List } from './format';
@@ -58,15 +58,11 @@ function commentOn({ link, confidence_level, reference }: Listing): string {
 	return [link, confidence, reference].filter(Boolean).join(', ');
 }
 
-function firstSeenTimes(iocs: Listing[]): string[] {
-	return iocs.flatMap((ioc) => ioc.first_seen ?? []).sort();
-}
-
 /** MISP refuses a value twice in one event, so IOCs that share one become one attribute. */
 function attributeOf({ entries }: Group, eventUuid: string, list: List): IDataObject {
 	const [{ indicator, value }] = entries;
 	const iocs = entries.map(({ record }) => record);
-	const firstSeen = firstSeenTimes(iocs).at(0);
+	const firstSeen = spanOf(iocs).first_seen;
 	const more = iocs.length > IOCS_IN_COMMENT ? [`and ${iocs.length - IOCS_IN_COMMENT} more`] : [];
 	return {
 		// MISP drops an attribute whose UUID it has in another event.
@@ -84,7 +80,8 @@ function attributeOf({ entries }: Group, eventUuid: string, list: List): IDataOb
 async function eventOf(list: List): Promise<IDataObject> {
 	const { publishers, groups, report: content } = list;
 	const records = groups.flatMap(({ entries }) => entries.map(({ record }) => record));
-	const date = (firstSeenTimes(records).at(-1) ?? new Date().toISOString()).slice(0, 10);
+	const times = records.flatMap((ioc) => ioc.first_seen ?? []).sort();
+	const date = (times.at(-1) ?? new Date().toISOString()).slice(0, 10);
 	const ids = records.map((ioc) => ioc.id).sort();
 	const uuid = stableUuid(`event ${date} ${ids.join()}`);
 	const attributes = await mapInTurns(groups, (group) => attributeOf(group, uuid, list));

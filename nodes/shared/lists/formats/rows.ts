@@ -1,6 +1,8 @@
+import { distinct } from '../../base/distinct';
 import { caveatKeys } from '../../base/records';
 import { mapInTurns } from '../../base/turns';
-import { expiresAt, familyIn, publishersOf, summaryOf } from '../entry';
+import { spanOf } from '../../policy/listing';
+import { expiresAt, familyIn } from '../entry';
 import { ALL_TYPES, type Format } from './format';
 
 export const rows: Format = {
@@ -11,16 +13,13 @@ export const rows: Format = {
 	write: ({ groups, maxAgeDays, notes: { caveat } }) =>
 		mapInTurns(groups, (group) => {
 			const [{ value, indicator, record }] = group.entries;
-			const { confidence, firstSeen, lastSeen } = summaryOf(group);
 			return {
 				value,
 				type: indicator.type,
 				malware: familyIn(group) ?? null,
-				confidence_level: confidence,
-				first_seen: firstSeen,
-				last_seen: lastSeen,
+				...spanOf(group.entries.map((entry) => entry.record)),
 				expires_at: expiresAt(group, maxAgeDays),
-				listed_by: publishersOf(group).map(({ key }) => key),
+				listed_by: distinct(group.entries.map(({ publisher }) => publisher.key)),
 				link: record.link,
 				...caveatKeys(caveat as string | undefined),
 			};

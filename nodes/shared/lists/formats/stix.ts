@@ -1,74 +1,42 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { forEachInTurns, mapInTurns } from '../../base/turns';
+import { mapInTurns } from '../../base/turns';
 import type { IndicatorType } from '../../indicators/parse/classify';
-import { familyOf } from '../../policy/listing';
 import { familyIn, withoutPort, type Group, type ListEntry } from '../entry';
 import type { Reason } from '../omissions';
-import { ALL_TYPES, COMMON_TYPES, requestItems, type Format, type List } from './format';
-import { stableUuid } from './stableUuid';
-import {
-	exactPattern,
-	identityOf,
-	indicatorOf,
-	malwareOf,
-	relationshipOf,
-	reportOf,
-	simplePattern,
-	tlpWhite,
-	type StixObject,
-} from './stixObjects';
+import { ALL_TYPES, COMMON_TYPES, requestItems, type Format } from './format';
+import { bundleOf, indicatorOf, type StixObject } from './stixObjects';
 
 const needsTime = ({ record }: ListEntry): Reason | undefined =>
 	record.first_seen ? undefined : 'undated';
 
-/** All of an id after its type and the first two digits of its UUID. */
-const ID_TAIL = 34;
+const PATHS: Partial<Record<IndicatorType, string>> = {
+	domain: 'domain-name:value',
+	url: 'url:value',
+	email: 'email-addr:value',
+	md5: 'file:hashes.MD5',
+	sha1: "file:hashes.'SHA-1'",
+	sha256: "file:hashes.'SHA-256'",
+	sha3_384: "file:hashes.'SHA3-384'",
+};
 
-/** From the sorted ids. They are sorted in runs that begin alike, so that n8n gets turns between. */
-async function bundleId(objects: StixObject[]): Promise<string> {
-	const runs = new Map<string, string[]>();
-	await forEachInTurns(objects, ({ id }) => {
-		const start = id.slice(0, -ID_TAIL);
-		return runs.get(start)?.push(id) ?? runs.set(start, [id]);
-	});
-	const sorted = await mapInTurns([...runs.keys()].sort(), (start) =>
-		runs.get(start)?.sort().join(),
-	);
-	return `bundle--${stableUuid(sorted.join())}`;
+const addressType = (address: string): string =>
+	address.includes(':') ? 'ipv6-addr' : 'ipv4-addr';
+
+/** A single comparison, which leaves an address's port out. */
+function simplePattern({ indicator: { type, host = '' }, value }: ListEntry): string {
+	if (type === 'ip:port') return `[${addressType(host)}:value = '${host}']`;
+	return `[${PATHS[type]} = '${value.replace(/['\\]/g, '\\$&')}']`;
 }
 
-/** Each indicator, its families, and that it indicates them. */
-async function bundleOf(
-	{ publishers, groups, report }: List,
-	indicatorFor: (group: Group) => StixObject,
-): Promise<IDataObject> {
-	const objects: StixObject[] = [];
-	const families = new Map<string | null, StixObject>();
-	await forEachInTurns(groups, (group) => {
-		const indicator = indicatorFor(group);
-		objects.push(indicator);
-		const indicated = new Set<StixObject>();
-		for (const { record, publisher } of group.entries) {
-			const family = familyOf(record);
-			if (!family) continue;
-			let malware = families.get(record.malware);
-			if (!malware) {
-				malware = malwareOf(family, record, publisher);
-				families.set(record.malware, malware);
-				objects.push(malware);
-			}
-			indicated.add(malware);
-		}
-		for (const malware of indicated) objects.push(relationshipOf(indicator, malware));
-	});
-	if (report) objects.push(reportOf(report, publishers));
-	return {
-		type: 'bundle',
-		id: await bundleId(objects),
-		// STIX forbids an empty list.
-		...(objects.length > 0 && { objects: [tlpWhite(), ...publishers.map(identityOf), ...objects] }),
-	};
+function exactPattern(entry: ListEntry): string {
+	const { type, host = '', port } = entry.indicator;
+	if (type !== 'ip:port') return simplePattern(entry);
+	return `[${[
+		`network-traffic:dst_ref.type = '${addressType(host)}'`,
+		`network-traffic:dst_ref.value = '${host}'`,
+		`network-traffic:dst_port = ${port}`,
+	].join(' AND ')}]`;
 }
 
 export const stix: Format = {

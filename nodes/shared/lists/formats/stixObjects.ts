@@ -1,10 +1,11 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { memoized } from '../../base/memoized';
-import type { IndicatorType } from '../../indicators/parse/classify';
-import { labelsOf, type Listing } from '../../policy/listing';
-import { expiresAt, summaryOf, type Group, type ListEntry } from '../entry';
+import { forEachInTurns, mapInTurns } from '../../base/turns';
+import { familyOf, labelsOf, spanOf, type Listing } from '../../policy/listing';
+import { expiresAt, type Group } from '../entry';
 import type { Publisher } from '../feed';
+import type { List } from './format';
 import { stableUuid } from './stableUuid';
 
 export type StixObject = IDataObject & { id: string };
@@ -12,20 +13,16 @@ export type StixObject = IDataObject & { id: string };
 /** Objects that no single IOC dates carry a fixed time, so that every export gives the same object. */
 const TIMELESS = '2021-01-01T00:00:00.000Z';
 
-const TLP_WHITE_ID = 'marking-definition--613f2e26-407d-48c7-9eca-b8e91df99dc9';
-
 /** As the STIX 2.1 specification defines it. */
-export function tlpWhite(): StixObject {
-	return {
-		type: 'marking-definition',
-		spec_version: '2.1',
-		id: TLP_WHITE_ID,
-		created: '2017-01-20T00:00:00.000Z',
-		definition_type: 'tlp',
-		name: 'TLP:WHITE',
-		definition: { tlp: 'white' },
-	};
-}
+const TLP_WHITE: StixObject = {
+	type: 'marking-definition',
+	spec_version: '2.1',
+	id: 'marking-definition--613f2e26-407d-48c7-9eca-b8e91df99dc9',
+	created: '2017-01-20T00:00:00.000Z',
+	definition_type: 'tlp',
+	name: 'TLP:WHITE',
+	definition: { tlp: 'white' },
+};
 
 function stixObject(type: string, key: string, time: string, properties: IDataObject): StixObject {
 	const id = `${type}--${stableUuid(`${type} ${key}`)}`;
@@ -33,47 +30,18 @@ function stixObject(type: string, key: string, time: string, properties: IDataOb
 	// STIX forbids null and empty lists, so what is missing is left out.
 	for (const name in properties)
 		if (properties[name] !== undefined) object[name] = properties[name];
-	object.object_marking_refs = [TLP_WHITE_ID];
+	object.object_marking_refs = [TLP_WHITE.id];
 	return object;
 }
 
 const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 
-export function identityOf({ name }: Publisher): StixObject {
+function identityOf({ name }: Publisher): StixObject {
 	const identity = { name: `abuse.ch ${name}`, identity_class: 'organization' };
 	return stixObject('identity', name.toLowerCase(), TIMELESS, identity);
 }
 
 const identityIdOf = memoized((publisher: Publisher) => identityOf(publisher).id);
-
-const PATHS: Partial<Record<IndicatorType, string>> = {
-	domain: 'domain-name:value',
-	url: 'url:value',
-	email: 'email-addr:value',
-	md5: 'file:hashes.MD5',
-	sha1: "file:hashes.'SHA-1'",
-	sha256: "file:hashes.'SHA-256'",
-	sha3_384: "file:hashes.'SHA3-384'",
-};
-
-const addressType = (address: string): string =>
-	address.includes(':') ? 'ipv6-addr' : 'ipv4-addr';
-
-/** A single comparison, which leaves an address's port out. */
-export function simplePattern({ indicator: { type, host = '' }, value }: ListEntry): string {
-	if (type === 'ip:port') return `[${addressType(host)}:value = '${host}']`;
-	return `[${PATHS[type]} = '${value.replace(/['\\]/g, '\\$&')}']`;
-}
-
-export function exactPattern(entry: ListEntry): string {
-	const { type, host = '', port } = entry.indicator;
-	if (type !== 'ip:port') return simplePattern(entry);
-	return `[${[
-		`network-traffic:dst_ref.type = '${addressType(host)}'`,
-		`network-traffic:dst_ref.value = '${host}'`,
-		`network-traffic:dst_port = ${port}`,
-	].join(' AND ')}]`;
-}
 
 /** STIX wants an RFC 3986 URL; a reporter's reference can be any text. */
 function referenceTo(sourceName: string, target: string | null): IDataObject[] {
@@ -85,7 +53,7 @@ function referenceTo(sourceName: string, target: string | null): IDataObject[] {
 }
 
 /** What differs between the consumers of an indicator. */
-export interface IndicatorText {
+interface IndicatorText {
 	name: string;
 	pattern: string;
 	/** Besides the threat type and the tags. */
@@ -95,11 +63,11 @@ export interface IndicatorText {
 /** The group's key makes the id, and its first entry, the newest, gives the tags and references. */
 export function indicatorOf(group: Group, text: IndicatorText, maxAgeDays: number): StixObject {
 	const [{ publisher, record }] = group.entries;
-	const { confidence, firstSeen, lastSeen } = summaryOf(group);
-	const created = firstSeen ?? TIMELESS;
+	const span = spanOf(group.entries.map((entry) => entry.record));
+	const [confidence, created] = [span.confidence_level, span.first_seen ?? TIMELESS];
 	return stixObject('indicator', group.key, created, {
 		// Importers ignore an object that they have, unless this has moved on.
-		modified: lastSeen ?? created,
+		modified: span.last_seen ?? created,
 		created_by_ref: identityIdOf(publisher),
 		confidence:
 			confidence === null ? undefined : Math.max(0, Math.min(100, Math.round(confidence))),
@@ -120,7 +88,7 @@ export function indicatorOf(group: Group, text: IndicatorText, maxAgeDays: numbe
 	});
 }
 
-export function malwareOf(family: string, record: Listing, publisher: Publisher): StixObject {
+function malwareOf(family: string, record: Listing, publisher: Publisher): StixObject {
 	return stixObject('malware', record.malware ?? family, TIMELESS, {
 		created_by_ref: identityIdOf(publisher),
 		name: family,
@@ -130,7 +98,7 @@ export function malwareOf(family: string, record: Listing, publisher: Publisher)
 	});
 }
 
-export function relationshipOf(indicator: StixObject, malware: StixObject): StixObject {
+function relationshipOf(indicator: StixObject, malware: StixObject): StixObject {
 	return stixObject('relationship', `${indicator.id} ${malware.id}`, indicator.created as string, {
 		created_by_ref: indicator.created_by_ref,
 		confidence: indicator.confidence,
@@ -144,11 +112,60 @@ export function relationshipOf(indicator: StixObject, malware: StixObject): Stix
  * A bundle may have no keys of ours, so what was left out travels in it. It is a report, because
  * OASIS's schema for bundles refuses a note.
  */
-export function reportOf(omissions: string, publishers: Publisher[]): StixObject {
+function reportOf(omissions: string, publishers: Publisher[]): StixObject {
 	return stixObject('report', omissions, TIMELESS, {
 		name: `Left out of a ${publishers.map(({ name }) => name).join(' and ')} export`,
 		description: omissions,
 		published: TIMELESS,
 		object_refs: publishers.map(identityIdOf),
 	});
+}
+
+/** All of an id after its type and the first two digits of its UUID. */
+const ID_TAIL = 34;
+
+/** From the sorted ids. They are sorted in runs that begin alike, so that n8n gets turns between. */
+async function bundleId(objects: StixObject[]): Promise<string> {
+	const runs = new Map<string, string[]>();
+	await forEachInTurns(objects, ({ id }) => {
+		const start = id.slice(0, -ID_TAIL);
+		return runs.get(start)?.push(id) ?? runs.set(start, [id]);
+	});
+	const sorted = await mapInTurns([...runs.keys()].sort(), (start) =>
+		runs.get(start)?.sort().join(),
+	);
+	return `bundle--${stableUuid(sorted.join())}`;
+}
+
+/** Each indicator, its families, and that it indicates them. */
+export async function bundleOf(
+	{ publishers, groups, report }: List,
+	indicatorFor: (group: Group) => StixObject,
+): Promise<IDataObject> {
+	const objects: StixObject[] = [];
+	const families = new Map<string | null, StixObject>();
+	await forEachInTurns(groups, (group) => {
+		const indicator = indicatorFor(group);
+		objects.push(indicator);
+		const indicated = new Set<StixObject>();
+		for (const { record, publisher } of group.entries) {
+			const family = familyOf(record);
+			if (!family) continue;
+			let malware = families.get(record.malware);
+			if (!malware) {
+				malware = malwareOf(family, record, publisher);
+				families.set(record.malware, malware);
+				objects.push(malware);
+			}
+			indicated.add(malware);
+		}
+		for (const malware of indicated) objects.push(relationshipOf(indicator, malware));
+	});
+	if (report) objects.push(reportOf(report, publishers));
+	return {
+		type: 'bundle',
+		id: await bundleId(objects),
+		// STIX forbids an empty list.
+		...(objects.length > 0 && { objects: [TLP_WHITE, ...publishers.map(identityOf), ...objects] }),
+	};
 }

@@ -5,31 +5,11 @@ import { rows } from './rows';
 import { sections } from './sections';
 import { opencti, sentinel, stix } from './stix';
 import { suricata } from './suricata';
-import {
-	adblock,
-	domains,
-	hashes,
-	hosts,
-	ips,
-	panosUrls,
-	rpz,
-	urls,
-	urlsWithoutScheme,
-	wazuh,
-} from './textLists';
+import { TEXT_FORMATS } from './textLists';
 
 /** Every format, under the value that workflows store. */
 export const FORMATS = {
-	ips,
-	domains,
-	urls,
-	urlsWithoutScheme,
-	hashes,
-	hosts,
-	rpz,
-	panosUrls,
-	adblock,
-	wazuh,
+	...TEXT_FORMATS,
 	suricata,
 	stix,
 	opencti,

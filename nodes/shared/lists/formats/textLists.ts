@@ -111,79 +111,73 @@ function wazuhLine(group: Group): string {
 	return `${key.includes(':') ? `"${key}"` : key}:${name}`;
 }
 
-export const ips = textFormat({
-	name: 'IP Addresses',
-	description: 'Without their ports',
-	types: ['ip:port', 'url'],
-	convert: addressOf,
-});
-
-export const domains = textFormat({
-	name: 'Domains',
-	description: 'Never the host of a URL',
-	types: ['domain'],
-});
-
-export const urls = textFormat({
-	name: 'URLs',
-	description: 'As they were reported',
-	types: ['url'],
-});
-
-export const urlsWithoutScheme = textFormat({
-	name: 'URLs Without Scheme',
-	description: "Host and path, as firewalls' URL lists want them",
-	types: ['url'],
-	// Firewalls read it as a wildcard.
-	objection: ({ value }) => (withoutScheme(value).includes('*') ? 'unsupported_value' : undefined),
-	keyOf: ({ value }) => withoutScheme(value),
-});
-
-export const hashes = textFormat({
-	name: 'File Hashes',
-	description: 'MD5, SHA1, SHA256 and SHA3-384',
-	types: [...HASH_TYPES, 'sha3_384'],
-});
-
-export const hosts = textFormat({
-	name: 'Hosts File',
-	description: 'Each domain behind 0.0.0.0',
-	types: ['domain'],
-	lineOf: ({ key }) => `0.0.0.0 ${key}`,
-});
-
-export const rpz = textFormat({
-	name: 'DNS Zone (RPZ)',
-	description: 'A response policy zone that also covers subdomains',
-	types: ['domain'],
-	objection: zoneObjection,
-	header: () =>
-		'$TTL 300\n' +
-		`@ IN SOA localhost. hostmaster.localhost. ${Math.floor(Date.now() / SECOND_MS)} 300 60 604800 300\n` +
-		'@ IN NS localhost.\n',
-	lineOf: zoneLines,
-});
-
-export const panosUrls = textFormat({
-	name: 'PAN-OS URL List',
-	description: "For a Palo Alto firewall's external dynamic list of URLs",
-	types: ['url'],
-	objection: panosObjection,
-	keyOf: panosUrl,
-});
-
-export const adblock = textFormat({
-	name: 'Pi-hole or AdGuard List',
-	description: 'Domains with their subdomains, in Adblock syntax',
-	types: ['domain'],
-	lineOf: ({ key }, exceptions) =>
-		[`||${key}^`, ...exceptions.map((name) => `@@||${name}^`)].join('\n'),
-});
-
-export const wazuh = textFormat({
-	name: 'Wazuh CDB List',
-	description: 'Addresses, domains and hashes, each with its malware family',
-	// Most releases of Wazuh refuse a key that holds a URL, or an address with its port.
-	types: ['ip:port', 'domain', ...HASH_TYPES],
-	lineOf: wazuhLine,
-});
+export const TEXT_FORMATS = {
+	ips: textFormat({
+		name: 'IP Addresses',
+		description: 'Without their ports',
+		types: ['ip:port', 'url'],
+		convert: addressOf,
+	}),
+	domains: textFormat({
+		name: 'Domains',
+		description: 'Never the host of a URL',
+		types: ['domain'],
+	}),
+	urls: textFormat({
+		name: 'URLs',
+		description: 'As they were reported',
+		types: ['url'],
+	}),
+	urlsWithoutScheme: textFormat({
+		name: 'URLs Without Scheme',
+		description: "Host and path, as firewalls' URL lists want them",
+		types: ['url'],
+		// Firewalls read it as a wildcard.
+		objection: ({ value }) =>
+			withoutScheme(value).includes('*') ? 'unsupported_value' : undefined,
+		keyOf: ({ value }) => withoutScheme(value),
+	}),
+	hashes: textFormat({
+		name: 'File Hashes',
+		description: 'MD5, SHA1, SHA256 and SHA3-384',
+		types: [...HASH_TYPES, 'sha3_384'],
+	}),
+	hosts: textFormat({
+		name: 'Hosts File',
+		description: 'Each domain behind 0.0.0.0',
+		types: ['domain'],
+		lineOf: ({ key }) => `0.0.0.0 ${key}`,
+	}),
+	rpz: textFormat({
+		name: 'DNS Zone (RPZ)',
+		description: 'A response policy zone that also covers subdomains',
+		types: ['domain'],
+		objection: zoneObjection,
+		header: () =>
+			'$TTL 300\n' +
+			`@ IN SOA localhost. hostmaster.localhost. ${Math.floor(Date.now() / SECOND_MS)} 300 60 604800 300\n` +
+			'@ IN NS localhost.\n',
+		lineOf: zoneLines,
+	}),
+	panosUrls: textFormat({
+		name: 'PAN-OS URL List',
+		description: "For a Palo Alto firewall's external dynamic list of URLs",
+		types: ['url'],
+		objection: panosObjection,
+		keyOf: panosUrl,
+	}),
+	adblock: textFormat({
+		name: 'Pi-hole or AdGuard List',
+		description: 'Domains with their subdomains, in Adblock syntax',
+		types: ['domain'],
+		lineOf: ({ key }, exceptions) =>
+			[`||${key}^`, ...exceptions.map((name) => `@@||${name}^`)].join('\n'),
+	}),
+	wazuh: textFormat({
+		name: 'Wazuh CDB List',
+		description: 'Addresses, domains and hashes, each with its malware family',
+		// Most releases of Wazuh refuse a key that holds a URL, or an address with its port.
+		types: ['ip:port', 'domain', ...HASH_TYPES],
+		lineOf: wazuhLine,
+	}),
+};
