@@ -5,21 +5,16 @@ import type { Result } from '../../shared/fields/output';
 import type { Context, Outcome } from '../../shared/runtime/operation';
 import { worstOf } from '../verdict/assessment';
 import { outputFor } from '../verdict/branches';
-import type { SearchIn } from '../verdict/evidence';
 import { isComplete, type Report } from '../verdict/report';
 import { summarize } from '../verdict/summary';
-import type { Checked } from './checkAll';
+import type { LookUpInput } from './lookUp';
 import type { Candidates } from './sources/candidates';
 import { withValueAt } from './sources/itemFields';
 
 const ARRAY_HINT =
 	'An item had several fields or values, so it got an array, which an IF node on "found" does not match. Switch on One Result per Item to give every item the same shape.';
 
-interface Delivery {
-	summarize: boolean;
-	branch: boolean;
-	options: { searchIn: SearchIn; onlyFound: boolean; outputField: string | undefined };
-}
+type Checked = Report | Failure;
 
 const isFailure = (checked: Checked): checked is Failure => checked instanceof Failure;
 const isReport = (checked: Checked): checked is Report => !isFailure(checked);
@@ -35,10 +30,10 @@ function outputOfAll(all: Checked[]): number {
 	return outputFor(verdict ?? 'no_indicators', isAllChecked);
 }
 
-function asSummary(
+export function asSummary(
 	all: Checked[],
 	{ unchecked = [] }: Candidates,
-	{ branch, options: { searchIn, onlyFound, outputField } }: Delivery,
+	{ branch, options: { searchIn, onlyFound, outputField } }: LookUpInput,
 	context: Context,
 ): Outcome[] {
 	const [reports, failures] = [all.filter(isReport), all.filter(isFailure)];
@@ -53,10 +48,10 @@ function asSummary(
 	return [branch ? { ...result, output: outputFor(summary.verdict, summary.complete) } : result];
 }
 
-function asResults(
+export function asResults(
 	all: Checked[],
 	{ isList, isSplit }: Candidates,
-	{ branch, options: { onlyFound, outputField } }: Delivery,
+	{ branch, options: { onlyFound, outputField } }: LookUpInput,
 	context: Context,
 ): Outcome[] {
 	const kept = all.filter(
@@ -76,10 +71,4 @@ function asResults(
 	if (values.length === 0 && onlyFound) return [];
 	// A row whose value was skipped stays in the data.
 	return [routed(intoItem(context, outputField, isList ? values : (values.at(0) ?? null)), all)];
-}
-
-/** Look Up's output for one input item. */
-export function deliver(...args: Parameters<typeof asSummary>): Outcome[] {
-	const [, , delivery] = args;
-	return delivery.summarize ? asSummary(...args) : asResults(...args);
 }

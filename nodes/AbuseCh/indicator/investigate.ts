@@ -55,7 +55,7 @@ export const investigate = defineOperation({
 		const indicator = await oneIndicator(value);
 		const outcome = await client.session.share(
 			`investigation ${JSON.stringify([indicator, options])}`,
-			() => new Investigation(client, options).of(indicator),
+			() => new Investigation(client, options, options.maxRequests).of(indicator),
 		);
 		const { verdict, records, unchecked, failures } = outcome;
 		const report = reportOn(outcome);

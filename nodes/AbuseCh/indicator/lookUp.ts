@@ -1,12 +1,16 @@
+import { asFailure, Failure } from '../../shared/base/failure';
+import { mapConcurrently } from '../../shared/base/turns';
 import { switchField, type Values } from '../../shared/fields/field';
 import { defineOperation, type Context, type Outcome } from '../../shared/runtime/operation';
 import { branchField } from '../verdict/branches';
 import { LookupBudget } from '../verdict/budget';
+import { checkerFor } from '../verdict/checker';
+import { uncheckedReport, type Report } from '../verdict/report';
 import { VERDICT_CAVEAT } from '../verdict/summaryMessage';
-import { checkAll } from './checkAll';
-import { deliver } from './deliver';
+import { asResults, asSummary } from './deliver';
 import { LOOK_UP_OPTIONS } from './options';
 import { servicesField, servicesToAsk } from './services';
+import type { Candidate } from './sources/candidates';
 import {
 	CONTENT_SOURCES,
 	contentFields,
@@ -36,20 +40,33 @@ export type LookUpInput = Values<typeof LOOK_UP_FIELDS> & {
 
 /** Asks every one of `services`. */
 export async function lookUpItem(input: LookUpInput, context: Context): Promise<Outcome[]> {
-	const { options } = input;
+	const { services, summarize, options } = input;
 	const candidates = await read(input, context);
-	// Each value that the user names is looked up, but not every link that one of them carries.
-	const named = candidates.isExtracted ? 0 : candidates.entries.length;
+	const { entries, unchecked = [], isExtracted } = candidates;
+	// In stop-on-error mode, one bad value of the user's stops the item before any request.
+	const badValue = entries.find((entry) => entry instanceof Failure);
+	if (badValue && !isExtracted && !context.continuesOnFail) throw badValue;
+
+	const checker = await checkerFor(context.client, services, options);
 	const runBudget = await context.client.session.share(LookupBudget, () =>
 		Promise.resolve(new LookupBudget(options.maxRunLookups)),
 	);
-	const checked = await checkAll(
-		candidates,
-		input,
-		new LookupBudget(named + options.maxLookups, runBudget),
-		context,
+	// Each value that the user names is looked up, but not every link that one of them carries.
+	const named = isExtracted ? 0 : entries.length;
+	const budget = new LookupBudget(named + options.maxLookups, runBudget);
+	// The files' own hashes get their share of it first.
+	for (const entry of entries)
+		if ('indicator' in entry && entry.isFile && !checker.policy.exemptionOf(entry.indicator))
+			budget.allows(entry.indicator);
+
+	const check = (entry: Candidate): Promise<Report> =>
+		entry instanceof Failure ? Promise.reject(entry) : checker.check(entry, budget);
+	// In a summary, a hit on a later entry may yet make up for this one's failure.
+	const checked = await mapConcurrently(entries, (entry) =>
+		summarize ? check(entry).catch(asFailure) : context.attempt(() => check(entry)),
 	);
-	return deliver(checked, candidates, input, context);
+	const deliver = summarize ? asSummary : asResults;
+	return deliver(checked.concat(unchecked.map(uncheckedReport)), candidates, input, context);
 }
 
 export const lookUp = defineOperation({

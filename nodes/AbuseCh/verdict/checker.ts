@@ -1,94 +1,66 @@
 import type { Client } from '../../shared/api/client';
 import { sha256 } from '../../shared/base/digest';
-import { asFailure, Failure, rethrowWith } from '../../shared/base/failure';
-import { memoized, perObject } from '../../shared/base/memoized';
+import { asFailure, rethrowWith, type Failure } from '../../shared/base/failure';
+import { perObject } from '../../shared/base/memoized';
 import { joinCaveats } from '../../shared/base/records';
+import type { Values } from '../../shared/fields/field';
 import type { Occurrence } from '../../shared/indicators/extract/occurrences';
 import { unwrapLink } from '../../shared/indicators/extract/rewrittenLinks';
 import type { Allowlist } from '../../shared/indicators/match/allowlist';
 import { spellingsOf } from '../../shared/indicators/match/iocIndex';
 import type { Indicator } from '../../shared/indicators/parse/classify';
-import { Policy, type PolicyRules } from '../../shared/policy/policy';
-import { falsePositiveCheck, type FalsePositiveCheck } from '../../shared/services/hunting/queries';
+import { Policy } from '../../shared/policy/policy';
+import { falsePositiveCheck } from '../../shared/services/hunting/queries';
 import { assess, combine, unasked, type Assessment } from './assessment';
 import type { LookupBudget } from './budget';
 import { connectionOf } from './direction';
-import type { EvidenceSource, Finder, LocalList, SearchIn } from './evidence';
+import type { EvidenceSource, LocalList, SearchIn } from './evidence';
 import { Judge, type Finding } from './judge';
+import { verdictOptions } from './options';
 import { report, type Report } from './report';
 import { EVIDENCE_SOURCES } from './sources/table';
 
-export interface CheckSettings extends PolicyRules {
-	/** The keys of the evidence sources. */
-	services: string[];
-	searchIn: SearchIn;
-	checkFalsePositives: boolean;
-	matchSubdomains: boolean;
-}
-
-export type CheckOptions = Omit<CheckSettings, 'services'>;
-
-interface OpenSource {
-	source: EvidenceSource;
-	/** Its requests have slots of their own, and a failure among them stops no other service's. */
-	client: Client;
-	searchIn: SearchIn;
-	find: Finder;
-}
-
-/** Without the false-positive list, a hit still stands, and `failure` says why it is missing. */
-interface Judging {
-	judgeOf: (source: EvidenceSource) => Judge;
-	policy: Policy;
-	failure?: Failure;
-	/** Says that the false-positive list is out of date. */
-	caveat?: string;
-}
+export type CheckOptions = Values<typeof verdictOptions> & { searchIn: SearchIn };
 
 /** Asks the services about indicators. One serves all items of a run that have the same settings. */
 export class Checker {
+	readonly policy: Policy;
 	private readonly sources: EvidenceSource[];
-	private readonly services: OpenSource[];
+	private readonly services: Judge[];
 	/** The downloaded lists of these services, which stand in for them once a run's budget is spent. */
-	private readonly lists: OpenSource[];
-	/** Without the false-positive list, which is fetched only once something is asked. */
-	private readonly policy: Policy;
-	private judging?: Promise<Judging>;
+	private readonly lists: Judge[];
+	private removals?: Promise<{ failure?: Failure; caveat?: string }>;
 
 	constructor(
 		private readonly client: Client,
-		private readonly settings: CheckSettings,
+		services: string[],
+		private readonly options: CheckOptions,
 	) {
-		this.policy = new Policy(settings, client.credential);
-		this.sources = EVIDENCE_SOURCES.filter(({ key }) => settings.services.includes(key));
-		this.services = this.sources.map((source) => {
-			const own = client.through(client.session.branch(source));
-			return {
-				source,
-				client: own,
-				searchIn: settings.searchIn,
-				find: source.open(own, settings.searchIn),
-			};
-		});
-		const searchIn = settings.searchIn === 'service' ? 'fullExport' : settings.searchIn;
-		this.lists = this.services
-			.filter(({ source }) => 'download' in source)
-			.map((open) => ({ ...open, searchIn, find: open.source.open(open.client, searchIn) }));
+		const { searchIn, matchSubdomains } = options;
+		this.policy = new Policy(options, client.credential);
+		this.sources = EVIDENCE_SOURCES.filter(({ key }) => services.includes(key));
+		const judge = (source: EvidenceSource, where: SearchIn): Judge =>
+			new Judge(source, source.open(this.clientFor(source), where), this.policy, matchSubdomains);
+		this.services = this.sources.map((source) => judge(source, searchIn));
+		this.lists = this.sources
+			.filter((source) => 'download' in source)
+			.map((source) => judge(source, searchIn === 'service' ? 'fullExport' : searchIn));
+	}
+
+	/** Its requests have slots of their own, and a failure among them stops no other service's. */
+	clientFor(source: EvidenceSource): Client {
+		return this.client.through(this.client.session.branch(source));
 	}
 
 	/** The downloaded lists that are searched. Without one of them there is no answer. */
 	async localLists(): Promise<LocalList[]> {
-		const { failure, caveat } = await this.startJudging();
+		const { failure, caveat } = await this.loadRemovals();
 		if (failure) throw failure;
-		const { searchIn } = this.settings;
+		const { searchIn } = this.options;
 		const lists = await Promise.all(
-			this.services.flatMap(({ source, client }) => source.download?.(client, searchIn) ?? []),
+			this.sources.flatMap((source) => source.download?.(this.clientFor(source), searchIn) ?? []),
 		);
 		return lists.map((list) => ({ ...list, caveat: joinCaveats([list.caveat, caveat]) }));
-	}
-
-	isPrivate(indicator: Indicator): boolean {
-		return this.policy.exemptionOf(indicator) !== undefined;
 	}
 
 	/** Rejects when a service failed and no other lists the indicator. */
@@ -107,8 +79,9 @@ export class Checker {
 			rethrowWith({ indicator: indicator.value })(failures[0].failure);
 		// A phishing page often names its victim's real site in its query, as a last layer.
 		const leadsTo = target && verdict === 'listed' && subject !== indicator ? subject : target;
-		const connection = connectionOf(indicator, isOwnPort);
-		return report(indicator, assessment, this.sources, { foundIn, target: leadsTo, connection });
+		const { direction, asset } = connectionOf(indicator, isOwnPort);
+		const place = { found_in: foundIn, target: leadsTo?.value ?? null, direction, asset };
+		return report(indicator, assessment, this.sources, place);
 	}
 
 	/** A client's port is random, so a source counts as its bare address does. */
@@ -119,18 +92,17 @@ export class Checker {
 	}
 
 	private async assess(indicator: Indicator, budget?: LookupBudget): Promise<Assessment> {
-		if (this.isPrivate(indicator)) return unasked(indicator, 'private');
-		const canCheck = ({ source, searchIn }: OpenSource): boolean =>
-			source.canCheck(indicator, searchIn);
-		const asked = this.services.filter(canCheck);
+		if (this.policy.exemptionOf(indicator)) return unasked(indicator, 'private');
+		const { searchIn } = this.options;
+		const asked = this.services.filter(({ source }) => source.canCheck(indicator, searchIn));
 		if (asked.length === 0) return unasked(indicator, 'incomplete', 'unsupported');
-		const isSent = asked.some(({ source, searchIn }) => searchIn === 'service' || !source.download);
+		const isSent = searchIn === 'service' || asked.some(({ source }) => !source.download);
 		if (!isSent || !budget) return await this.ask(asked, indicator, budget);
 		const overBudget = (): Assessment => unasked(indicator, 'incomplete', 'over_budget');
 		if (!budget.allows(indicator)) return overBudget();
 		if (budget.run?.allows(indicator) !== false) return await this.ask(asked, indicator, budget);
 
-		const lists = this.lists.filter(canCheck);
+		const lists = this.lists.filter(({ source }) => source.canCheck(indicator, 'fullExport'));
 		const matched = lists.length > 0 && (await this.ask(lists, indicator, budget));
 		// The lists hold few of the files that the services know.
 		const isAnswer = matched && (indicator.host !== undefined || matched.verdict === 'listed');
@@ -138,11 +110,12 @@ export class Checker {
 	}
 
 	private async ask(
-		asked: OpenSource[],
+		asked: Judge[],
 		indicator: Indicator,
 		budget?: LookupBudget,
 	): Promise<Assessment> {
-		const { judgeOf, policy, failure, caveat } = await this.startJudging();
+		const { policy } = this;
+		const { failure, caveat } = await this.loadRemovals();
 		const spellingsToSend = (): string[] | undefined =>
 			budget?.allowsWholeUrl(indicator)
 				? spellingsOf(indicator.value, policy.isShared(indicator)).filter(
@@ -150,35 +123,27 @@ export class Checker {
 					)
 				: undefined;
 		const answers = await Promise.allSettled(
-			asked.map(({ find }) => find(indicator, spellingsToSend)),
+			asked.map((judge) => judge.weigh(indicator, spellingsToSend)),
 		);
 		const findings: Finding[] = [];
 		const failures: Assessment['failures'] = failure ? [{ failure }] : [];
 		for (const [at, answer] of answers.entries()) {
-			const { source } = asked[at];
-			const finding =
-				answer.status === 'fulfilled'
-					? judgeOf(source).weigh(indicator, answer.value)
-					: asFailure(answer.reason);
-			if (finding instanceof Failure) failures.push({ source, failure: finding });
-			else findings.push({ ...finding, caveat: joinCaveats([finding.caveat, caveat]) });
+			if (answer.status === 'fulfilled')
+				findings.push({ ...answer.value, caveat: joinCaveats([answer.value.caveat, caveat]) });
+			else failures.push({ source: asked[at].source, failure: asFailure(answer.reason) });
 		}
 		return assess(indicator, findings, failures, policy.falsePositives);
 	}
 
-	/** On the first indicator that may be sent. */
-	startJudging(): Promise<Judging> {
-		const { client, settings } = this;
-		const judging = (removals?: FalsePositiveCheck, failure?: Failure): Judging => {
-			const policy = new Policy(settings, client.credential, removals?.index);
-			const judgeOf = memoized(
-				(source: EvidenceSource) => new Judge(source, policy, settings.matchSubdomains),
-			);
-			return { judgeOf, policy, failure, caveat: removals?.caveat };
+	/** Without the false-positive list a hit still stands, and `failure` says why it is missing. */
+	private loadRemovals(): Promise<{ failure?: Failure; caveat?: string }> {
+		const load = async (): Promise<{ caveat?: string }> => {
+			if (!this.options.checkFalsePositives) return {};
+			const { index, caveat } = await falsePositiveCheck(this.client);
+			this.policy.falsePositives = index;
+			return { caveat };
 		};
-		const check = async (): Promise<Judging> =>
-			judging(settings.checkFalsePositives ? await falsePositiveCheck(client) : undefined);
-		return (this.judging ??= check().catch((error) => judging(undefined, asFailure(error))));
+		return (this.removals ??= load().catch((error) => ({ failure: asFailure(error) })));
 	}
 }
 
@@ -188,22 +153,11 @@ const idOf = perObject((allowlist: Allowlist) => sha256(JSON.stringify(allowlist
 export function checkerFor(
 	client: Client,
 	services: string[],
-	settings: CheckOptions,
+	options: CheckOptions,
 ): Promise<Checker> {
-	const { searchIn, checkFalsePositives, allowlist } = settings;
-	const { minConfidence, maxAgeDays, includePopular, includeCompromisedSites } = settings;
-	const key = [
-		services,
-		searchIn,
-		checkFalsePositives,
-		idOf(allowlist),
-		minConfidence,
-		maxAgeDays,
-		includePopular,
-		includeCompromisedSites,
-		settings.matchSubdomains,
-	];
-	return client.session.share(`checker ${key.join(' ')}`, () =>
-		Promise.resolve(new Checker(client, { ...settings, services })),
+	const names = Object.keys(verdictOptions) as Array<keyof typeof verdictOptions>;
+	const values = names.map((name) => (name === 'allowlist' ? idOf(options[name]) : options[name]));
+	return client.session.share(['checker', services, options.searchIn, values].join(' '), () =>
+		Promise.resolve(new Checker(client, services, options)),
 	);
 }

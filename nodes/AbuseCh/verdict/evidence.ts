@@ -28,8 +28,8 @@ export interface Hit<R = unknown> extends Facts, Pick<Listing, 'id' | 'malware' 
 export interface Evidence<R = unknown, Details = unknown> {
 	/** Records of the indicator itself, or of what covers it. */
 	exact: Array<Hit<R>>;
-	/** Records on its host, under it or above it. One array serves all indicators on that host. */
-	near: Array<Hit<R>>;
+	/** Records on its host, under it or above it. The judge asks for them once for each host. */
+	near?: () => Array<Hit<R>>;
 	/** The records that could not be read, as text. */
 	unreadable?: string[];
 	/** The source had to ask for the whole URL, and the budget did not allow it. */
@@ -39,8 +39,6 @@ export interface Evidence<R = unknown, Details = unknown> {
 	/** Whatever else the source shows. */
 	details?: Details;
 }
-
-export const NO_EVIDENCE: Evidence<never, never> = { exact: [], near: [] };
 
 /** The records behind a verdict, for a source to show. */
 export interface Shown<R, Details> {
@@ -77,20 +75,6 @@ export interface EvidenceSource<R = unknown, Details = unknown> {
 	download?(client: Client, searchIn: SearchIn): Promise<LocalList>;
 	/** Its keys in a result. */
 	show(shown: Shown<R, Details>, indicator: Indicator): IDataObject;
-}
-
-/** A log can name millions of hosts. */
-const HOSTS_REMEMBERED = 10_000;
-
-/** Gives all indicators on a host the same `near` array, so that it is weighed once. */
-export function sharedByHost<R>(): (host: string, find: () => Array<Hit<R>>) => Array<Hit<R>> {
-	const known = new Map<string, Array<Hit<R>>>();
-	return (host, find) => {
-		const near = known.get(host) ?? find();
-		if (known.size === HOSTS_REMEMBERED) known.clear();
-		if (near.length > 0) known.set(host, near);
-		return near;
-	};
 }
 
 export function sampleHit<

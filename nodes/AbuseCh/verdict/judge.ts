@@ -1,11 +1,12 @@
 import { subjectOf } from '../../shared/indicators/match/iocValue';
+import { distinctBy } from '../../shared/base/distinct';
 import { Failure } from '../../shared/base/failure';
 import { memoized } from '../../shared/base/memoized';
 import { isAddress } from '../../shared/indicators/parse/address';
 import type { Indicator } from '../../shared/indicators/parse/classify';
 import type { Removal } from '../../shared/policy/falsePositives';
-import { Policy } from '../../shared/policy/policy';
-import type { Evidence, EvidenceSource, Hit } from './evidence';
+import type { Policy } from '../../shared/policy/policy';
+import type { Evidence, EvidenceSource, Finder, Hit } from './evidence';
 
 /** Why a record makes an indicator only `related`. Of several, the first is given. */
 const RELATED_REASONS = [
@@ -29,7 +30,7 @@ export interface Finding extends Pick<Evidence, 'caveat' | 'details' | 'isPartia
 	/** The related record that says most. */
 	closest?: Relation;
 	/** An exact record stands, although it may not suffice to list the indicator. */
-	isReported: boolean;
+	isReported?: boolean;
 	/** A removal that took a listing away. */
 	cancelledBy?: Removal;
 }
@@ -43,6 +44,8 @@ interface Surroundings {
 }
 
 const NOTHING_NEAR: Surroundings = { standing: [], parents: [], nearest: [] };
+/** A log can name millions of hosts. */
+const HOSTS_REMEMBERED = 10_000;
 
 export function newestFirst(hits: Hit[]): Hit[] {
 	const timeOf = (hit: Hit): string => hit.first_seen ?? '';
@@ -61,12 +64,13 @@ export function closestOf(relations: Relation[]): Relation | undefined {
 	return relations.toSorted((a, b) => rank(a) - rank(b)).at(0);
 }
 
-/** Turns one source's records into a finding, by the policy. It lives for one node run. */
+/** Asks one source, and turns its records into a finding by the policy. It lives for one node run. */
 export class Judge {
-	private readonly surroundings = new WeakMap<Hit[], Surroundings>();
+	private readonly surroundings = new Map<string, Surroundings>();
 
 	constructor(
-		private readonly source: EvidenceSource,
+		readonly source: EvidenceSource,
+		private readonly find: Finder,
 		private readonly policy: Policy,
 		private readonly matchesSubdomains: boolean,
 	) {}
@@ -81,14 +85,14 @@ export class Judge {
 			.find(Boolean),
 	);
 
-	weigh(indicator: Indicator, evidence: Evidence): Finding | Failure {
+	async weigh(indicator: Indicator, spellingsToSend: Parameters<Finder>[1]): Promise<Finding> {
 		const { source, policy, removalOf } = this;
-		const { type, host, port } = indicator;
+		const { type, port } = indicator;
+		const evidence = await this.find(indicator, spellingsToSend);
 		const { unreadable = [], caveat, details, isPartial } = evidence;
-		if (evidence.exact.length + evidence.near.length + unreadable.length === 0)
-			return { source, listed: [], related: [], isReported: false, caveat, details, isPartial };
-		const near =
-			host && !policy.isShared(indicator) ? this.around(host, evidence.near) : NOTHING_NEAR;
+		const near = this.around(indicator, evidence);
+		const finding = { source, listed: [], related: [], caveat, details, isPartial };
+		if (evidence.exact.length + unreadable.length === 0 && near === NOTHING_NEAR) return finding;
 		const own = evidence.exact.filter((hit) =>
 			policy.speaksFor(hit, this.subjectOf(hit), indicator),
 		);
@@ -99,17 +103,17 @@ export class Judge {
 		const weaker = insufficient.map(({ hit }) => hit);
 		const listed = distinctHits(standing, weaker);
 		if (listed.length === 0 && unreadable.length > 0) {
-			return new Failure(
+			throw new Failure(
 				'unreadable',
 				`${source.name} sent a record that cannot be read`,
 				`It may list this indicator, so there is no verdict. The record: ${unreadable[0]}`,
 				{ code: 'unreadable_record' },
 			);
 		}
-		const related =
-			standing.length > 0
-				? newestFirst(distinctHits([...near.standing, ...weaker], listed))
-				: near.standing;
+		const isReported = standing.length > 0;
+		const related = isReported
+			? newestFirst(distinctHits([...near.standing, ...weaker], listed))
+			: near.standing;
 		const nearest = near.nearest.map((relation): Relation =>
 			port && relation.port && relation.port !== port
 				? { ...relation, reason: 'other_port' }
@@ -117,21 +121,11 @@ export class Judge {
 		);
 		// The removal of a server that a sample used says nothing about the sample.
 		const cancelledBy = exact
-			.filter((hit) => host !== undefined || !this.subjectOf(hit).host)
+			.filter((hit) => indicator.host !== undefined || !this.subjectOf(hit).host)
 			.map(removalOf)
 			.find(Boolean);
 		const closest = closestOf([...insufficient, ...nearest]);
-		return {
-			source,
-			listed,
-			related,
-			closest,
-			isReported: standing.length > 0,
-			cancelledBy,
-			caveat,
-			details,
-			isPartial,
-		};
+		return { ...finding, listed, related, closest, isReported, cancelledBy };
 	}
 
 	/** Why an exact record does not list the indicator. A hash is itself, whichever record names it. */
@@ -149,20 +143,23 @@ export class Judge {
 		return other !== host && type === 'domain' ? 'parent_domain' : 'same_host';
 	}
 
-	private around(host: string, near: Hit[]): Surroundings {
-		const known = near.length === 0 ? NOTHING_NEAR : this.surroundings.get(near);
+	private around(indicator: Indicator, evidence: Evidence): Surroundings {
+		const { host = '' } = indicator;
+		const known = this.surroundings.get(host);
 		if (known) return known;
+		const found = evidence.near?.() ?? [];
+		if (found.length === 0) return NOTHING_NEAR;
+		const near = this.policy.isShared(indicator) ? [] : found;
 		const standing = newestFirst(distinctHits(near).filter((hit) => !this.removalOf(hit)));
-		const nearest = new Map<string, Surroundings['nearest'][number]>();
-		for (const hit of standing) {
-			const reason = this.relationTo(host, hit);
+		const relations = standing.map((hit) => {
 			const port = isAddress(host) ? this.subjectOf(hit).port : undefined;
-			if (!nearest.has(`${reason} ${port}`))
-				nearest.set(`${reason} ${port}`, { hit, reason, port });
-		}
+			return { hit, reason: this.relationTo(host, hit), port };
+		});
+		const nearest = distinctBy(relations, ({ reason, port }) => `${reason} ${port}`);
 		const parents = near.filter((hit) => this.relationTo(host, hit) === 'parent_domain');
-		const surroundings = { standing, parents, nearest: [...nearest.values()] };
-		this.surroundings.set(near, surroundings);
+		const surroundings = { standing, parents, nearest };
+		if (this.surroundings.size === HOSTS_REMEMBERED) this.surroundings.clear();
+		this.surroundings.set(host, surroundings);
 		return surroundings;
 	}
 }

@@ -4,7 +4,7 @@ import { distinct } from '../../shared/base/distinct';
 import { toErrorJson, type Failure } from '../../shared/base/failure';
 import { joinCaveats } from '../../shared/base/records';
 import { describeIndicator, type Indicator } from '../../shared/indicators/parse/classify';
-import { lastSighting } from '../../shared/policy/listing';
+import { spanOf, type Span } from '../../shared/policy/listing';
 import type { Assessment, UncheckedReason, Verdict } from './assessment';
 import { PAST_RUN_BUDGET } from './budget';
 import { NO_CONNECTION, type Connection } from './direction';
@@ -46,36 +46,19 @@ export interface Report {
 	isPastBudget?: boolean;
 }
 
-type Sightings = Record<'first_seen' | 'last_seen', string | null> & {
-	malware: string[];
-	threat_types: string[];
-	confidence_level: number | null;
-	is_compromised: boolean;
-};
-
-const NO_SIGHTINGS: Sightings = {
-	malware: [],
-	threat_types: [],
-	confidence_level: null,
-	first_seen: null,
-	last_seen: null,
-	is_compromised: false,
-};
+type Sightings = Span & { malware: string[]; threat_types: string[]; is_compromised: boolean };
 
 /** What several records say together. */
 export function sightingsOf(hits: Hit[]): Sightings {
-	if (hits.length === 0) return NO_SIGHTINGS;
-	const sorted = <T>(read: (hit: Hit) => T | null): T[] => distinct(hits.map(read)).sort();
-	const levels = distinct(hits.map((hit) => hit.confidence_level));
 	return {
 		malware: distinct(hits.map((hit) => hit.malware)),
 		threat_types: distinct(hits.map((hit) => hit.threat_type)),
-		confidence_level: levels.length > 0 ? Math.max(...levels) : null,
-		first_seen: sorted((hit) => hit.first_seen).at(0) ?? null,
-		last_seen: sorted((hit) => lastSighting(hit)).at(-1) ?? null,
+		...spanOf(hits),
 		is_compromised: hits.some((hit) => hit.is_compromised),
 	};
 }
+
+const NO_SIGHTINGS = sightingsOf([]);
 
 /** A source that failed has null in each of its keys, so that it cannot pass for a miss. */
 function keysOf(
@@ -113,16 +96,12 @@ export function report(
 	indicator: Indicator,
 	assessment: Assessment,
 	sources: EvidenceSource[],
-	{
-		foundIn,
-		target,
-		connection,
-	}: { foundIn: string[]; target?: Indicator; connection: Connection },
+	place: Connection & Pick<LookUpResult, 'found_in' | 'target'>,
 ): Report {
 	const { subject, verdict, reason = null, omitted, findings, removal, isPastBudget } = assessment;
 	const listing = findings.filter((finding) => finding.listed.length > 0);
 	const listed = listing.flatMap((finding) => finding.listed);
-	const seen = sightingsOf(listed);
+	const seen = listed.length > 0 ? sightingsOf(listed) : NO_SIGHTINGS;
 	const failures = assessment.failures.map(({ failure }) =>
 		failure.amend({ indicator: indicator.value }),
 	);
@@ -138,10 +117,11 @@ export function report(
 		found: verdict === 'listed',
 		listed_by: listing.map(({ source }) => source.key),
 		sources: findings.map(({ source }) => source.key),
-		found_in: foundIn,
-		target: target?.value ?? null,
-		direction: connection.direction,
-		asset: connection.asset,
+		// Named one by one, since a spread here would slow a long list.
+		found_in: place.found_in,
+		target: place.target,
+		direction: place.direction,
+		asset: place.asset,
 		malware: seen.malware,
 		threat_types: seen.threat_types,
 		confidence_level: seen.confidence_level,
@@ -173,15 +153,9 @@ export function uncheckedReport(unchecked: Unchecked): Report {
 	const { name, reason } = unchecked;
 	const result: LookUpResult = {
 		...{ indicator: null, defanged: null, type: null, verdict: 'incomplete', reason, found: false },
-		...{
-			host: null,
-			listed_by: [],
-			sources: [],
-			found_in: [name],
-			target: null,
-			...NO_CONNECTION,
-			...NO_SIGHTINGS,
-		},
+		...{ host: null, listed_by: [], sources: [], found_in: [name], target: null },
+		...NO_CONNECTION,
+		...NO_SIGHTINGS,
 		...{ tags: [], false_positive: null, errors: [] },
 	};
 	return { result, hits: [], subject: name, findings: [], failures: [], unchecked };

@@ -17,11 +17,6 @@ export type Summary = IDataObject & {
 	complete: boolean;
 };
 
-/** A rewritten link and its target are one hit, which names the target. */
-function hitsAmong(reports: Report[]): Report[] {
-	return distinctBy(reports, ({ subject }) => subject);
-}
-
 /** One answer for an alert or a mail, of the same shape whatever it held. */
 export function summarize(
 	allReports: Report[],
@@ -46,7 +41,9 @@ export function summarize(
 	const verdict = worstOf(VERDICTS.filter((some) => counts[some] > 0)) ?? 'no_indicators';
 
 	const [listed, related] = [withVerdict('listed'), withVerdict('related')];
-	const [listedHits, relatedHits] = [hitsAmong(listed), hitsAmong(related)];
+	// A rewritten link and its target are one hit, which names the target.
+	const listedHits = distinctBy(listed, ({ subject }) => subject);
+	const relatedHits = distinctBy(related, ({ subject }) => subject);
 	const findings = reports.flatMap((report) => report.findings);
 	const sources = distinct(findings.map(({ source }) => source));
 	const caveat = caveatOf(reports);

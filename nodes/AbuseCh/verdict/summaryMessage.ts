@@ -7,7 +7,7 @@ import { named, quoted, type Line } from '../../shared/report/line';
 import { MAX_BULLETS, toMessages, type Messages } from '../../shared/report/render';
 import type { Verdict } from './assessment';
 import type { Connection } from './direction';
-import type { EvidenceSource, SearchIn } from './evidence';
+import type { EvidenceSource, Hit, SearchIn } from './evidence';
 import { sightingsOf, type Report, type Unchecked } from './report';
 
 export type VerdictCounts = Record<Verdict | 'failed', number>;
@@ -61,7 +61,7 @@ export function tallyOf(counts: VerdictCounts): string {
 	return parts.length > 0 ? `Indicators: ${parts.join(', ')}.` : '';
 }
 
-const inWords = (reason: string): string => reason.replaceAll('_', ' ');
+export const inWords = (reason: string): string => reason.replaceAll('_', ' ');
 
 export const scopeOf = (source: EvidenceSource, searchIn: SearchIn): string =>
 	`${source.name}, ${source.scope(searchIn)}`;
@@ -74,17 +74,20 @@ function connectionIn({ direction, asset }: Connection): Line {
 	];
 }
 
-function lineFor({ result, hits, subject }: Report): Line {
+/** What the records behind a verdict say, for people. */
+export function factsOf(hits: Hit[]): string[] {
 	const { confidence_level: confidence, last_seen: lastSeen, is_compromised } = sightingsOf(hits);
+	const sighting = lastSeen && `last seen ${lastSeen.slice(0, 10)}`;
+	return distinct([
+		confidence === null ? null : `confidence ${confidence}`,
+		hits.some(({ is_online }) => is_online) ? 'online now' : sighting,
+		is_compromised ? 'compromised host' : null,
+	]);
+}
+
+function lineFor({ result, hits, subject }: Report): Line {
 	const labels = distinct(hits.map(({ label }) => label)).join(', ');
 	const ports = distinct(hits.map(({ port }) => port));
-	const facts = [
-		confidence !== null && `confidence ${confidence}`,
-		hits.some(({ is_online }) => is_online)
-			? 'online now'
-			: lastSeen && `last seen ${lastSeen.slice(0, 10)}`,
-		is_compromised && 'compromised host',
-	];
 	const link = hits.find((hit) => hit.link)?.link;
 	return [
 		{ quote: subject },
@@ -93,7 +96,7 @@ function lineFor({ result, hits, subject }: Report): Line {
 		...connectionIn(result),
 		...(labels ? [', ', { quote: labels }] : []),
 		...(ports.length > 0 ? [', port ', ...named(ports.map((port) => [`${port}`]))] : []),
-		...facts.flatMap((fact) => (fact ? `, ${fact}` : [])),
+		...factsOf(hits).map((fact) => `, ${fact}`),
 		...(result.found_in.length > 0 ? [', in ', { quote: result.found_in.join(', ') }] : []),
 		...(link ? [' ', { link }] : []),
 	];

@@ -4,7 +4,7 @@ import { isPrivateHost } from '../indicators/match/hostSet';
 import { keyOf } from '../indicators/match/iocIndex';
 import { isWholeSite } from '../indicators/match/wholeSite';
 import type { Indicator } from '../indicators/parse/classify';
-import { FalsePositiveIndex } from './falsePositives';
+import type { FalsePositiveIndex } from './falsePositives';
 import { harmOfBlocking, type Harm } from './harm';
 import { daysAgo, lastSighting, type Listing } from './listing';
 import { ownNetworksOf } from './ownNetworks';
@@ -54,7 +54,8 @@ export class Policy {
 	constructor(
 		readonly rules: PolicyRules,
 		credential: Credential,
-		readonly falsePositives?: FalsePositiveIndex,
+		/** A verdict sets it later, since the list is fetched only once something is asked. */
+		public falsePositives?: FalsePositiveIndex,
 	) {
 		this.ownNetworks = ownNetworksOf(credential);
 		this.oldest = rules.maxAgeDays > 0 ? daysAgo(rules.maxAgeDays) : '';

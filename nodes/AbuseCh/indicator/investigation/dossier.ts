@@ -3,6 +3,7 @@ import type { IDataObject } from 'n8n-workflow';
 import { asRecords, asText, pick, simplify } from '../../../shared/base/records';
 import { SAMPLE_KEYS, type SampleFields } from '../../../shared/base/sample';
 import { defangText } from '../../../shared/indicators/parse/defangText';
+import type { Facts } from '../../../shared/policy/policy';
 import type { Sample } from '../../../shared/services/malwareBazaar/records';
 import { IOC_VIEW, type Ioc } from '../../../shared/services/threatFox/ioc';
 import { URL_VIEW, type Payload, type Url } from '../../../shared/services/urlhaus/records';
@@ -24,23 +25,16 @@ export type Via = {
 		| 'describes';
 };
 
-type Found<T> = T & { via: Via };
+type Found<T> = Array<T & { via: Via }>;
 type Texts<Key extends string> = Record<Key, string | null>;
 
 export type Records = {
-	samples: Array<Found<SampleFields & Texts<'last_seen'>>>;
-	urls: Array<
-		Found<Pick<Url, 'url' | 'url_status' | 'date_added' | 'last_online' | 'tags' | 'link'>>
-	>;
-	iocs: Array<
-		Found<
-			Pick<Ioc, 'ioc' | 'threat_type' | 'malware' | 'malware_printable' | 'confidence_level'> &
-				Pick<Ioc, 'is_compromised' | 'first_seen' | 'last_seen' | 'link'>
-		>
-	>;
-	rules: Array<Found<{ name: string; type: 'yara' | 'clamav' } & Texts<'author' | 'description'>>>;
-	vendors: Array<Found<VendorVerdict>>;
-	references: Array<Found<{ reference: string; defanged: string }>>;
+	samples: Found<SampleFields & Texts<'last_seen'>>;
+	urls: Found<Pick<Url, 'url' | 'url_status' | 'date_added' | 'last_online' | 'tags' | 'link'>>;
+	iocs: Found<Facts & Pick<Ioc, 'ioc' | 'malware' | 'malware_printable' | 'link'>>;
+	rules: Found<{ name: string; type: 'yara' | 'clamav' } & Texts<'author' | 'description'>>;
+	vendors: Found<VendorVerdict>;
+	references: Found<{ reference: string; defanged: string }>;
 };
 
 /** What any service has on a file. */
@@ -50,21 +44,21 @@ const NO_SAMPLE = Object.fromEntries([...SAMPLE_KEYS, 'last_seen'].map((key) => 
 
 /** What an investigation has found, each record once and in the order found. */
 export class Dossier {
-	private readonly byKind = new Map<keyof Records, Map<string, IDataObject>>();
+	private readonly byKey = new Map<string, { kind: keyof Records; record: IDataObject }>();
 	private readonly nonPublicRules = new Set<string>();
 
 	get records(): Records {
-		const all = <Kind extends keyof Records>(kind: Kind): Records[Kind] =>
-			[...(this.byKind.get(kind)?.values() ?? [])] as Records[Kind];
-		return {
-			samples: all('samples'),
-			urls: all('urls'),
-			iocs: all('iocs'),
-			// One service may name a rule that the other keeps to itself.
-			rules: all('rules').filter(({ name }) => !this.nonPublicRules.has(name)),
-			vendors: all('vendors'),
-			references: all('references'),
+		const all: Records = {
+			samples: [],
+			urls: [],
+			iocs: [],
+			rules: [],
+			vendors: [],
+			references: [],
 		};
+		for (const { kind, record } of this.byKey.values()) (all[kind] as IDataObject[]).push(record);
+		// One service may name a rule that the other keeps to itself.
+		return { ...all, rules: all.rules.filter(({ name }) => !this.nonPublicRules.has(name)) };
 	}
 
 	addIoc(ioc: Ioc, via: Via): void {
@@ -93,13 +87,9 @@ export class Dossier {
 	addPayload(payload: Payload, via: Via): void {
 		this.addFile(payload, via);
 		const { result, link } = payload.virustotal ?? {};
-		const verdict = {
-			verdict: null,
-			malware: null,
-			score: asText(result),
-			reference: asText(link),
-		};
-		if (verdict.score) this.addVendor({ vendor: 'VirusTotal', ...verdict }, payload.sha256_hash);
+		const [score, reference] = [asText(result), asText(link)];
+		const verdict = { vendor: 'VirusTotal', verdict: null, malware: null, score, reference };
+		if (score) this.addVendor(verdict, payload.sha256_hash);
 	}
 
 	addScan(scan: Scan, hash: string): void {
@@ -135,15 +125,14 @@ export class Dossier {
 
 	/** Of a record that is known already, only the gaps are filled, and the earliest sighting is kept. */
 	private add(kind: keyof Records, key: string, fields: IDataObject, via: Via): void {
-		const records = this.byKind.get(kind) ?? new Map<string, IDataObject>();
-		const record = records.get(key) ?? { ...fields, via };
+		const record = this.byKey.get(`${kind} ${key}`)?.record ?? { ...fields, via };
 		for (const [name, value] of Object.entries(fields)) {
 			const known = record[name];
 			const isEarlier = name === 'first_seen' && (asText(value) ?? '~') < (asText(known) ?? '');
 			if (known === null || isEarlier || (Array.isArray(known) && known.length === 0))
 				record[name] = value;
 		}
-		this.byKind.set(kind, records.set(key, record));
+		this.byKey.set(`${kind} ${key}`, { kind, record });
 	}
 }
 

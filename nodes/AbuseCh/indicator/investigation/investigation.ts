@@ -7,12 +7,11 @@ import { keyOf } from '../../../shared/indicators/match/iocIndex';
 import { hostOf, subjectOf } from '../../../shared/indicators/match/iocValue';
 import { classify, type Indicator } from '../../../shared/indicators/parse/classify';
 import { registrableDomain } from '../../../shared/indicators/parse/publicSuffix';
-import { Policy } from '../../../shared/policy/policy';
 import { isPopular, isPopularHost } from '../../../shared/policy/popularHosts';
 import type { Payload, Url } from '../../../shared/services/urlhaus/records';
 import type { UncheckedReason } from '../../verdict/assessment';
 import { LookupBudget } from '../../verdict/budget';
-import { Checker, type CheckSettings } from '../../verdict/checker';
+import { Checker, type CheckOptions } from '../../verdict/checker';
 import type { EvidenceSource, Hit } from '../../verdict/evidence';
 import type { Report } from '../../verdict/report';
 import { malwareBazaarEvidence } from '../../verdict/sources/malwareBazaar';
@@ -28,21 +27,15 @@ const REQUESTS_PER_HOST = 3;
 /** URLhaus gives no more for one host or file. */
 const MAX_URLS_GIVEN = 100;
 
-export type InvestigationSettings = Omit<CheckSettings, 'services' | 'searchIn'> & {
-	maxRequests: number;
-};
-
 const OVER_BUDGET = 'over_budget';
 const isOverBudget = ({ details }: Failure): boolean => details.code === OVER_BUDGET;
 
-function overBudget(): Failure {
-	return new Failure(
-		'input',
-		"'Max Requests' is too low for this indicator",
-		'The requests ran out before every service had answered. Raise it under Options.',
-		{ code: OVER_BUDGET, parameter: 'options.maxRequests' },
-	);
-}
+const REFUSAL = new Failure(
+	'input',
+	"'Max Requests' is too low for this indicator",
+	'The requests ran out before every service had answered. Raise it under Options.',
+	{ code: OVER_BUDGET, parameter: 'options.maxRequests' },
+);
 
 /** Why a record is neither shown nor followed. */
 export type Exclusion = 'popular' | 'private' | 'false_positive';
@@ -75,9 +68,6 @@ function hitsOf<R, Details>(
 	return [...listed, ...related] as Array<Hit<R>>;
 }
 
-const listedIn = ({ findings }: Report): unknown[] =>
-	findings.flatMap(({ listed }) => listed.map(({ record }) => record));
-
 /** The verdict on a link also holds the records of the other sites that it names. */
 function isOnSite(found: string, host: string): boolean {
 	const other = hostOf(found) ?? host;
@@ -93,27 +83,19 @@ function viaHost(subject: Indicator, found: string): Via {
 
 /** Takes Look Up's verdict on one indicator, and goes one step from the records behind it. */
 export class Investigation {
-	private readonly client: Client;
 	private readonly checker: Checker;
 	private readonly layers: LookupBudget;
 	private readonly dossier = new Dossier();
 	private readonly unchecked = new Map<string, Gap>();
 	private readonly failures = new Map<string, Failure>();
 	private readonly excluded = new Map<string, Exclusion>();
-	private policy?: Policy;
 
-	constructor(client: Client, settings: InvestigationSettings) {
-		const { maxRequests } = settings;
-		this.client = client.through(
-			client.session.limitedTo({ requests: maxRequests, refusal: overBudget() }),
-		);
+	constructor(client: Client, options: Omit<CheckOptions, 'searchIn'>, requests: number) {
+		const limited = client.through(client.session.limitedTo({ requests, refusal: REFUSAL }));
+		const services = EVIDENCE_SOURCES.map(({ key }) => key);
+		this.checker = new Checker(limited, services, { ...options, searchIn: 'service' });
 		// A link can carry any number of hosts. One request is the false-positive list's.
-		this.layers = new LookupBudget(Math.floor((maxRequests - 1) / REQUESTS_PER_HOST));
-		this.checker = new Checker(this.client, {
-			...settings,
-			services: EVIDENCE_SOURCES.map(({ key }) => key),
-			searchIn: 'service',
-		});
+		this.layers = new LookupBudget(Math.floor((requests - 1) / REQUESTS_PER_HOST));
 	}
 
 	async of(indicator: Indicator): Promise<Investigated> {
@@ -123,7 +105,6 @@ export class Investigation {
 		// What else a gateway has on record says nothing about one link through it.
 		const subject = isRewritten(decisive) && !verdict.result.found ? target : decisive;
 		const own = subject === indicator ? verdict : await this.check(subject);
-		if (own.findings.length > 0) ({ policy: this.policy } = await this.checker.startJudging());
 		await (subject.host ? this.fromHost(subject, own) : this.fromFile(subject.value, own));
 		return {
 			verdict,
@@ -156,14 +137,14 @@ export class Investigation {
 	}
 
 	private async gatherFile(hash: string, report: Report): Promise<void> {
-		const { dossier } = this;
+		const { checker, dossier } = this;
 		const via = (relation: Via['relation']): Via => ({ value: hash, relation });
 		for (const { record } of hitsOf(report, malwareBazaarEvidence))
 			dossier.addSample(record, via('itself'));
 		for (const { record } of hitsOf(report, urlhausEvidence)) {
 			dossier.addPayload(record as Payload, via('itself'));
 			// The verdict has had this answer, so nothing is sent.
-			for (const url of await urlsServing(this.clientFor(urlhausEvidence), hash))
+			for (const url of await urlsServing(checker.clientFor(urlhausEvidence), hash))
 				if (this.mayShow(url.url, url.date_added)) dossier.addUrl(url, via('serves'));
 			this.noteCut(hash, report);
 		}
@@ -179,7 +160,7 @@ export class Investigation {
 	}
 
 	private async fromHost(subject: Indicator, report: Report): Promise<void> {
-		const { dossier } = this;
+		const { checker, dossier } = this;
 		const { host = '' } = subject;
 		const steps: Step[] = [];
 		const admitted = <R>(hits: Array<Hit<R>>): Array<Hit<R> & { via: Via }> =>
@@ -190,16 +171,17 @@ export class Investigation {
 		for (const [rank, { record: url, via }] of admitted(urls).entries()) {
 			dossier.addUrl(url, via);
 			const files = (): Promise<FileRecord[]> =>
-				filesServedBy(this.clientFor(urlhausEvidence), url);
+				filesServedBy(checker.clientFor(urlhausEvidence), url);
 			steps.push({ rank, files, via: { value: url.url, relation: 'served_by' } });
 		}
 		const iocs = hitsOf(report, threatFoxEvidence);
+		const listed = report.result.found ? report.hits.map(({ record }) => record) : [];
 		for (const [rank, { record: ioc, via }] of admitted(iocs).entries()) {
 			dossier.addIoc(ioc, via);
 			// Another name under the same domain is a step away already, unless it lists the value.
-			if (via.relation === 'related_domain' && !listedIn(report).includes(ioc)) continue;
+			if (via.relation === 'related_domain' && !listed.includes(ioc)) continue;
 			const files = (): Promise<FileRecord[]> =>
-				filesContacting(this.clientFor(threatFoxEvidence), ioc);
+				filesContacting(checker.clientFor(threatFoxEvidence), ioc);
 			steps.push({ rank, files, via: { value: ioc.ioc, relation: 'contacts' } });
 		}
 		if (!isPopularHost(host)) this.noteCut(host, report);
@@ -223,21 +205,14 @@ export class Investigation {
 	 * its first sighting, since one service may tie a record to a file that another has removed.
 	 */
 	private mayShow(value: string, firstSeen: string | null = null): boolean {
-		const { policy, excluded } = this;
+		const { policy } = this.checker;
 		const subject = subjectOf(value);
-		if (policy?.exemptionOf(subject)) excluded.set(value, 'private');
-		else if (policy?.isShared(subject) && isPopular(subject)) excluded.set(value, 'popular');
-		else if (
-			EVIDENCE_SOURCES.some(({ name }) =>
-				policy?.falsePositives?.cancelling(name, subject, firstSeen),
-			)
-		)
-			excluded.set(value, 'false_positive');
-		return !excluded.has(value);
-	}
-
-	private clientFor(source: EvidenceSource): Client {
-		return this.client.through(this.client.session.branch(source));
+		const isRemovedBy = ({ name }: EvidenceSource): unknown =>
+			policy.falsePositives?.cancelling(name, subject, firstSeen);
+		if (policy.exemptionOf(subject)) this.excluded.set(value, 'private');
+		else if (policy.isShared(subject) && isPopular(subject)) this.excluded.set(value, 'popular');
+		else if (EVIDENCE_SOURCES.some(isRemovedBy)) this.excluded.set(value, 'false_positive');
+		return !this.excluded.has(value);
 	}
 
 	private noteFailure(name: string, failure: Failure): void {

@@ -3,13 +3,13 @@ import { formatCount } from '../../../shared/base/limits';
 import { isPopularHost } from '../../../shared/policy/popularHosts';
 import type { Document } from '../../../shared/report/document';
 import { named, quoted, type Line } from '../../../shared/report/line';
-import { sightingsOf, type Report } from '../../verdict/report';
+import type { Report } from '../../verdict/report';
 import { EVIDENCE_SOURCES } from '../../verdict/sources/table';
-import { HEADLINES, TONES } from '../../verdict/summaryMessage';
+import { factsOf, HEADLINES, inWords, TONES } from '../../verdict/summaryMessage';
 import type { Records } from './dossier';
 import type { Exclusion, Gap, Investigated } from './investigation';
 import { recordTables } from './tables';
-import { timelineRows } from './timeline';
+import { timelineOf } from './timeline';
 
 const GAPS: Partial<Record<Gap, string>> = {
 	failed: 'a request failed for',
@@ -41,14 +41,7 @@ function families(names: Array<string | null>): Line {
 
 /** What the records behind the verdict say. */
 function findings({ hits, result }: Report): Line[] {
-	const { confidence_level: confidence, last_seen: lastSeen, is_compromised } = sightingsOf(hits);
-	const facts = [
-		hits.some(({ is_online }) => is_online)
-			? 'online now'
-			: lastSeen && `last seen ${lastSeen.slice(0, 10)}`,
-		confidence !== null && `confidence ${confidence}`,
-		is_compromised && 'a legitimate host that was broken into',
-	].filter(Boolean);
+	const facts = factsOf(hits);
 	if (facts.length === 0) return [];
 	const opening = `${result.found ? 'The listing' : 'The closest record'}: ${facts.join(', ')}.`;
 	return [[opening, ...families(hits.map(({ malware, label }) => malware && label))]];
@@ -101,7 +94,7 @@ export function reportOn(outcome: Investigated): Document {
 	const popular = ['The host is a popular one, so nothing else on it was followed.'];
 	return {
 		title: ['Investigation of ', { quote: indicator ?? subject.value }],
-		headline: `${headlines[verdict]}${reason ? ` (${reason.replaceAll('_', ' ')})` : ''}.`,
+		headline: `${headlines[verdict]}${reason ? ` (${inWords(reason)})` : ''}.`,
 		tone: TONES[verdict],
 		lead: [
 			...(subject.value === indicator ? [] : [target]),
@@ -110,18 +103,7 @@ export function reportOn(outcome: Investigated): Document {
 			...(subject.host && isPopularHost(subject.host) ? [popular] : []),
 			...gaps(outcome),
 		],
-		tables: [
-			{
-				title: 'Timeline',
-				columns: [
-					{ heading: 'Day (UTC)' },
-					{ heading: 'Event' },
-					{ heading: 'Record', breaks: true },
-				],
-				rows: timelineRows(records),
-			},
-			...recordTables(records),
-		],
+		tables: [timelineOf(records), ...recordTables(records)],
 		footer: [
 			...exclusions(outcome),
 			[

@@ -1,36 +1,30 @@
+import type { Table } from '../../../shared/report/document';
 import type { Line } from '../../../shared/report/line';
 import type { Records } from './dossier';
 
 /** Of a longer timeline, the start and the end are shown. */
 const MAX_EVENTS = 12;
 
-interface Event {
-	time: string | null;
-	what: string;
-	value: string;
-}
-
-function eventsOf({ samples, urls, iocs }: Records): Event[] {
-	return [
-		...samples.flatMap(({ sha256_hash: value, first_seen, last_seen }) => [
-			{ time: first_seen, what: 'File first seen', value },
-			{ time: last_seen, what: 'File last seen', value },
-		]),
-		...urls.flatMap(({ url: value, date_added, last_online }) => [
-			{ time: date_added, what: 'URL first seen', value },
-			{ time: last_online, what: 'URL last online', value },
-		]),
-		...iocs.flatMap(({ ioc: value, first_seen, last_seen }) => [
-			{ time: first_seen, what: 'IOC first seen', value },
-			{ time: last_seen, what: 'IOC last seen', value },
-		]),
-	];
-}
+const COLUMNS = [
+	{ heading: 'Day (UTC)' },
+	{ heading: 'Event' },
+	{ heading: 'Record', breaks: true },
+];
 
 /** Oldest first. It gives days only, as some of URLhaus's times are bare dates. */
-export function timelineRows(records: Records): Line[][] {
+export function timelineOf({ samples, urls, iocs }: Records): Table {
+	const events: Array<{ time: string; what: string; value: string }> = [];
+	const add = (value: string, times: Record<string, string | null>): void => {
+		for (const [what, time] of Object.entries(times)) if (time) events.push({ time, what, value });
+	};
+	for (const { sha256_hash, first_seen, last_seen } of samples)
+		add(sha256_hash, { 'File first seen': first_seen, 'File last seen': last_seen });
+	for (const { url, date_added, last_online } of urls)
+		add(url, { 'URL first seen': date_added, 'URL last online': last_online });
+	for (const { ioc, first_seen, last_seen } of iocs)
+		add(ioc, { 'IOC first seen': first_seen, 'IOC last seen': last_seen });
+
 	const byDayAndKind = new Map<string, { day: string; what: string; values: string[] }>();
-	const events = eventsOf(records).flatMap(({ time, ...rest }) => (time ? { time, ...rest } : []));
 	for (const { time, what, value } of events.sort((a, b) => a.time.localeCompare(b.time))) {
 		const day = time.slice(0, 10);
 		const group = byDayAndKind.get(day + what) ?? { day, what, values: [] };
@@ -42,7 +36,7 @@ export function timelineRows(records: Records): Line[][] {
 		[what],
 		[{ quote: values[0] }, values.length > 1 ? ` and ${values.length - 1} more` : ''],
 	]);
-	if (rows.length <= MAX_EVENTS + 1) return rows;
-	const gap = [['…'], [`${rows.length - MAX_EVENTS} more`], []];
-	return [...rows.slice(0, MAX_EVENTS / 2), gap, ...rows.slice(-MAX_EVENTS / 2)];
+	const hidden = rows.length - MAX_EVENTS;
+	if (hidden > 1) rows.splice(MAX_EVENTS / 2, hidden, [['…'], [`${hidden} more`], []]);
+	return { title: 'Timeline', columns: COLUMNS, rows };
 }

@@ -18,13 +18,7 @@ import {
 	searchIocs,
 } from '../../../shared/services/threatFox/queries';
 import { THREAT_FOX } from '../../../shared/services/threatFox/service';
-import {
-	sharedByHost,
-	type Evidence,
-	type EvidenceSource,
-	type Hit,
-	type SearchIn,
-} from '../evidence';
+import type { Evidence, EvidenceSource, Hit, SearchIn } from '../evidence';
 
 /** The IOCs to look among for one indicator. */
 type IocsAtHand = Pick<Evidence, 'unreadable' | 'caveat'> & { index: IocIndex<RawIoc> };
@@ -67,7 +61,6 @@ export const threatFoxEvidence: EvidenceSource<Ioc> = {
 		const download = memoized((list: SearchIn) => downloaded(client, list));
 		// A loose search for a host finds it on every port and path, and its subdomains, at once.
 		const loosely = memoized((term: string) => search(term, false));
-		const nearOf = sharedByHost<Ioc>();
 
 		return async (indicator) => {
 			const { type, host, value } = indicator;
@@ -76,12 +69,8 @@ export const threatFoxEvidence: EvidenceSource<Ioc> = {
 				const [{ index, unreadable, caveat }, parents] = asksService
 					? await Promise.all([loosely(siteOf(host)), loosely(registrableDomain(host) ?? host)])
 					: [await download(searchIn)];
-				const near = nearOf(host, () =>
-					index
-						.near(host)
-						.concat((parents?.index ?? index).above(host))
-						.map(hitOf),
-				);
+				const near = (): Array<Hit<Ioc>> =>
+					[...index.near(host), ...(parents?.index ?? index).above(host)].map(hitOf);
 				const exact = index.covering(indicator).map(hitOf);
 				return { exact, near, unreadable: unreadable?.concat(parents?.unreadable ?? []), caveat };
 			}
@@ -96,7 +85,7 @@ export const threatFoxEvidence: EvidenceSource<Ioc> = {
 				port: undefined,
 			}));
 			const exact = [...index.itself(indicator).map(hitOf), ...servers];
-			return { exact, near: [], unreadable: [...unreadable, ...(tied?.unreadable ?? [])], caveat };
+			return { exact, unreadable: [...unreadable, ...(tied?.unreadable ?? [])], caveat };
 		};
 	},
 

@@ -22,7 +22,7 @@ import {
 	type Url,
 } from '../../../shared/services/urlhaus/records';
 import { URLHAUS } from '../../../shared/services/urlhaus/service';
-import { sampleHit, sharedByHost, type Evidence, type EvidenceSource, type Hit } from '../evidence';
+import { sampleHit, type Evidence, type EvidenceSource, type Hit } from '../evidence';
 
 /** How many URLs are on the host, or served the file. */
 type UrlCount = number | null;
@@ -43,7 +43,7 @@ async function payloadEvidence(client: Client, hash: string): Promise<Evidence<P
 	const payload = (await payloadByHash(client, hash))?.fields;
 	// URLhaus keeps whatever a listed URL served, an error page too.
 	const exact = payload ? [{ ...sampleHit(payload), isWeak: !payload.signature }] : [];
-	return { exact, near: [], details: payload?.url_count };
+	return { exact, details: payload?.url_count };
 }
 
 async function onlineList(client: Client): Promise<{ index: IocIndex<RawUrl>; caveat?: string }> {
@@ -67,7 +67,6 @@ export const urlhausEvidence: EvidenceSource<Url | Payload, UrlCount> = {
 
 	open(client, searchIn) {
 		const hitOf = memoized(toHit);
-		const nearOf = sharedByHost<Url>();
 		let online: ReturnType<typeof onlineList> | undefined;
 
 		return async (indicator, spellingsToSend) => {
@@ -77,7 +76,8 @@ export const urlhausEvidence: EvidenceSource<Url | Payload, UrlCount> = {
 			const { index, caveat } = asked
 				? { index: await urlIndexOf(asked) }
 				: await (online ??= onlineList(client));
-			const near = nearOf(host, () => index.onHost(host).map(hitOf));
+			const onHost = index.onHost(host);
+			const near = (): Array<Hit<Url>> => onHost.map(hitOf);
 			// A path can be confidential, so it is sent only when the host's answer may have left it out.
 			const mayBeLeftOut =
 				type === 'url' && asked?.truncated === true && index.itself(indicator).length === 0;
@@ -85,7 +85,7 @@ export const urlhausEvidence: EvidenceSource<Url | Payload, UrlCount> = {
 			const answers = await Promise.all((spellings ?? []).map((url) => urlByValue(client, url)));
 			const exact = [...index.covering(indicator), ...distinct(answers)].map(hitOf);
 			const isPartial = spellings === undefined;
-			const details = asked?.total ?? near.length;
+			const details = asked?.total ?? onHost.length;
 			return { exact, near, isPartial, unreadable: asked?.unreadable, details, caveat };
 		};
 	},

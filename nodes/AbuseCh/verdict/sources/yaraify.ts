@@ -3,7 +3,7 @@ import { sha256Of } from '../../../shared/base/sample';
 import { fileHistory } from '../../../shared/services/yaraify/queries/scans';
 import { SCAN_VIEW, type Scan } from '../../../shared/services/yaraify/records/scan';
 import { YARAIFY } from '../../../shared/services/yaraify/service';
-import { NO_EVIDENCE, type EvidenceSource, type Hit } from '../evidence';
+import type { EvidenceSource, Hit } from '../evidence';
 
 /** These flag packers, adware and oddities, and match many harmless files. */
 const WEAK_SIGNATURE = /^(PUA|Heuristics)\./i;
@@ -36,8 +36,7 @@ export const yaraifyEvidence: EvidenceSource<Scan, Scan> = {
 		(client) =>
 		async ({ value }) => {
 			const scan = (await fileHistory(client, value))?.fields;
-			if (!scan) return NO_EVIDENCE;
-			return { exact: scan.matched ? [toHit(scan, value)] : [], near: [], details: scan };
+			return { exact: scan?.matched ? [toHit(scan, value)] : [], details: scan };
 		},
 
 	show({ details: scan }, { host }) {
