@@ -197,6 +197,13 @@ describe('Input Field', () => {
 		]);
 	});
 
+	test('Skip Invalid Values does not cut off an object with too many indicators', async () => {
+		const hosts = Array.from({ length: 100_001 }, (_, at) => `h${at}.example`).join(' ');
+		await expect(field({ value: { hosts } }, 'value', { skipInvalid: true })).rejects.toThrow(
+			'limit of 100,000 indicators',
+		);
+	});
+
 	test('several names drop a row with no hit under Only Found, and hint at the array', async () => {
 		const { json, hints } = await runLookUp(
 			{ source: 'field', fieldName: 'ip, url', options: { outputField: 'intel', onlyFound: true } },

@@ -1,10 +1,17 @@
 import { sha256 } from '../../shared/base/digest';
 import { MAX_TEXT_BYTES } from '../../shared/base/limits';
-import type { Extraction, Occurrence } from '../../shared/indicators/extract/occurrences';
-import { segmentsOf } from '../../shared/indicators/extract/pastedMail';
+import {
+	Occurrences,
+	type Extraction,
+	type Occurrence,
+} from '../../shared/indicators/extract/occurrences';
+import {
+	decodedTexts,
+	MAY_HOLD_ENCODED_PART,
+	segmentsOf,
+} from '../../shared/indicators/extract/pastedMail';
 import { RecordSplitter } from '../../shared/indicators/extract/records/recordSplitter';
 import { TextReader } from '../../shared/indicators/extract/scanInTurns';
-import { extractFromText, MAY_HOLD_ENCODED_PART } from '../../shared/indicators/extract/text';
 import { mayHit } from './lineFilter';
 import {
 	countLineBreaks,
@@ -29,6 +36,7 @@ export class LineSearch {
 	/** How many lines are searched. */
 	lines = 0;
 	private readonly splitter: RecordSplitter;
+	private readonly reader = new TextReader();
 	private rest: string;
 
 	constructor(
@@ -67,18 +75,14 @@ export class LineSearch {
 	}
 
 	/** Gives how much of the text it has searched. */
-	private async *inRecords(
-		text: string,
-		isEnd: boolean,
-	): AsyncGenerator<SearchOutput, number, void> {
-		const reader = new TextReader();
+	private *inRecords(text: string, isEnd: boolean): Generator<SearchOutput, number, void> {
 		let [counted, done] = [0, text.length];
 		for (const record of this.splitter.recordsOf(text, isEnd)) {
 			if (!isEnd && record.start + record.text.length === text.length) done = record.start;
 			else if (mayHit(this.words, record.text)) {
 				this.lines += countLineBreaks(text.slice(counted, (counted = record.start)));
 				const lines = record.text.split('\n');
-				for (const [at, found] of await indicatorsByLine(record, reader))
+				for (const [at, found] of indicatorsByLine(record, this.reader))
 					yield* this.note(found, at, lines[at]);
 			}
 		}
@@ -100,18 +104,17 @@ export class LineSearch {
 				continue;
 			}
 			const attachments: Array<[name: string, content: Buffer]> = [];
-			const found = await extractFromText(part, Infinity, {
-				onAttachment: (name, content) => attachments.push([name, content]),
-			});
-			const body = text.slice(start, segments[at + 1].start);
+			const found = new Occurrences(Infinity);
+			for (const decoded of await decodedTexts(part, (name, content) =>
+				attachments.push([name, content]),
+			))
+				for (const indicator of this.reader.read(decoded)) if (indicator) found.add(indicator);
 			for (const [name, content] of attachments) {
-				found.occurrences.push({
-					indicator: { type: 'sha256', value: sha256(content) },
-					foundIn: [],
-				});
+				found.add({ type: 'sha256', value: sha256(content) });
 				yield* this.searchAttachment(`${this.file} > ${name}`, content);
 			}
-			yield* this.note(found, 0, body.split('\n', 1)[0]);
+			const body = text.slice(start, segments[at + 1].start);
+			yield* this.note(found.toExtraction(), 0, body.split('\n', 1)[0]);
 			this.lines += countLineBreaks(body);
 		}
 		return last.start + (yield* this.inRecords(last.text, isEnd));

@@ -38,11 +38,11 @@ interface ListedKeys {
 	keys(): Iterable<string>;
 }
 
-/** They live as long as the first of their indexes, which is the large one. */
 let lastVersion = 0;
 
 /** The words of every listed value, which the reading processes filter a log by. */
 export class ListedWords {
+	/** They live as long as the first of their indexes, which is the large one. */
 	private static readonly byIndex = perObject<ListedKeys, ListedWords>(() => new ListedWords());
 	readonly phrases = new PhraseSet();
 	/** Changes with the phrases, so that a process can tell whether it has these words already. */

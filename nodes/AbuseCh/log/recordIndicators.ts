@@ -37,10 +37,7 @@ function linesByValue(text: string): Map<string, number[]> {
 }
 
 /** What Look Up finds in a record, by the line of the record that it stands on, from 0. */
-export async function indicatorsByLine(
-	record: RecordText,
-	reader: TextReader,
-): Promise<Map<number, Extraction>> {
+export function indicatorsByLine(record: RecordText, reader: TextReader): Map<number, Extraction> {
 	const { text, headers } = record;
 	const byLine = new Map<number, Occurrences>();
 	const add = (indicator: Observable, line: number): void => {
@@ -49,7 +46,8 @@ export async function indicatorsByLine(
 		occurrences.add(indicator);
 	};
 	const linesIn = memoized(linesByValue);
-	const collect = (indicator: Observable, start: number, end: number): boolean => {
+	for (const [indicator, start, end] of reader.readRecords(text, [{ ...record, start: 0 }])) {
+		if (!indicator) continue;
 		const [first, stretch] = [countLineBreaks(text.slice(0, start)), text.slice(start, end)];
 		// A pair, or a value in a notation that spans lines, stands where its host does.
 		const lines = stretch.includes('\n')
@@ -58,9 +56,7 @@ export async function indicatorsByLine(
 				])
 			: [0];
 		for (const line of lines) add(indicator, first + line);
-		return true;
-	};
-	await reader.read(text, [{ ...record, start: 0 }], collect);
+	}
 	const cuts = text.includes('\n') || namedCells(text, headers) ? [] : cutsOf(text);
 	// What the uncut line gives has been taken, or its record has ruled it out.
 	const known = new Set(cuts.length > 0 ? scan(text, false).map(({ value }) => value) : []);

@@ -33,9 +33,7 @@ describe('the line filter', () => {
 		const [hitting, lost]: string[][] = [[], []];
 		for (const line of lines) {
 			const listed = [
-				...(
-					await indicatorsByLine({ text: line, start: 0, headers: [] }, new TextReader())
-				).values(),
+				...indicatorsByLine({ text: line, start: 0, headers: [] }, new TextReader()).values(),
 			]
 				.flatMap(({ occurrences }) => occurrences.map(({ indicator }) => indicator))
 				.filter(lists);

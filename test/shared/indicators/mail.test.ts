@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto';
 
 import { extractFromFiles } from '../../../nodes/shared/files/extractFromFiles';
-import { extractFromText } from '../../../nodes/shared/indicators/extract/text';
 import { fc } from '../../support/seeded';
 import { inputFile, uuencoded } from '../files/inputs';
 import { noise, webLink } from './arbitraries';
-import { extract, placesOf, valuesOf } from './extraction';
+import { extract, extractFromItem, placesOf, valuesOf } from './extraction';
 import {
 	attachedMail,
 	attachment,
@@ -37,7 +36,7 @@ const places = async (content: Buffer) => placesOf(await extractFromMail(content
 async function valuesInPaste(text: string) {
 	const files: Array<ReturnType<typeof inputFile>> = [];
 	const onAttachment = (name: string, content: Buffer) => files.push(inputFile(name, content));
-	const inText = await extractFromText(text, Infinity, { onAttachment });
+	const inText = await extractFromItem(text, Infinity, { onAttachment });
 	const values = [inText, await extractFromFiles(files, { limit: Infinity })].flatMap(valuesOf);
 	return [...new Set(values)].filter((value) => value !== sha256(phish));
 }

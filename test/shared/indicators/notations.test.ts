@@ -1,7 +1,7 @@
 import { MAX_CHUNK_LENGTH } from '../../../nodes/shared/indicators/parse/chunks';
 import { fc } from '../../support/seeded';
 import { indicator, webLink } from './arbitraries';
-import { extract, extractFromText, HEX32, MD5, SHA1, SHA256, valuesOf } from './extraction';
+import { extract, extractFromItem, HEX32, MD5, SHA1, SHA256, valuesOf } from './extraction';
 
 const r = String.raw;
 const hex = (text: string) => Buffer.from(text).toString('hex').toUpperCase();
@@ -488,7 +488,7 @@ describe('long texts', () => {
 	);
 
 	test('the search stops at the limit', async () =>
-		expect(valuesOf(await extractFromText('a.example a.example b.example c.example', 2))).toEqual([
+		expect(valuesOf(await extractFromItem('a.example a.example b.example c.example', 2))).toEqual([
 			'a.example',
 			'b.example',
 		]));

@@ -3,7 +3,7 @@ import { isRecord } from '../../../nodes/shared/base/records';
 import type { Indicator } from '../../../nodes/shared/indicators/parse/classify';
 import { fc } from '../../support/seeded';
 import { indicator, noise } from './arbitraries';
-import { extractFromItem, extractFromText, placesOf } from './extraction';
+import { extractFromItem, placesOf } from './extraction';
 
 const [A, B] = ['192.0.2.7', '198.51.100.2'];
 const HOST = 'bad.example';
@@ -11,7 +11,7 @@ const URL = 'http://bad.example/a';
 
 const distinct = (found: Indicator[]) => [...new Set(found.map(({ value }) => value))];
 const inText = async (text: string) =>
-	(await extractFromText(text, Infinity)).occurrences.map((found) => found.indicator);
+	(await extractFromItem(text, Infinity)).occurrences.map((found) => found.indicator);
 const inItem = async (item: unknown) =>
 	(await extractFromItem(item, Infinity)).occurrences.map((found) => found.indicator);
 

@@ -1,6 +1,6 @@
 import type { Extraction } from '../../../nodes/shared/indicators/extract/occurrences';
 import { fc } from '../../support/seeded';
-import { extractFromItem, extractFromText, HEX32 } from './extraction';
+import { extractFromItem, HEX32 } from './extraction';
 import { FORMS, type FlatEvent } from './recordForms';
 
 const [C2, PC, PROXY] = ['192.0.2.7', '10.0.0.5', '10.0.0.8'];
@@ -12,7 +12,7 @@ const shown = ({ occurrences }: Extraction) =>
 		.map(({ indicator: { value, side, asset } }) => [value, side, asset].filter(Boolean).join(' '))
 		.filter((text) => !text.startsWith('10.'));
 const inItem = async (item: unknown) => shown(await extractFromItem(item, Infinity));
-const inText = async (text: string) => shown(await extractFromText(text, Infinity));
+const inText = async (text: string) => shown(await extractFromItem(text, Infinity));
 
 describe.each<[FlatEvent, ...string[]]>([
 	[{ src_ip: PC, src_port: 51234, dest_ip: C2, dest_port: 443 }, `${C2}:443 destination ${PC}`],
@@ -174,7 +174,7 @@ test('no text makes the reader throw, or lose what follows it', async () => {
 test('Skip Fields holds for the records of a text too', async () => {
 	for (const write of Object.values(FORMS)) {
 		const text = write({ note: 'a.example', host: 'b.example' });
-		expect(shown(await extractFromText(text, 9, { skipFields: ['Note'] }))).toEqual(['b.example']);
+		expect(shown(await extractFromItem(text, 9, { skipFields: ['Note'] }))).toEqual(['b.example']);
 	}
 });
 

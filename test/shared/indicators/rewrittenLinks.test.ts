@@ -4,7 +4,7 @@ import type { Indicator } from '../../../nodes/shared/indicators/parse/classify'
 import { defang } from '../../../nodes/shared/indicators/parse/refang';
 import { fc } from '../../support/seeded';
 import { webLink } from './arbitraries';
-import { extract, extractFromText, valuesOf } from './extraction';
+import { extract, extractFromItem, valuesOf } from './extraction';
 import { wrapped, WRAPPERS } from './mails';
 
 const BAD = 'https://bad.example/a';
@@ -159,7 +159,7 @@ test('ten layers are read, and eleven are a failure of that link alone', async (
 	expect(targets(wrapped(BAD, 10))).toHaveLength(10);
 	const link = wrapped(BAD, 11);
 	expect(() => targets(link)).toThrow('wrapped more than 10 times');
-	const extraction = await extractFromText(`a.example ${link} ${link} b.example`, Infinity);
+	const extraction = await extractFromItem(`a.example ${link} ${link} b.example`, Infinity);
 	expect(valuesOf(extraction)).toEqual(['a.example', 'b.example']);
 	expect(extraction.failures).toMatchObject([{ kind: 'input' }]);
 });

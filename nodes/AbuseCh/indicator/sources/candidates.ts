@@ -1,3 +1,4 @@
+import { distinct } from '../../../shared/base/distinct';
 import type { Failure } from '../../../shared/base/failure';
 import type { Extraction, Occurrence } from '../../../shared/indicators/extract/occurrences';
 import { moreTelling } from '../../../shared/indicators/extract/records/observable';
@@ -36,7 +37,7 @@ export function merged(...parts: Candidates[]): Candidates {
 			continue;
 		}
 		const first = byValue.get(entry.indicator.value) as Occurrence | undefined;
-		const foundIn = first ? [...new Set([...first.foundIn, ...entry.foundIn])] : entry.foundIn;
+		const foundIn = first ? distinct([...first.foundIn, ...entry.foundIn]) : entry.foundIn;
 		const indicator = first ? moreTelling(first.indicator, entry.indicator) : entry.indicator;
 		byValue.set(entry.indicator.value, { ...entry, ...first, indicator, foundIn });
 	}

@@ -10,6 +10,7 @@ import {
 } from '../../../shared/fields/field';
 import { INPUT_FIELD } from '../../../shared/fields/fileFields';
 
+export const SOURCE = { label: 'Source', name: 'source' };
 export const VALUE = { label: 'Value', name: 'value' };
 export const FIELD = { label: 'Field Name', name: 'fieldName' };
 export const TEXT = { label: 'Text', name: 'text' };
@@ -44,7 +45,7 @@ export const CONTENT_SOURCES = [
 export function sourceField(sources: Array<Choice<string>>): Field<string> {
 	const description = 'Where the indicators come from';
 	return choiceField<string>(
-		{ displayName: 'Source', default: sources[0].value, description },
+		{ displayName: SOURCE.label, default: sources[0].value, description },
 		sources,
 	);
 }

@@ -1,5 +1,6 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { distinct } from '../../../shared/base/distinct';
 import { badInput } from '../../../shared/fields/field';
 
 function isObject(value: unknown): value is IDataObject {
@@ -41,7 +42,7 @@ export function valueAt(json: IDataObject, path: string): unknown {
 export function fieldNamesIn(json: IDataObject, typed: string): string[] {
 	if (!/[,;\n]/.test(typed) || valueAt(json, typed) !== undefined) return [typed];
 	const names = typed.match(/(?:\[(['"]).*?\1\]|[^,;\n])+/g) ?? [];
-	return [...new Set(names.map((name) => name.trim()).filter(Boolean))];
+	return distinct(names.map((name) => name.trim()).filter(Boolean));
 }
 
 /** A copy with `value` at the dot path. The input item belongs to the node before, and stays as it is. */

@@ -1,6 +1,9 @@
 import { distinct } from '../../../shared/base/distinct';
+import { MAX_RESULTS } from '../../../shared/base/limits';
+import { inSlices } from '../../../shared/base/slices';
+import { extractFromFiles } from '../../../shared/files/extractFromFiles';
 import type { StreamedFile } from '../../../shared/files/fileReading';
-import type { TextSettings } from '../../../shared/indicators/extract/text';
+import { passwordsInItem } from '../../../shared/files/passwordsInItem';
 import {
 	binaryFieldsOf,
 	findFiles,
@@ -8,14 +11,14 @@ import {
 	requireContent,
 } from '../../../shared/runtime/itemFiles';
 import type { Context } from '../../../shared/runtime/operation';
-import { merged, type Candidates } from './candidates';
-import { inJson, inText } from './content';
-import { attachedFile, inFiles } from './files';
+import { extracted, merged, type Candidates } from './candidates';
+import { inContent, inText, type SourceSettings } from './content';
+import { SOURCE } from './fields';
 import { missingMailParts } from './missingMailParts';
 import { inFields, inValue } from './values';
-import { withParsedRawBody } from './webhookItem';
+import { withoutWebhookDetails } from './webhookItem';
 
-export interface SourceInput {
+interface SourceInput {
 	source: string;
 	value?: unknown;
 	fieldName?: string;
@@ -29,44 +32,51 @@ export interface SourceInput {
 	};
 }
 
-/** The indicators of a Source, and the item's files that belong to it. */
-type Reader = (
-	input: SourceInput,
-	settings: TextSettings & SourceInput['options'],
+/** The indicators of a Source outside of files, and the binary fields that belong to it. */
+async function inSource(
+	{ source, value, fieldName = '', text, binaryPropertyName = [] }: SourceInput,
+	settings: SourceSettings,
 	context: Context,
-) => Promise<{ found?: Candidates; files?: StreamedFile[] }>;
+): Promise<{ found?: Candidates; fields?: string[] }> {
+	if (source === 'value') return { found: await inValue(value, settings) };
+	if (source === 'field') return { found: await inFields(fieldName, settings, context) };
+	if (source === 'text') return { found: await inText(text, settings) };
+	if (source === 'file') return { fields: namedBinaryFields(binaryPropertyName, context.item) };
+	const { json, fields } = await withoutWebhookDetails(context);
+	return { found: await inContent(json, SOURCE, settings), fields };
+}
 
-const READERS: Record<string, Reader> = {
-	value: async ({ value }, settings) => ({ found: await inValue(value, settings) }),
-	field: async ({ fieldName = '' }, settings, context) => ({
-		found: await inFields(fieldName, settings, context),
-	}),
-	text: async ({ text }, settings) => ({ found: await inText(text, settings) }),
-	async item(_, settings, context) {
-		const { json, fields } = await withParsedRawBody(context);
-		return { found: await inJson(json, settings), files: await findFiles(context, fields) };
-	},
-	async file({ binaryPropertyName = [] }, { includeFiles }, context) {
-		const named = namedBinaryFields(binaryPropertyName, context.item);
-		const others = includeFiles ? binaryFieldsOf(context.item) : [];
-		const files = await findFiles(context, distinct([...named, ...others]));
-		requireContent(files);
-		return { files };
-	},
-};
+/** Each file's hash, and the indicators in it at any depth. `passwords` are the user's own. */
+async function inFiles(
+	files: StreamedFile[],
+	{ client, cancelSignal, item }: Context,
+	passwords: string[] = [],
+): Promise<Candidates> {
+	const offered = passwordsInItem(item.data.json);
+	const withOffers = files.map((file) => ({ ...file, passwords: file.passwords ?? offered }));
+	const settings = { limit: MAX_RESULTS, signal: cancelSignal, passwords };
+	// n8n's signal gives no reason that a user could read.
+	const extraction = await client.session
+		.withFileInMemory(() => extractFromFiles(withOffers, settings))
+		.finally(() => client.session.signal.throwIfCancelled());
+	extraction.warnings.forEach(client.warn);
+	return extracted(extraction);
+}
 
 /** What the chosen Source holds for one input item. */
 export async function read(input: SourceInput, context: Context): Promise<Candidates> {
 	const { source, options } = input;
 	const attached: StreamedFile[] = [];
-	const settings = {
-		...options,
-		onAttachment: (...file: Parameters<typeof attachedFile>) =>
-			attached.push(attachedFile(...file)),
+	const onAttachment: SourceSettings['onAttachment'] = (fileName, content, passwords) => {
+		const stream: StreamedFile['stream'] = () => Promise.resolve(inSlices([content]));
+		attached.push({ fileName, size: content.length, stream, passwords });
 	};
-	const { found, files: ofSource } = await READERS[source](input, settings, context);
-	const included = options.includeFiles ? binaryFieldsOf(context.item) : [];
-	const files = [...(ofSource ?? (await findFiles(context, included))), ...attached];
+	const { found, fields = [] } = await inSource(input, { ...options, onAttachment }, context);
+	// Whole Item has all files anyway, but for a raw body that is none.
+	const included = options.includeFiles && source !== 'item' ? binaryFieldsOf(context.item) : [];
+	const own = await findFiles(context, distinct([...fields, ...included]));
+	if (source === 'file') requireContent(own);
+	const files = [...own, ...attached];
 	const inThem = files.length > 0 ? await inFiles(files, context, options.passwords) : undefined;
 	const candidates = found && !inThem ? found : merged(...distinct([found, inThem]));
 	if (source !== 'item') return candidates;

@@ -1,7 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { excerpt, Failure } from '../../../shared/base/failure';
-import { MAX_RESULTS } from '../../../shared/base/limits';
+import { distinct } from '../../../shared/base/distinct';
+import { excerpt, type Failure } from '../../../shared/base/failure';
 import { isRecord } from '../../../shared/base/records';
 import { forEachInTurns } from '../../../shared/base/turns';
 import { badInput, describeValue } from '../../../shared/fields/field';
@@ -10,22 +10,19 @@ import {
 	textsOf,
 	type Parameter,
 } from '../../../shared/fields/indicatorFields';
-import { extractFromItem } from '../../../shared/indicators/extract/item';
 import { LogRecord } from '../../../shared/indicators/extract/records/logRecord';
-import type { TextSettings } from '../../../shared/indicators/extract/text';
 import { readCell, readList } from '../../../shared/indicators/parse/cell';
 import type { Indicator } from '../../../shared/indicators/parse/classify';
 import { isReadable, type Unreadable } from '../../../shared/indicators/parse/typed';
 import type { Context } from '../../../shared/runtime/operation';
 import type { Unchecked } from '../../verdict/report';
 import { merged, type Candidates, type Candidate } from './candidates';
+import { inContent, type SourceSettings } from './content';
 import { FIELD, VALUE } from './fields';
 import { fieldNamesIn, valueAt } from './itemFields';
 
-type ValueSettings = TextSettings & { skipInvalid?: boolean };
-
 /** Without Skip Invalid Values no text is searched, and so no attachment is found. */
-const STRICT: ValueSettings = { onAttachment: () => {} };
+const STRICT: SourceSettings = { onAttachment: () => {} };
 
 function notAnIndicator({ typed, problem }: Unreadable, { label, name }: Parameter): Failure {
 	const value = excerpt(typed);
@@ -33,74 +30,59 @@ function notAnIndicator({ typed, problem }: Unreadable, { label, name }: Paramet
 	return badInput(label, name, fault, `"${value}" ${problem}.`).amend({ value });
 }
 
-function invalid(failure: Failure, skipInvalid = false): Candidates {
+function invalid(failure: Failure, { skipInvalid }: SourceSettings): Candidates {
 	return { entries: skipInvalid ? [] : [failure], isList: false };
 }
 
-/** What is skipped unseen must hold no indicator, such as the address in Cisco's `192.0.2.1/443`. */
-async function extractFromSkipped(
-	content: unknown,
-	foundIn: string[],
-	settings: ValueSettings,
-): Promise<Candidate[]> {
-	const { occurrences, failures } = await extractFromItem(content, MAX_RESULTS, settings);
-	return [...occurrences.map(({ indicator }) => ({ indicator, foundIn })), ...failures];
+function emptyFailure(content: unknown, fieldName?: string): Failure {
+	if (fieldName === undefined)
+		return badInput(VALUE.label, VALUE.name, 'must not be empty', describeValue(content));
+	const advice = `"${excerpt(fieldName)}" has no value in this item. Skip Invalid Values passes over such rows.`;
+	return badInput(FIELD.label, FIELD.name, 'names a field that is empty', advice);
 }
 
-async function candidatesIn(
+/** The indicators in Value, or in the content of the field that is named. */
+export async function inValue(
 	content: unknown,
-	parameter: Parameter,
-	foundIn: string[],
-	settings: ValueSettings,
+	settings = STRICT,
+	fieldName?: string,
 ): Promise<Candidates> {
-	const { skipInvalid = false } = settings;
+	const [parameter, foundIn] = fieldName === undefined ? [VALUE, []] : [FIELD, [fieldName]];
+	// What is skipped unseen must hold no indicator, such as the address in Cisco's `192.0.2.1/443`.
+	const searched = async (skipped: unknown): Promise<Candidate[]> =>
+		(await inContent(skipped, parameter, settings, foundIn)).entries;
 	const asFound = (entries: Candidate[], count = entries.length): Candidates => ({
 		entries,
 		isList: count > 1,
 		isSplit: count > 1,
 	});
-	const fault = (what: string): Candidates =>
-		invalid(badInput(parameter.label, parameter.name, what, describeValue(content)), skipInvalid);
-	if (isRecord(content))
-		return skipInvalid
-			? asFound(await extractFromSkipped(content, foundIn, settings))
-			: fault('must be text or a list');
+	if (isRecord(content)) {
+		if (settings.skipInvalid) return asFound(await searched(content));
+		const fault = 'must be text or a list';
+		return invalid(
+			badInput(parameter.label, parameter.name, fault, describeValue(content)),
+			settings,
+		);
+	}
 	// A field's text is data, not typing: when it is one URL, no comma in it splits it.
 	const read = parameter === VALUE && !Array.isArray(content) ? readList : readCell;
 	function* readings(): Generator<Indicator | Unreadable> {
 		for (const text of textsOf(content, parameter)) yield* read(text);
 	}
-	const entries: Candidate[] = [];
+	let entries: Candidate[] = [];
 	const skipped: string[] = [];
 	let count = 0;
 	await forEachInTurns(readings(), (value) => {
 		checkIndicatorCount(++count, parameter);
 		if (isReadable(value)) entries.push({ indicator: value, foundIn });
-		else if (skipInvalid) skipped.push(value.typed);
+		else if (settings.skipInvalid) skipped.push(value.typed);
 		else entries.push(notAnIndicator(value, parameter));
 	});
-	if (skipped.length > 0)
-		await forEachInTurns(await extractFromSkipped(skipped, foundIn, settings), (entry) =>
-			entries.push(entry),
-		);
+	if (skipped.length > 0) entries = entries.concat(await searched(skipped));
 	// An empty array is an empty list. Anything else that is empty is a mistake.
 	if (Array.isArray(content)) return { entries, isList: true };
-	if (count === 0) return fault('must not be empty');
+	if (count === 0) return invalid(emptyFailure(content, fieldName), settings);
 	return asFound(entries, Math.max(count, entries.length));
-}
-
-async function inField(
-	content: unknown,
-	name: string,
-	settings: ValueSettings,
-): Promise<Candidates> {
-	if (content !== null && !(typeof content === 'string' && content.trim() === ''))
-		return await candidatesIn(content, FIELD, [name], settings);
-	const advice = `"${excerpt(name)}" has no value in this item. Skip Invalid Values passes over such rows.`;
-	return invalid(
-		badInput(FIELD.label, FIELD.name, 'names a field that is empty', advice),
-		settings.skipInvalid,
-	);
 }
 
 /** One item may well lack a field. A name that none has is misspelt, and would read as a miss. */
@@ -134,7 +116,7 @@ function* recordsAround(
 	const rows = contentOf(folderOf(name));
 	if (Array.isArray(rows)) for (const row of rows.flat()) yield entriesOf(row, folderOf(name));
 	else
-		yield [...new Set(['', ...names.map(folderOf)])].flatMap((folder) =>
+		yield distinct(['', ...names.map(folderOf)]).flatMap((folder) =>
 			entriesOf(contentOf(folder), folder),
 		);
 }
@@ -164,7 +146,7 @@ async function withPairs(
 
 export async function inFields(
 	typed: string,
-	settings: ValueSettings,
+	settings: SourceSettings,
 	context: Context,
 ): Promise<Candidates> {
 	const { skipInvalid = false } = settings;
@@ -176,10 +158,10 @@ export async function inFields(
 		const content = valueAt(item, name);
 		const { paired, rest } = await withPairs(name, names, item);
 		if (paired.length > 0) {
-			const { entries } = await inField(rest, name, settings);
+			const { entries } = await inValue(rest, settings, name);
 			const isList = paired.length > 1 || Array.isArray(content);
 			found.push({ entries: [...paired, ...entries], isList });
-		} else if (content !== undefined) found.push(await inField(content, name, settings));
+		} else if (content !== undefined) found.push(await inValue(content, settings, name));
 		else if ((skipInvalid || names.length > 1) && (await noItemHas(name, context)) && !skipInvalid)
 			unchecked.push({ name, reason: 'missing_field' });
 	}
@@ -188,9 +170,5 @@ export async function inFields(
 		return isList ? { ...merged(...found), unchecked, isSplit: true } : found[0];
 	const fault = 'names a field that is missing from the item';
 	const advice = `There is no "${excerpt(typed)}". Give the field's name, not its value.`;
-	return { ...invalid(badInput(FIELD.label, FIELD.name, fault, advice), skipInvalid), isList };
-}
-
-export function inValue(value: unknown, settings: ValueSettings = STRICT): Promise<Candidates> {
-	return candidatesIn(value, VALUE, [], settings);
+	return { ...invalid(badInput(FIELD.label, FIELD.name, fault, advice), settings), isList };
 }

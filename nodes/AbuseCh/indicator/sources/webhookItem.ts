@@ -11,21 +11,13 @@ import type { Context } from '../../../shared/runtime/operation';
 const RAW_BODY = 'data';
 const FORM = /^[\w.%-]+=[\w.%+*~=&-]*$/;
 
-function isFromWebhook(json: IDataObject): boolean {
-	return 'webhookUrl' in json && 'executionMode' in json;
-}
-
 /** What the Webhook node adds names n8n's own host and the caller, and can hold the caller's tokens. */
-export function withoutWebhookDetails(json: IDataObject): IDataObject {
-	if (!isFromWebhook(json)) return json;
-	const left = {
-		headers: undefined,
-		query: undefined,
-		jwtPayload: undefined,
-		webhookUrl: undefined,
-	};
-	return { ...json, ...left };
-}
+const NO_DETAILS = {
+	headers: undefined,
+	query: undefined,
+	jwtPayload: undefined,
+	webhookUrl: undefined,
+};
 
 /** A raw body that is an alert, as JSON or as text. A mail, a document or an archive stays a file. */
 async function rawAlert(context: Context): Promise<IDataObject[string]> {
@@ -46,12 +38,16 @@ async function rawAlert(context: Context): Promise<IDataObject[string]> {
  * The item's fields and files. A raw alert takes the place of `body`, which n8n garbles or leaves
  * empty unless the caller has named the right content type. It is no file, and so has no hash.
  */
-export async function withParsedRawBody(
+export async function withoutWebhookDetails(
 	context: Context,
 ): Promise<{ json: IDataObject; fields: string[] }> {
 	const { json } = context.item.data;
 	const fields = binaryFieldsOf(context.item);
-	const body = isFromWebhook(json) ? await rawAlert(context) : undefined;
-	if (body === undefined) return { json, fields };
-	return { json: { ...json, body }, fields: fields.filter((field) => field !== RAW_BODY) };
+	if (!('webhookUrl' in json && 'executionMode' in json)) return { json, fields };
+	const body = await rawAlert(context);
+	if (body === undefined) return { json: { ...json, ...NO_DETAILS }, fields };
+	return {
+		json: { ...json, ...NO_DETAILS, body },
+		fields: fields.filter((field) => field !== RAW_BODY),
+	};
 }

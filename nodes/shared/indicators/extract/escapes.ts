@@ -1,19 +1,18 @@
 // eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- HTML has over 2,000 named references
 import type * as Entities from 'entities/decode';
 
+import { memoized } from '../../base/memoized';
 import { substitute, type Substitution } from '../parse/substitution';
 import { DOMAIN_ENDING } from './endings';
 
 /** Browsers need no semicolon after a number. After a name, a URL's `&reg_id=` must stay. */
 const REFERENCE = /&(?:#\d{1,9};?|#x[\da-f]{1,8};?|[a-z][a-z\d]{1,31};)/gi;
 
-let library: typeof Entities | undefined;
-
 /** Loaded on first use, so that n8n's start does not wait for it. */
-function entities(): typeof Entities {
+const entities = memoized<void, typeof Entities>(
 	// eslint-disable-next-line @typescript-eslint/no-require-imports, @n8n/community-nodes/no-restricted-imports -- HTML has over 2,000 named references
-	return (library ??= require('entities/decode') as typeof Entities);
-}
+	() => require('entities/decode') as typeof Entities,
+);
 
 export function withoutReferences(html: string): string {
 	return html.replace(REFERENCE, (reference) => entities().decodeHTMLAttribute(reference));

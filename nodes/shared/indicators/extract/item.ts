@@ -6,11 +6,18 @@ import type { Indicator } from '../parse/classify';
 import { wholeIndicator } from '../parse/typedList';
 import { fieldsOf, hasFields, type ItemField } from './itemFields';
 import { Occurrences, type Extraction } from './occurrences';
-import { textBytesOf } from './pastedMail';
+import { decodedTexts, textBytesOf, type AttachmentTaker } from './pastedMail';
 import { MAY_HOLD_INDICATOR } from './patterns';
 import { LogRecord } from './records/logRecord';
-import { readField, type Collector, type FieldValue, type Scanner } from './records/readField';
-import { scanText, type TextSettings } from './text';
+import { readField, type FieldValue } from './records/readField';
+import { collectInTurns, TextReader } from './scanInTurns';
+import { isUnderName } from './skippedFields';
+
+export interface ItemSettings {
+	/** Keys at any depth, or dot paths, in any case. Nothing under them is read. */
+	skipFields?: readonly string[];
+	onAttachment: AttachmentTaker;
+}
 
 const MAY_BE_INDICATOR_KEY = /[:@]|\d\W{1,3}\d|^[\da-f]{32}/i;
 
@@ -34,41 +41,36 @@ function isEncodedFile(text: string, label: string): boolean {
 }
 
 /** Every field counts, also one without text, since each takes time to visit. */
-function* withinSizeLimit(fields: Iterable<ItemField>): Generator<ItemField> {
+function bytesOf({ key, value, label }: ItemField): number {
+	// A file in base64 has the limits of files.
+	const isText = typeof value === 'string' && !isEncodedFile(value, label);
+	const textBytes = isText ? textBytesOf(value) : 0;
+	return Buffer.byteLength(key) + (hasFields(value) ? BYTES_PER_OBJECT : textBytes || 1);
+}
+
+/** The indicators in a text, or in every text of a JSON item with their field paths. Stops once it has `limit`. */
+export async function extractFromItem(
+	item: unknown,
+	limit: number,
+	{ onAttachment, skipFields = [] }: ItemSettings,
+): Promise<Extraction> {
+	const isSkipped = isUnderName(skipFields);
+	const fields: Array<[ItemField, FieldValue['known']]> = [];
 	let bytes = 0;
-	for (const field of fields) {
-		const { key, value, label } = field;
-		// A file in base64 has the limits of files.
-		const isText = typeof value === 'string' && !isEncodedFile(value, label);
-		const textBytes = isText ? textBytesOf(value) : 0;
-		bytes += Buffer.byteLength(key) + (hasFields(value) ? BYTES_PER_OBJECT : textBytes || 1);
-		if (bytes > MAX_TEXT_BYTES) {
+	// An item that is too large is refused before any of its text is read.
+	await forEachInTurns(fieldsOf(item, isSkipped), (field) => {
+		if ((bytes += bytesOf(field)) > MAX_TEXT_BYTES) {
 			const fault = `The item holds more text than the limit of ${formatBytes(MAX_TEXT_BYTES)}`;
 			const advice = 'Remove the fields that need no check, or split the item.';
 			throw new Failure('input', fault, advice, { parameter: 'source' });
 		}
-		yield field;
-	}
-}
-
-/** The indicators in every text of a JSON item, with their field paths. Stops once it has `limit`. */
-export async function extractFromItem(
-	item: unknown,
-	limit: number,
-	settings: TextSettings,
-): Promise<Extraction> {
-	const { onAttachment, skipFields } = settings;
-	const fields: Array<[ItemField, FieldValue['known']]> = [];
-	// An item that is too large is refused before any of its text is read.
-	await forEachInTurns(withinSizeLimit(fieldsOf(item, skipFields)), (field) => {
 		const { key, value, record, keyInRecord } = field;
 		const known = record?.add(keyInRecord, value);
 		const mayHold =
 			typeof value === 'string' && (value.length >= 32 || MAY_HOLD_INDICATOR.test(value));
 		if (mayHold || MAY_BE_INDICATOR_KEY.test(key)) fields.push([field, known]);
 	});
-	const occurrences = new Occurrences(limit);
-	const scanValue: Scanner = (text, collect) => scanText(text, collect, settings);
+	const [occurrences, reader] = [new Occurrences(limit), new TextReader(isSkipped)];
 	for (const [{ value, path, key, label, record = new LogRecord() }, known] of fields) {
 		if (turnIsOver()) await nextTurn();
 		if (occurrences.isFull) break;
@@ -79,11 +81,13 @@ export async function extractFromItem(
 			onAttachment(path, Buffer.from(value, 'base64'));
 			continue;
 		}
-		const collect: Collector = (indicator) => {
-			occurrences.add(indicator, path);
-			return !occurrences.isFull;
-		};
-		await readField({ label, value, record, known }, collect, scanValue);
+		for (const text of await decodedTexts(value, onAttachment)) {
+			const steps = readField({ label, value: text, record, known }, (all) => reader.read(all));
+			await collectInTurns(steps, (indicator) => {
+				occurrences.add(indicator, path);
+				return !occurrences.isFull;
+			});
+		}
 	}
 	return occurrences.toExtraction();
 }

@@ -1,6 +1,6 @@
 import { COMBINED_FILES_KEY } from '../../base/combinedFiles';
 import { LogRecord } from './records/logRecord';
-import { isUnderName } from './skippedFields';
+import type { SkipTest } from './skippedFields';
 
 export interface ItemField {
 	value: unknown;
@@ -50,15 +50,8 @@ function* childrenOf(parent: ItemField, isRoot: boolean): Generator<ItemField> {
 	const { value, path, label, keys, record, keyInRecord } = parent;
 	if (Array.isArray(value)) {
 		for (const [index, entry] of value.entries()) {
-			yield {
-				value: entry,
-				path: pathTo(path, `[${index}]`),
-				key: '',
-				label: matching(OPTION, value[index - 1]) ?? label,
-				keys,
-				record,
-				keyInRecord,
-			};
+			const name = matching(OPTION, value[index - 1]) ?? label;
+			yield { ...parent, value: entry, path: pathTo(path, `[${index}]`), key: '', label: name };
 		}
 		return;
 	}
@@ -85,8 +78,7 @@ function* childrenOf(parent: ItemField, isRoot: boolean): Generator<ItemField> {
 }
 
 /** Depth first, on a stack of its own, since JSON can be nested deeper than calls can. */
-export function* fieldsOf(item: unknown, skipFields?: readonly string[]): Generator<ItemField> {
-	const isSkipped = isUnderName(skipFields);
+export function* fieldsOf(item: unknown, isSkipped: SkipTest): Generator<ItemField> {
 	const root = { value: item, path: '', key: '', label: '', keys: '', keyInRecord: '' };
 	const stack: Array<Iterator<ItemField, unknown>> = [[root].values()];
 	// The objects that a Code node built may refer to each other, so each is read only once.

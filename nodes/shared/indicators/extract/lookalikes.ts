@@ -1,8 +1,15 @@
 import type { Indicator } from '../parse/classify';
 import { canonicalName } from '../parse/domain';
 import { CODE_ENDING, PROSE_ENDING } from './endings';
-import { endsIn, isInObject, isWrittenAsKey, keyBefore, keyOfCompound } from './keys';
-import { namesHash, namesId } from './keyWords';
+import {
+	endsIn,
+	isInObject,
+	isWrittenAsKey,
+	keyBefore,
+	keyOfCompound,
+	namesHash,
+	namesId,
+} from './keys';
 import {
 	CODE,
 	KEYS,

@@ -8,8 +8,8 @@ import {
 import { INVISIBLE, REPAIRS, SPELLED_DOTS, withoutBrackets } from '../parse/refang';
 import { substitute, type Substitution } from '../parse/substitution';
 import { CJK_HOSTS, HAS_CJK } from './cjkHosts';
-import { decodeEncodedWords } from './encodedWords';
 import { withoutBackslashes, withoutMarkup, withoutReferences } from './escapes';
+import { mime } from './pastedMail';
 import { DEFANGED_DOT } from './patterns';
 
 /**
@@ -23,6 +23,9 @@ interface Notation {
 	hint?: RegExp;
 	undo: Substitution[] | ((text: string, inJson: boolean) => string);
 }
+
+const ENCODED_WORDS =
+	/=\?[\w*-]{1,40}\?[bq]\?[^\s?]*\?=(?:\s*=\?[\w*-]{1,40}\?[bq]\?[^\s?]*\?=)*/gi;
 
 const fromHex = (digits: string): string => Buffer.from(digits, 'hex').toString();
 
@@ -42,7 +45,11 @@ export const BETWEEN_FIELDS: Substitution[] = [...CONTROL_CODES, CEF_BREAKS];
 
 /** In the order in which they are undone. */
 export const NOTATIONS = {
-	"a mail's encoded words": { sign: /=\?[\w*-]+\?/, undo: decodeEncodedWords },
+	// As in the subject of a pasted mail, or in a mail server's log.
+	"a mail's encoded words": {
+		sign: /=\?[\w*-]+\?/,
+		undo: [[ENCODED_WORDS, (words) => mime().decodeWords(words)]],
+	},
 	'colour codes and the escapes of rsyslog': {
 		// eslint-disable-next-line no-control-regex
 		sign: /\x1b|\\(?:u001b|x1b|033|e)\[|#0[13]|\^\[/i,

@@ -1,7 +1,7 @@
-import { Failure } from '../../base/failure';
-import { isZeroHash } from '../parse/classify';
-import { withEmbedded } from './embedded';
+import { asFailure, type Failure } from '../../base/failure';
+import { classify, isZeroHash } from '../parse/classify';
 import { moreTelling, type Observable } from './records/observable';
+import { isRewritten, unwrapLink } from './rewrittenLinks';
 
 export interface Occurrence {
 	indicator: Observable;
@@ -20,6 +20,13 @@ export interface Extraction {
 
 export const MAX_PLACES = 20;
 
+/**
+ * A SHA256 as a segment of the path, or any hash after a word that announces one. Other runs of
+ * hexadecimal digits in a URL are mostly tokens, which are not to be sent anywhere.
+ */
+const HASH_IN_URL =
+	/(?:\/(?=[\da-f]{64}(?![\da-f]))|(?:md5|sha-?1|sha-?256|hash|samples?|files?)[/=])([\da-f]{32,96})(?![^/?&#.])/gi;
+
 /** Collects the indicators of one input, with what their links lead to, up to a limit. */
 export class Occurrences {
 	private readonly occurrences = new Map<string, Occurrence>();
@@ -33,9 +40,18 @@ export class Occurrences {
 
 	add(indicator: Observable, place = ''): void {
 		if (indicator.type !== 'url') return this.record(indicator, place);
-		for (const [value, found] of withEmbedded(indicator)) {
-			if (found instanceof Failure) this.failures.set(value, found);
-			else this.record(found, place);
+		try {
+			const { layers, target = indicator } = unwrapLink(indicator);
+			for (const layer of layers) this.record(layer, place);
+			// A gateway's own tokens are no hashes of files.
+			for (const { value } of layers.filter((layer) => layer === target || !isRewritten(layer))) {
+				for (const [, digits] of /\w{32}/.test(value) ? value.matchAll(HASH_IN_URL) : []) {
+					const hash = classify(digits);
+					if (hash) this.record(hash, place);
+				}
+			}
+		} catch (error) {
+			this.failures.set(indicator.value, asFailure(error));
 		}
 	}
 

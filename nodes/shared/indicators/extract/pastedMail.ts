@@ -1,5 +1,10 @@
+import { memoized } from '../../base/memoized';
+import type * as Mime from '../../base/mime';
+import { nextTurn, turnIsOver } from '../../base/turns';
+import { passwordsOfferedIn } from './passwords';
+
 /** A stretch of a text. An encoded one is a part of a mail, with the headers that say how. */
-export interface Segment {
+interface Segment {
 	text: string;
 	/** Where it stands in the text. An encoded one stands where its content does. */
 	start: number;
@@ -100,4 +105,44 @@ export function* segmentsOf(pasted: string): Generator<Segment> {
 	}
 	yield* upTo(text.length);
 	yield* withDataUris(text.slice(done), done);
+}
+
+/** Loaded on first use, so that n8n's start does not wait for it. */
+// eslint-disable-next-line @typescript-eslint/no-require-imports
+export const mime = memoized<void, typeof Mime>(() => require('../../base/mime') as typeof Mime);
+
+/** Each decoding is a pass over the text, so a text that is encoded again and again must end. */
+const MAX_DECODINGS = 10;
+
+/** The texts that a text holds, with the bodies of its mails decoded, and their attachments. */
+async function* contentsOf(text: string, decodings = 0): AsyncGenerator<string | Mime.MimePart> {
+	for (const segment of segmentsOf(text)) {
+		if (!segment.isEncoded) {
+			yield segment.text;
+			continue;
+		}
+		const [part] = await mime().splitMime(Buffer.from(segment.text), 1);
+		if (part.isFile || decodings === MAX_DECODINGS) yield part;
+		else yield* contentsOf(part.text(), decodings + 1);
+	}
+}
+
+export const MAY_HOLD_ENCODED_PART = /-Encoding:|;base64,/i;
+
+/** Takes each attachment of a pasted mail, to open it with the passwords that the mail offers. */
+export type AttachmentTaker = (name: string, content: Buffer, passwords?: string[]) => void;
+
+/** A text in pieces, with the bodies of the mails in it decoded, and without their attachments. */
+export async function decodedTexts(text: string, onAttachment: AttachmentTaker): Promise<string[]> {
+	if (!MAY_HOLD_ENCODED_PART.test(text)) return [text];
+	const [texts, attachments]: [string[], Mime.MimePart[]] = [[], []];
+	for await (const content of contentsOf(text)) {
+		if (turnIsOver()) await nextTurn();
+		if (typeof content === 'string') texts.push(content);
+		else attachments.push(content);
+	}
+	const passwords = attachments.length > 0 ? passwordsOfferedIn(texts.join('\n')) : [];
+	for (const { name, content } of attachments)
+		onAttachment(name || 'attachment', content, passwords);
+	return texts;
 }

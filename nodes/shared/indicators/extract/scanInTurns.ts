@@ -1,5 +1,5 @@
 import { memoized } from '../../base/memoized';
-import { forEachInTurns, nextTurn, turnIsOver } from '../../base/turns';
+import { nextTurn, turnIsOver } from '../../base/turns';
 import { chunksOf } from '../parse/chunks';
 import { substitute } from '../parse/substitution';
 import { holdsJson } from './escapes';
@@ -7,25 +7,24 @@ import { BETWEEN_FIELDS } from './notations';
 import { keyedValuesIn, type PlacedValue } from './records/keyedFields';
 import { LogRecord } from './records/logRecord';
 import type { Observable } from './records/observable';
-import { readField, type Collector, type Scanner } from './records/readField';
+import { readField, type Step } from './records/readField';
 import { RecordSplitter, type RecordText } from './records/recordSplitter';
 import { namedCells } from './records/tables';
 import { scan } from './scan';
 import { isUnderName, type SkipTest } from './skippedFields';
 
-/** As a `Collector`, and is told where the value or the prose stands that held the indicator. */
-type PlacedCollector = (indicator: Observable, start: number, end: number) => boolean;
+/** With where the value or the prose stands that was read. */
+type PlacedStep = [found: Step, start: number, end: number];
+const PAUSE: PlacedStep = [undefined, 0, 0];
 
-export interface SkipSettings {
-	/** Keys at any depth, or dot paths, in any case. Nothing under them is read. */
-	skipFields?: readonly string[];
-}
+/** How far a text has been read, and whether any of that was JSON. */
+type Progress = { done: number; inJson: boolean };
 
 /** A value may be a whole record of another log, but not without end. */
 const MAX_NESTING = 4;
 const MAX_SHORT_LENGTH = 100;
 /** A lone URL or time is no record. */
-const MAY_HOLD_FIELD = /[=>\n]|:(?![/\d])|["']:| from /;
+const MAY_HOLD_FIELD = /[=>\r\n]|:(?![/\d])|["']:| from /;
 
 /** The values of a record that are read by their keys. The rest of it is read as prose. */
 function valuesOf({ text, headers }: RecordText, isSkipped: SkipTest): PlacedValue[] {
@@ -44,62 +43,55 @@ function valuesOf({ text, headers }: RecordText, isSkipped: SkipTest): PlacedVal
 
 /** The one reader of records, for a text and for the texts in its values. */
 export class TextReader {
-	private readonly isSkipped: SkipTest;
 	/** A log repeats its short values, and the stretches between them. */
 	private readonly scanShort = memoized((text: string) => scan(text, false), 5000);
 
-	constructor({ skipFields }: SkipSettings = {}) {
-		this.isSkipped = isUnderName(skipFields);
+	constructor(private readonly isSkipped = isUnderName([])) {}
+
+	*read(text: string, depth = 0): Generator<Step> {
+		const hasRecords = depth <= MAX_NESTING && MAY_HOLD_FIELD.test(text);
+		const records = hasRecords ? new RecordSplitter().recordsOf(text) : [];
+		for (const [found] of this.readRecords(text, records, depth)) yield found;
 	}
 
-	/** Reads these records of a text, and all that stands between them. Tells whether it got to the end. */
-	async read(
-		text: string,
-		records: Iterable<RecordText>,
-		collect: PlacedCollector,
-		depth = 0,
-	): Promise<boolean> {
-		const readValue: Scanner = (value, take) => {
-			const isNested = depth < MAX_NESTING && MAY_HOLD_FIELD.test(value);
-			return this.read(
-				value,
-				isNested ? new RecordSplitter().recordsOf(value) : [],
-				take,
-				depth + 1,
-			);
-		};
-		let [done, inJson, wantsMore] = [0, false, true];
-		const readProse = async (end: number): Promise<boolean> => {
-			for (const chunk of chunksOf(text.slice(done, end))) {
-				if (turnIsOver()) await nextTurn();
-				inJson ||= holdsJson(chunk);
-				const isShort = chunk.length <= MAX_SHORT_LENGTH && !chunk.includes('\\');
-				const found = isShort ? this.scanShort(chunk) : scan(chunk, inJson);
-				if (found.length > 0)
-					await forEachInTurns(found, (one) => (wantsMore = collect(one, done, end)));
-				if (!wantsMore) break;
-			}
-			return wantsMore;
-		};
+	/** Reads these records of a text, and all that stands between them. */
+	*readRecords(text: string, records: Iterable<RecordText>, depth = 0): Generator<PlacedStep> {
+		const progress: Progress = { done: 0, inJson: false };
 		for (const record of records) {
 			for (const value of valuesOf(record, this.isSkipped)) {
 				const [start, end] = [record.start + value.start, record.start + value.end];
-				if (start > done && !(await readProse(start))) return false;
-				if (!(await readField(value, (one) => collect(one, start, end), readValue))) return false;
-				done = end;
+				if (start > progress.done) yield* this.readProse(text, start, progress);
+				for (const found of readField(value, (inner) => this.read(inner, depth + 1)))
+					yield [found, start, end];
+				progress.done = end;
 			}
-			if (turnIsOver()) await nextTurn();
+			yield PAUSE;
 		}
-		return await readProse(text.length);
+		yield* this.readProse(text, text.length, progress);
+	}
+
+	private *readProse(text: string, end: number, progress: Progress): Generator<PlacedStep> {
+		for (const chunk of chunksOf(text.slice(progress.done, end))) {
+			progress.inJson ||= holdsJson(chunk);
+			const isShort = chunk.length <= MAX_SHORT_LENGTH && !chunk.includes('\\');
+			for (const found of isShort ? this.scanShort(chunk) : scan(chunk, progress.inJson))
+				yield [found, progress.done, end];
+			if (!isShort) yield PAUSE;
+		}
 	}
 }
 
-/** Scans a text of any length without holding n8n's thread. Tells whether it got to the end. */
-export function scanInTurns(
-	text: string,
-	collect: Collector,
-	settings?: SkipSettings,
-): Promise<boolean> {
-	const records = new RecordSplitter().recordsOf(text);
-	return new TextReader(settings).read(text, records, (indicator) => collect(indicator));
+/** Takes each indicator that is found, and returns `false` when it has enough. */
+type Collector = (indicator: Observable) => boolean;
+
+/** Goes through the steps of a reading without holding n8n's thread. */
+export async function collectInTurns(steps: Iterable<Step>, collect: Collector): Promise<void> {
+	for (const found of steps) {
+		if (turnIsOver()) await nextTurn();
+		if (found && !collect(found)) return;
+	}
+}
+
+export function scanInTurns(text: string, collect: Collector): Promise<void> {
+	return collectInTurns(new TextReader().read(text), collect);
 }

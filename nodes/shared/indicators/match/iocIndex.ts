@@ -1,3 +1,4 @@
+import { distinct } from '../../base/distinct';
 import { forEachInTurns } from '../../base/turns';
 import { isAddress, withPort } from '../parse/address';
 import { classify, type Indicator } from '../parse/classify';
@@ -48,7 +49,7 @@ function twinsOf(url: string): string[] {
 
 /** What to ask such a service for. On a shared host, only the URL itself counts. */
 export function spellingsOf(url: string, isShared: boolean): string[] {
-	return [...new Set((isShared ? [url] : widerUrls(url)).flatMap(twinsOf))];
+	return distinct((isShared ? [url] : widerUrls(url)).flatMap(twinsOf));
 }
 
 /** The name without `www.`, unless that is a public suffix, under which names have nothing in common. */

@@ -1,13 +1,11 @@
 // eslint-disable-next-line @n8n/community-nodes/no-restricted-imports -- the Public Suffix List is a dependency
 import type * as Tldts from 'tldts';
 
-let library: typeof Tldts | undefined;
+import { memoized } from '../../base/memoized';
 
 /** Loaded on first use, since building its tables would slow n8n's start. */
-function tldts(): typeof Tldts {
-	// eslint-disable-next-line @typescript-eslint/no-require-imports, @n8n/community-nodes/no-restricted-imports -- the Public Suffix List is a dependency, and its callers cannot wait
-	return (library ??= require('tldts') as typeof Tldts);
-}
+// eslint-disable-next-line @typescript-eslint/no-require-imports, @n8n/community-nodes/no-restricted-imports -- the Public Suffix List is a dependency, and its callers cannot wait
+const tldts = memoized<void, typeof Tldts>(() => require('tldts') as typeof Tldts);
 
 /** The names are canonical already. Private suffixes count: `a.github.io` is not GitHub's. */
 const OPTIONS = { allowPrivateDomains: true, extractHostname: false, validateHostname: false };

@@ -1,5 +1,5 @@
 import { memoized } from '../../../base/memoized';
-import { wordsOf } from '../keyWords';
+import { wordsOf } from '../keys';
 import { anyWord } from '../patterns';
 import type { Side } from './observable';
 

@@ -8,11 +8,8 @@ import type { LogRecord } from './logRecord';
 import type { Observable } from './observable';
 import type { RecordField } from './recordField';
 
-/** Takes each indicator that is found, and returns `false` when it has enough. */
-export type Collector = (indicator: Observable) => boolean;
-
-/** Searches a text, and tells whether it got to the end. */
-export type Scanner = (text: string, collect: Collector) => Promise<boolean>;
+/** What one short step of reading has found, if anything. A caller can take turns between steps. */
+export type Step = Observable | undefined;
 
 /** A value of an item, of a table or of a line of a log. */
 export interface FieldValue {
@@ -41,20 +38,18 @@ function wholeValue({ label, value, known }: FieldValue): Indicator | undefined 
 		: undefined;
 }
 
-/** Reads a value as its key and its record have it. Tells whether more is wanted. */
-export async function readField(
+/** Reads a value as its key and its record have it. */
+export function* readField(
 	field: FieldValue,
-	collect: Collector,
-	scan: Scanner,
-): Promise<boolean> {
+	search: (text: string) => Iterable<Step>,
+): Generator<Step> {
 	const { label, value, record, known } = field;
 	const pairs = known ? record.pairsAt(known) : [];
-	if (pairs.length > 0) return pairs.every((pair) => collect(pair));
-	if (!MAY_HOLD_INDICATOR.test(value) || SCHEMA_KEY.test(label)) return true;
-	const take: Collector = (indicator) =>
-		keyRulesOut(label, value, indicator) ||
-		record.rulesOut(indicator, known) ||
-		collect(record.observe(indicator, known));
+	if (pairs.length > 0) return yield* pairs;
+	if (!MAY_HOLD_INDICATOR.test(value) || SCHEMA_KEY.test(label)) return;
 	const whole = wholeValue(field);
-	return whole ? take(whole) : await scan(value, take);
+	for (const found of whole ? [whole] : search(value)) {
+		const counts = found && !keyRulesOut(label, value, found) && !record.rulesOut(found, known);
+		yield counts ? record.observe(found, known) : undefined;
+	}
 }

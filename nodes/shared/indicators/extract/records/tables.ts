@@ -3,8 +3,7 @@ import type * as Csv from 'csv-parse/sync';
 
 import { memoized } from '../../../base/memoized';
 import { DOMAIN_ENDING } from '../endings';
-import { wordsOf } from '../keyWords';
-import { matchAt } from '../matchAt';
+import { wordsOf } from '../keys';
 import { anyWord } from '../patterns';
 
 export interface TableHeader {
@@ -35,13 +34,9 @@ const SEPARATOR = /[^\p{L}\p{N}\p{Cf} _.'"#@/()[\]{}:=%&\\?!*+$-]/gu;
 /** A title can pass for a header, so several are kept, and each row picks the one that it fits. */
 const MAX_HEADERS = 8;
 
-let library: typeof Csv | undefined;
-
 /** Loaded on first use, so that n8n's start does not wait for it. */
-function csv(): typeof Csv {
-	// eslint-disable-next-line @typescript-eslint/no-require-imports, @n8n/community-nodes/no-restricted-imports -- CSV is read by a library
-	return (library ??= require('csv-parse/sync') as typeof Csv);
-}
+// eslint-disable-next-line @typescript-eslint/no-require-imports, @n8n/community-nodes/no-restricted-imports -- CSV is read by a library
+const csv = memoized<void, typeof Csv>(() => require('csv-parse/sync') as typeof Csv);
 
 /** A row whose quotes are broken has no cells, and is read as plain text. */
 function cellsOf(row: string, delimiter: string): string[] {
@@ -106,13 +101,9 @@ export function namedCells(
 	return undefined;
 }
 
-const rowPattern = memoized((separator: string) => {
-	const sign = `\\u{${separator.codePointAt(0)?.toString(16)}}`;
-	const cell = `(?:"[^"]*(?:""[^"]*)*(?:"(?=[${sign}\\r\\n]|$)|$)|[^${sign}\\r\\n]*)`;
-	return new RegExp(`${cell}(?:${sign}${cell}){0,20000}`, 'uy');
-}, 100);
-
 /** How long the row is that opens a text, with the line breaks in its quoted cells. */
 export function rowLength(text: string, { separator }: TableHeader): number {
-	return matchAt(rowPattern(separator), text, 0)?.[0].length ?? 0;
+	const sign = `\\u{${separator.codePointAt(0)?.toString(16)}}`;
+	const cell = `(?:"[^"]*(?:""[^"]*)*(?:"(?=[${sign}\\r\\n]|$)|$)|[^${sign}\\r\\n]*)`;
+	return new RegExp(`^${cell}(?:${sign}${cell}){0,20000}`, 'u').exec(text)?.[0].length ?? 0;
 }
