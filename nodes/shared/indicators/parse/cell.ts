@@ -7,23 +7,10 @@ import {
 	urlWithSpaces,
 } from './fieldNotations';
 import { substitute } from './substitution';
-import { isReadable, plainText, readWith, type Unreadable } from './typed';
+import { isReadable, readWith, type Unreadable } from './typed';
 import { linesOf, splitLine, wholeIndicator } from './typedList';
 
 type CellValue = Indicator | Unreadable;
-
-/** What logs hold where an indicator would stand. */
-const NON_VALUES: Array<[written: RegExp, problem: string]> = [
-	[/^(?:[-?*]+|n\/?a|none|null|nil|undefined|unknown|empty)$/i, 'stands for a missing value'],
-	[/^imphash\b/i, "is the hash of a program's imports, not of a file"],
-	[/^ja3s?\b/i, 'is the fingerprint of a TLS connection, not the hash of a file'],
-	[
-		/^(?![\da-f]{16})(?=.*[a-z])[\w-]{1,63}\$?$/i,
-		'is not an address, domain, URL, e-mail address or hash: a name needs a dot',
-	],
-];
-
-const LONGEST_NON_VALUE = 100;
 
 function refuseZeroHash(indicator: Indicator, typed: string): CellValue {
 	if (!isZeroHash(indicator.value)) return indicator;
@@ -36,12 +23,7 @@ function classifyEntry(text: string): Indicator | undefined {
 
 function readEntry(typed: string): CellValue {
 	const reading = readWith(classifyEntry, typed);
-	if (isReadable(reading)) return refuseZeroHash(reading, typed);
-	const text = typed.length > LONGEST_NON_VALUE ? '' : plainText(typed);
-	return {
-		typed,
-		problem: NON_VALUES.find(([written]) => written.test(text))?.[1] ?? reading.problem,
-	};
+	return isReadable(reading) ? refuseZeroHash(reading, typed) : reading;
 }
 
 function* readLine(line: string): Generator<CellValue> {

@@ -32,16 +32,27 @@ export interface Unreadable {
 	problem: string;
 }
 
+const NO_INDICATOR = 'is not an address, domain, URL, e-mail address or hash';
+
+/** What people type and logs hold where an indicator would stand. The first that matches counts. */
+const NON_VALUES: Array<[written: RegExp, problem: string]> = [
+	[/^$/, 'is empty'],
+	[/^(?:[-?*]+|n\/?a|none|null|nil|undefined|unknown|empty)$/i, 'stands for a missing value'],
+	[/^imphash\b/i, "is the hash of a program's imports, not of a file"],
+	[/^ja3s?\b/i, 'is the fingerprint of a TLS connection, not the hash of a file'],
+	[/^(?![\da-f]{16})(?=.*[a-z])[\w-]{1,63}\$?$/i, `${NO_INDICATOR}: a name needs a dot`],
+	[
+		/^\d[\d.]*\.\d+(:\d+)?$/,
+		'is not a valid address: that takes four numbers up to 255 without leading zeros, and a port from 1 to 65535',
+	],
+];
+
 function diagnose(text: string): string {
-	if (text === '') return 'is empty';
 	if (/^[\da-f]{16,}$/i.test(text)) {
 		return `has ${text.length} hexadecimal digits, where MD5 has 32, SHA1 40, SHA256 64 and SHA3-384 96`;
 	}
 	if (parseRange(text)) return 'is a range of addresses, not one address';
-	if (/^\d[\d.]*\.\d+(:\d+)?$/.test(text)) {
-		return 'is not a valid address: that takes four numbers up to 255 without leading zeros, and a port from 1 to 65535';
-	}
-	return 'is not an address, domain, URL, e-mail address or hash';
+	return NON_VALUES.find(([written]) => written.test(text))?.[1] ?? NO_INDICATOR;
 }
 
 /** Reads one value as a person gave it. */
