@@ -153,6 +153,14 @@ test('the first 20 places are kept', async () => {
 	expect(occurrences[0].foundIn).toEqual(Array.from({ length: 20 }, (_, at) => `a[${at}]`));
 });
 
+test('each address of a long list under one key has its side', async () => {
+	const addresses = Array.from({ length: 60_000 }, (_, at) => `198.19.${at >> 8}.${at & 255}`);
+	const { occurrences } = await extractFromItem({ dst_ip: addresses.join() }, Infinity);
+	expect(occurrences.filter(({ indicator }) => indicator.side === 'destination')).toHaveLength(
+		60_000,
+	);
+});
+
 test('any depth is read, and a cycle once', async () => {
 	const innermost: Record<string, unknown> = { host: 'bad.example' };
 	let item: unknown = innermost;

@@ -1,3 +1,4 @@
+import { perObject } from '../../../base/memoized';
 import type { Indicator } from '../../parse/classify';
 import { wholeIndicator } from '../../parse/typedList';
 import { endpointsIn } from './endpoints';
@@ -10,10 +11,14 @@ import { urlsIn } from './urls';
 /** A record with more addresses, ports and parts of URLs is a table, and joining it is quadratic. */
 const MAX_FIELDS = 200;
 
-/** In a phrase, a path or a query, an indicator is only mentioned, and has not its key's side. */
-function isWholeOf({ type }: Indicator, { text }: RecordField): boolean {
-	return !(type === 'url' ? /\s|^\// : /[\s?=]|\/[a-z/]/i).test(text);
-}
+/**
+ * In a phrase, a path or a query, an indicator is only mentioned, and has not its key's side. A long
+ * list is tested once, and not for each of its entries.
+ */
+const onlyMentions = perObject(({ text }: RecordField) => ({
+	urls: /\s|^\//.test(text),
+	others: /[\s?=]|\/[a-z/]/i.test(text),
+}));
 
 /**
  * The fields of one event, in whatever form it was written. Logs keep an address and its port, or a
@@ -49,7 +54,8 @@ export class LogRecord {
 
 	/** An indicator that was found in a field, with the side that the field gives it. */
 	observe(indicator: Observable, field?: RecordField): Observable {
-		if (!field || indicator.side || !isWholeOf(indicator, field)) return indicator;
+		if (!field || indicator.side) return indicator;
+		if (onlyMentions(field)[indicator.type === 'url' ? 'urls' : 'others']) return indicator;
 		return withSide(indicator, field, this.around(field));
 	}
 
