@@ -43,6 +43,7 @@ const IMPORTERS = {
 	'@embedpdf/pdfium': 'nodes/shared/files/readers/pdf/pdfium.ts',
 	'zxing-wasm': 'nodes/shared/files/readers/qrCodes.ts',
 	pngjs: 'nodes/shared/files/readers/picture.ts',
+	omggif: 'nodes/shared/files/readers/picture.ts',
 	'@virustotal/yara-x': 'nodes/Yaraify/yara/engine.ts',
 	'@kenjiuno/msgreader': 'nodes/shared/files/readers/outlook/msg.ts',
 };
