@@ -70,6 +70,9 @@ describe.each<[FlatEvent, ...string[]]>([
 		'bad.example',
 	],
 	[{ 'agent.name': 'pc.corp.example', userPrincipalName: 'ann@corp.example', id: 7 }],
+	[{ 'host.name': 'pc.corp.example', 'agent.name': 'PC' }],
+	[{ 'host.hostname': 'pc.corp.example', 'host.ip': PC }],
+	[{ 'host.name': 'bad.example', 'host.ip': C2 }, 'bad.example', C2],
 	[{ device_hostname: 'pc.corp.example', TargetUserName: 'ann@corp.example' }],
 	[{ user_agent: 'bot.example', RemoteDeviceName: 'b.example' }, 'bot.example', 'b.example'],
 	[{ SourceIp: PC, SourceHostname: 'pc.corp.example', suser: 'ann@corp.example' }],
@@ -85,6 +88,14 @@ describe.each<[FlatEvent, ...string[]]>([
 });
 
 test.each<[object, ...string[]]>([
+	[
+		{
+			host: { name: 'pc.corp.example', ip: ['fe80::1', PC] },
+			dns: { question: { name: 'bad.example' } },
+		},
+		'fe80::1',
+		`bad.example destination ${PC}`,
+	],
 	[
 		{ _source: { source: { ip: PC }, destination: { ip: C2, port: 443 }, ip: '192.0.2.8' } },
 		`${C2}:443 destination ${PC}`,

@@ -31,6 +31,8 @@ export interface KeyRole {
 	request?: 'certain' | 'possible';
 	/** Whether it names the device or the user that the record is about. */
 	isOwnName: boolean;
+	/** Elastic's `host.name` is the device's, but in a report it may be the attacker's. */
+	mayBeOwnName: boolean;
 	/** Whether its value says what happened, which may give the record's direction. */
 	namesAction: boolean;
 	/** Whether only the record of a logon has such a key. */
@@ -140,6 +142,8 @@ export const roleOf = memoized((key: string): KeyRole => {
 		isTranslated: /\bnat(?:src|dst|\b)|translated/.test(phrase),
 		request: /referr?er/.test(phrase) ? undefined : request,
 		isOwnName: OWN_NAME.test(phrase),
+		mayBeOwnName:
+			!side && parentWords.at(-1) === 'host' && /^(?:host)?name$/.test(ownWords.join('')),
 		namesAction: ACTION.test(phrase),
 		isOfLogon: LOGON.test(ownWords.join(' ')),
 	};

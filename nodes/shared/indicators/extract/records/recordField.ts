@@ -56,7 +56,8 @@ export function recordField(key: string, value: unknown): RecordField | undefine
 	const role = roleOf(key);
 	const word = text.length > MAX_WORD_LENGTH ? '' : text;
 	const [found, direction] = [addressIn(word, role), directionIn(word, role)];
-	const hasRole = role.isPort || role.urlPart || role.side || role.request || role.isOwnName;
+	const isName = role.isOwnName || role.mayBeOwnName;
+	const hasRole = role.isPort || role.urlPart || role.side || role.request || isName;
 	if (!found && !direction && !hasRole) return undefined;
 	return { key, text, role, address: found?.host, port: found?.port, direction };
 }

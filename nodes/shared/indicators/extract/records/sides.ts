@@ -47,10 +47,14 @@ function isClientOf(client?: End, server?: End): boolean {
 const isPrivateAddress = memoized(isPrivateHost, 1000);
 const isPrivate = (end?: End): boolean => !!end?.address && isPrivateAddress(end.address);
 
-/** A source's name is a device's own too, when its address is private. */
+/** A source's or a host's name is a device's own too, when the record shows that device to be ours. */
 export function isOwnName(field: RecordField, fields: RecordField[]): boolean {
 	const { role, address, text } = field;
 	if (address || !text.includes('.')) return false;
+	if (role.mayBeOwnName)
+		return fields.some(
+			(one) => one.role.side === 'local' && (one.role.isOwnName || isPrivate(one)),
+		);
 	const namesSource = role.side === 'source' && role.urlPart === 'host';
 	return role.isOwnName || (namesSource && isPrivate(endOn('source', field, fields)));
 }
