@@ -158,6 +158,17 @@ describe('pictures and pages', () => {
 		['a JPEG that is cut', written('qr.jpg').subarray(0, 1500), 'a: damaged'],
 	]);
 
+	test.each([
+		{ html: `<table>${'<td class="a">&nbsp;</td><td></td>'.repeat(200)}</table>` },
+		{ body: { content: '&#9608; '.repeat(200) } },
+		{ textPlain: String(written('qr.txt')) },
+	])("a code that a mail node's item draws is incomplete (%#)", async (json) =>
+		expect(await lookUp({ json })).toMatchObject({
+			verdict: 'incomplete',
+			unchecked: ['mail body > drawing: unsupported'],
+		}),
+	);
+
 	test('a page behind the bytes of a picture is incomplete', async () =>
 		expect(
 			await lookUp({ files: { 'a.html': bytes(written('logo.png'), '<script>go()</script>') } }),

@@ -80,9 +80,11 @@ export async function read(input: SourceInput, context: Context): Promise<Candid
 	const inThem = files.length > 0 ? await inFiles(files, context, options.passwords) : undefined;
 	const candidates = found && !inThem ? found : merged(...distinct([found, inThem]));
 	if (source !== 'item') return candidates;
-	const missing = missingMailParts(context.item.data.json, files).map(({ name, advice }) => {
-		context.hint(advice);
-		return { name, reason: 'unsupported' as const };
-	});
+	const missing = (await missingMailParts(context.item.data.json, files)).map(
+		({ name, advice }) => {
+			context.hint(advice);
+			return { name, reason: 'unsupported' as const };
+		},
+	);
 	return { ...candidates, unchecked: [...(candidates.unchecked ?? []), ...missing] };
 }
