@@ -1,4 +1,4 @@
-import { formatCount } from '../../shared/base/limits';
+import { counted, formatCount } from '../../shared/base/limits';
 import { classify } from '../../shared/indicators/parse/classify';
 import type { Table } from '../../shared/report/document';
 import { quoted } from '../../shared/report/line';
@@ -54,9 +54,6 @@ export class HitTally {
 		group.connection = moreUrgent(group.connection, hit);
 	}
 }
-
-const counted = (count: number, noun: string): string =>
-	`${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 function withPlace({ report, file, firstLines, count, connection }: HitGroup): Report {
 	const others = count - firstLines.length;

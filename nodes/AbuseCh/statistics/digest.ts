@@ -1,4 +1,4 @@
-import { formatCount } from '../../shared/base/limits';
+import { counted, formatCount } from '../../shared/base/limits';
 import type { Document, Table } from '../../shared/report/document';
 import type { Line } from '../../shared/report/line';
 import { render, toMessages, type Messages } from '../../shared/report/render';
@@ -64,7 +64,7 @@ export function digestOf(
 	const days = per_day.length;
 	const period = days === 1 ? `on ${to}` : `from ${from} to ${to}`;
 	const trend = (counts: Counts): string => (caveat ? '' : `, ${change(counts)}`);
-	const headline = `${total > 0 ? formatCount(total) : 'No'} new IOC${total === 1 ? '' : 's'} in ThreatFox ${period}.`;
+	const headline = `${total > 0 ? counted(total, 'new IOC') : 'No new IOCs'} in ThreatFox ${period}.`;
 	const before = `${formatCount(previous_total)} ${days === 1 ? 'on the day' : `in the ${days} days`} before`;
 	const comparison =
 		caveat || previous_total === 0 || previous_total === total

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
 import {
+	dryRunField,
 	field,
 	nameList,
 	notice,
@@ -123,15 +124,7 @@ export const submit = defineOperation({
 			description:
 				'Whether to also publish a popular host, a rewritten link, or a URL that holds a password, a token, a signature or an e-mail address',
 		}),
-		dryRun: {
-			// Whoever adds this option wants it on.
-			...switchField({
-				displayName: 'Dry Run',
-				default: true,
-				description: 'Whether to check the submission and show it instead of sending it',
-			}),
-			whenAbsent: { value: false },
-		},
+		dryRun: dryRunField('Whether to check the submission and show it instead of sending it'),
 	},
 	// The credential is not read yet, so its own networks are refused in the next step.
 	check: (input) => void submissionsOf(input, new Allowlist()),

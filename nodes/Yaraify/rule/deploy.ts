@@ -6,10 +6,10 @@ import { MAX_TEXT_BYTES } from '../../shared/base/limits';
 import {
 	badInput,
 	choiceField,
+	dryRunField,
 	notice,
 	shownWhen,
 	someText,
-	switchField,
 	type Values,
 	textField,
 } from '../../shared/fields/field';
@@ -91,15 +91,7 @@ export const deploy = defineOperation({
 	caveat: null,
 	fields,
 	options: {
-		dryRun: {
-			// Whoever adds this option wants it on.
-			...switchField({
-				displayName: 'Dry Run',
-				default: true,
-				description: 'Whether to check the rules and show them instead of sending them',
-			}),
-			whenAbsent: { value: false },
-		},
+		dryRun: dryRunField('Whether to check the rules and show them instead of sending them'),
 	},
 	verify: async (input, context) => void (await deploymentsOf(input, context)),
 	async run(input, context) {

@@ -1,6 +1,7 @@
 import type { IDataObject } from 'n8n-workflow';
 
 import { wireName } from '../../shared/api/wireNames';
+import { counted } from '../../shared/base/limits';
 import { caveatKeys } from '../../shared/base/records';
 import type { FileFinding } from '../../shared/files/findings';
 import type { UnreadReason } from '../../shared/files/reader';
@@ -12,9 +13,6 @@ import type { LoadedRules } from './loadRules';
 
 /** More would only swell the result. A rule's first match is always kept. */
 const MAX_LISTED = 1000;
-
-const counted = (count: number, noun: string): string =>
-	`${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function matchOf({ name, meta }: MatchedRule, path: string): IDataObject {
 	const value = (key: string): string | null =>

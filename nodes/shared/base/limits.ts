@@ -12,6 +12,10 @@ export function formatBytes(bytes: number): string {
 	return `${bytes / MB} MB`;
 }
 
+export function counted(count: number, noun: string): string {
+	return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 export function formatCount(count: number): string {
 	return count.toLocaleString('en-US');
 }

@@ -94,6 +94,12 @@ export function switchField(init: PropertyInit): Field<boolean> {
 	);
 }
 
+/** An option that is off until it is added, since whoever adds it wants it on. */
+export function dryRunField(description: string): Field<boolean> {
+	const whenAbsent = { value: false };
+	return { ...switchField({ displayName: 'Dry Run', default: true, description }), whenAbsent };
+}
+
 export type Choice<V extends string> = INodePropertyOptions & { value: V };
 
 function oneOf<V extends string>(choices: ReadonlyArray<Choice<V>>): Schema<V> {

@@ -1,5 +1,5 @@
 import { distinct } from '../../../shared/base/distinct';
-import { formatCount } from '../../../shared/base/limits';
+import { counted } from '../../../shared/base/limits';
 import { isPopularHost } from '../../../shared/policy/popularHosts';
 import type { Document } from '../../../shared/report/document';
 import { named, quoted, type Line } from '../../../shared/report/line';
@@ -49,12 +49,12 @@ function findings({ hits, result }: Report): Line[] {
 
 function tally({ iocs, urls, samples }: Records): Line[] {
 	const online = urls.filter(({ url_status }) => url_status === 'online').length;
-	const counted = ({ length }: unknown[], noun: string, detail = ''): string[] =>
-		length > 0 ? [`${formatCount(length)} ${noun}${length > 1 ? 's' : ''}${detail}`] : [];
+	const countOf = ({ length }: unknown[], noun: string, detail = ''): string[] =>
+		length > 0 ? [counted(length, noun) + detail] : [];
 	const counts = [
-		...counted(iocs, 'IOC'),
-		...counted(urls, 'URL', ` (${online} online)`),
-		...counted(samples, 'file'),
+		...countOf(iocs, 'IOC'),
+		...countOf(urls, 'URL', ` (${online} online)`),
+		...countOf(samples, 'file'),
 	];
 	const names = [
 		...iocs.map((ioc) => ioc.malware_printable),

@@ -1,3 +1,4 @@
+import { counted } from '../../../base/limits';
 import { oneLine } from '../../../report/line';
 import type { Matches } from './matches';
 
@@ -24,7 +25,7 @@ export function summarizeScan(matches: Matches, scannedAt: string | null): strin
 	const hidden = rules.length - names.length + (matches.masked_match_count ?? 0);
 	const found = [
 		...named('YARA', names),
-		...(hidden > 0 ? [`${hidden} non-public YARA rule${hidden === 1 ? '' : 's'}`] : []),
+		...(hidden > 0 ? [counted(hidden, 'non-public YARA rule')] : []),
 		...named('ClamAV', matches.clamav_matches ?? []),
 	];
 	const when = scannedAt ? ` in the scan of ${scannedAt.slice(0, 10)}` : '';
