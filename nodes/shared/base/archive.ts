@@ -119,9 +119,11 @@ export async function listZip(archive: Buffer, passwords: string[]): Promise<Zip
 		filenameValidation: 'tolerant',
 	});
 	const entries: ZipJs.Entry[] = [];
-	for await (const entry of reader.getEntriesGenerator())
+	for await (const entry of reader.getEntriesGenerator()) {
+		if (turnIsOver()) await nextTurn();
 		if (entries.push(entry) > MAX_ARCHIVE_ENTRIES)
 			throw overLimit(`${formatCount(MAX_ARCHIVE_ENTRIES)} entries`);
+	}
 
 	const unlisted: Uint8Array[] = [];
 	let listedTo = 0;
