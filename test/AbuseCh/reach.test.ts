@@ -158,14 +158,18 @@ describe('pictures and pages', () => {
 		['a JPEG that is cut', written('qr.jpg').subarray(0, 1500), 'a: damaged'],
 	]);
 
+	const cells = `<table>${'<td class="a">&nbsp;</td><td></td>'.repeat(200)}</table>`;
+	const pasted = { source: 'text', text: String(mail(htmlPart(cells, 'base64'))) };
+
 	test.each([
-		{ html: `<table>${'<td class="a">&nbsp;</td><td></td>'.repeat(200)}</table>` },
-		{ body: { content: '&#9608; '.repeat(200) } },
-		{ textPlain: String(written('qr.txt')) },
-	])("a code that a mail node's item draws is incomplete (%#)", async (json) =>
-		expect(await lookUp({ json })).toMatchObject({
+		['html', { html: cells }, {}],
+		['body.content', { body: { content: '&#9608; '.repeat(200) } }, {}],
+		['textPlain', { textPlain: String(written('qr.txt')) }, {}],
+		['text', {}, pasted],
+	])('a code that is drawn in %s is incomplete', async (field, json, parameters) =>
+		expect(await lookUp({ json }, parameters)).toMatchObject({
 			verdict: 'incomplete',
-			unchecked: ['mail body > drawing: unsupported'],
+			unchecked: [`${field} > drawing: unsupported`],
 		}),
 	);
 

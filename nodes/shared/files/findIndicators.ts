@@ -1,9 +1,9 @@
 import { plausibleIndicator } from '../indicators/extract/candidate';
+import { hasDrawing } from '../indicators/extract/drawings';
 import { MAX_PLACES } from '../indicators/extract/occurrences';
 import { moreTelling, type Observable } from '../indicators/extract/records/observable';
 import { scanInTurns } from '../indicators/extract/scanInTurns';
 import { classifyObserved, type Indicator } from '../indicators/parse/classify';
-import { hasDrawing } from './drawings';
 import type { WalkProgress, WalkTask } from './findings';
 import type { Job } from './process/protocol';
 import { walk, type Visit, type VisitedPart } from './walk';

@@ -1,6 +1,5 @@
 import type { IDataObject } from 'n8n-workflow';
 
-import { hasDrawing } from '../../../shared/files/drawings';
 import type { StreamedFile } from '../../../shared/files/fileReading';
 import { DATA_URI_NAME, textBytesOf } from '../../../shared/indicators/extract/pastedMail';
 import { valueAt } from './itemFields';
@@ -8,7 +7,7 @@ import { valueAt } from './itemFields';
 interface MissingPart {
 	name: string;
 	advice: string;
-	isMissing: (json: IDataObject, hasFiles: boolean) => boolean | Promise<boolean>;
+	isMissing: (json: IDataObject, hasFiles: boolean) => boolean;
 }
 
 const hasAny = (json: IDataObject, ...paths: string[]): boolean =>
@@ -22,8 +21,6 @@ const anyMatches = (json: IDataObject, paths: string[], pattern: RegExp): boolea
 /** Where Gmail's and IMAP's formats have a mail's own Content-Type. */
 const CONTENT_TYPES = ['payload.mimeType', 'headers.content-type', 'metadata.content-type'];
 const BODIES = ['body', 'text', 'html', 'raw', 'payload.parts', 'payload.body.data'];
-
-const TEXTS = ['text', 'html', 'textPlain', 'textHtml', 'body.content'];
 
 /** The types whose parts are all bodies, unless the mail is larger than those. */
 const BODY_TYPE = /^(?:content-type:)?\s*(?:text\/(?:plain|html)|multipart\/alternative)/i;
@@ -92,26 +89,11 @@ const MISSING_PARTS: MissingPart[] = [
 			!(hasAny(json, 'attributes.uid') && hasAny(json, 'headers')) &&
 			hasAttachments(json),
 	},
-	{
-		name: 'mail body > drawing',
-		advice: 'A mail draws something that could be a QR code. Have a person look at it.',
-		isMissing: (json) =>
-			hasDrawing(
-				TEXTS.map((path) => valueAt(json, path))
-					.filter((text) => typeof text === 'string')
-					.join('\n'),
-			),
-	},
 ];
 
-/** The parts of a mail that the item shows to exist, but whose content cannot be had. */
-export async function missingMailParts(
-	json: IDataObject,
-	files: StreamedFile[],
-): Promise<MissingPart[]> {
+/** The parts of a mail that the item shows to exist, but does not hold. */
+export function missingMailParts(json: IDataObject, files: StreamedFile[]): MissingPart[] {
 	// An inline picture is in the HTML even when the attachments were left out.
 	const hasFiles = files.some(({ fileName }) => fileName !== DATA_URI_NAME);
-	const missing: MissingPart[] = [];
-	for (const part of MISSING_PARTS) if (await part.isMissing(json, hasFiles)) missing.push(part);
-	return missing;
+	return MISSING_PARTS.filter(({ isMissing }) => isMissing(json, hasFiles));
 }

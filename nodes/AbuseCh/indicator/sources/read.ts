@@ -71,7 +71,10 @@ export async function read(input: SourceInput, context: Context): Promise<Candid
 		const stream: StreamedFile['stream'] = () => Promise.resolve(inSlices([content]));
 		attached.push({ fileName, size: content.length, stream, passwords });
 	};
-	const { found, fields = [] } = await inSource(input, { ...options, onAttachment }, context);
+	const unseen = new Set<string>();
+	const onDrawing = (path: string): unknown => unseen.add(`${path || 'text'} > drawing`);
+	const settings = { ...options, onAttachment, onDrawing };
+	const { found, fields = [] } = await inSource(input, settings, context);
 	// Whole Item has all files anyway, but for a raw body that is none.
 	const included = options.includeFiles && source !== 'item' ? binaryFieldsOf(context.item) : [];
 	const own = await findFiles(context, distinct([...fields, ...included]));
@@ -79,12 +82,11 @@ export async function read(input: SourceInput, context: Context): Promise<Candid
 	const files = [...own, ...attached];
 	const inThem = files.length > 0 ? await inFiles(files, context, options.passwords) : undefined;
 	const candidates = found && !inThem ? found : merged(...distinct([found, inThem]));
-	if (source !== 'item') return candidates;
-	const missing = (await missingMailParts(context.item.data.json, files)).map(
-		({ name, advice }) => {
-			context.hint(advice);
-			return { name, reason: 'unsupported' as const };
-		},
-	);
+	for (const part of source === 'item' ? missingMailParts(context.item.data.json, files) : []) {
+		context.hint(part.advice);
+		unseen.add(part.name);
+	}
+	if (unseen.size === 0) return candidates;
+	const missing = [...unseen].map((name) => ({ name, reason: 'unsupported' as const }));
 	return { ...candidates, unchecked: [...(candidates.unchecked ?? []), ...missing] };
 }

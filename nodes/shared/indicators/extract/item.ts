@@ -4,6 +4,7 @@ import { forEachInTurns, nextTurn, turnIsOver } from '../../base/turns';
 import { MAX_CHUNK_LENGTH } from '../parse/chunks';
 import type { Indicator } from '../parse/classify';
 import { wholeIndicator } from '../parse/typedList';
+import { hasDrawing } from './drawings';
 import { fieldsOf, hasFields, type ItemField } from './itemFields';
 import { Occurrences, type Extraction } from './occurrences';
 import { decodedTexts, textBytesOf, type AttachmentTaker } from './pastedMail';
@@ -17,6 +18,8 @@ export interface ItemSettings {
 	/** Keys at any depth, or dot paths, in any case. Nothing under them is read. */
 	skipFields?: readonly string[];
 	onAttachment: AttachmentTaker;
+	/** Is told of each field that draws what could be a QR code. */
+	onDrawing?: (path: string) => void;
 }
 
 const MAY_BE_INDICATOR_KEY = /[:@]|\d\W{1,3}\d|^[\da-f]{32}/i;
@@ -52,7 +55,7 @@ function bytesOf({ key, value, label }: ItemField): number {
 export async function extractFromItem(
 	item: unknown,
 	limit: number,
-	{ onAttachment, skipFields = [] }: ItemSettings,
+	{ onAttachment, onDrawing, skipFields = [] }: ItemSettings,
 ): Promise<Extraction> {
 	const isSkipped = isUnderName(skipFields);
 	const fields: Array<[ItemField, FieldValue['known']]> = [];
@@ -82,6 +85,7 @@ export async function extractFromItem(
 			continue;
 		}
 		for (const text of await decodedTexts(value, onAttachment)) {
+			if (onDrawing && (await hasDrawing(text))) onDrawing(path);
 			const steps = readField({ label, value: text, record, known }, (all) => reader.read(all));
 			await collectInTurns(steps, (indicator) => {
 				occurrences.add(indicator, path);

@@ -2,7 +2,7 @@
 import type * as Pdfium from '@embedpdf/pdfium';
 
 import { sha256 } from '../../../base/digest';
-import { QR_CODE_MARKS } from '../../drawings';
+import { QR_CODE_MARKS } from '../../../indicators/extract/drawings';
 import { wasmOf } from '../../wasm';
 import type { Pixels } from '../qrCodes';
 

@@ -1,4 +1,4 @@
-import { forEachInTurns } from '../base/turns';
+import { forEachInTurns } from '../../base/turns';
 
 // Cells, shapes and block characters can draw a QR code. Nothing here renders them, so a drawing that
 // is fine enough to be one is reported as not seen.
@@ -38,6 +38,7 @@ function isOnGrid([, outline]: string[]): boolean {
 
 /** Whether a text, a page or a document's XML draws something that could be a QR code. */
 export async function hasDrawing(text: string): Promise<boolean> {
+	if (text.length < QR_CODE_MARKS) return false;
 	return (
 		text.split(BLOCK, QR_CODE_MARKS + 1).length > QR_CODE_MARKS ||
 		[...text.matchAll(OUTLINE)].some(isOnGrid) ||
