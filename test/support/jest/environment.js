@@ -2,7 +2,7 @@
 // environment Node loads the libraries, once for each worker. Our own modules stay fresh.
 const { AsyncLocalStorage } = require('node:async_hooks');
 const childProcess = require('node:child_process');
-const { runInContext } = require('node:vm');
+const vm = require('node:vm');
 
 const { TestEnvironment } = require('jest-environment-node');
 
@@ -20,6 +20,21 @@ AsyncLocalStorage.prototype.run = function (...args) {
 	return run.apply(this, args);
 };
 
+// Jest compiles each module again for each test file. A script is compiled once for all realms,
+// and each run of it still gives a new module.
+const scripts = new Map();
+const { compileFunction } = vm;
+vm.compileFunction = (source, parameters, options) => {
+	if (!options?.parsingContext) return compileFunction(source, parameters, options);
+	const { filename, parsingContext } = options;
+	if (scripts.get(filename)?.source !== source) {
+		const wrapped = `(function (${parameters}) {\n${source}\n})`;
+		scripts.set(filename, { source, script: new vm.Script(wrapped, { filename, lineOffset: -1 }) });
+	}
+	return scripts.get(filename).script.runInContext(parsingContext);
+};
+
+// The source asks for tsx when it is run as it is.
 const readingProcesses = [];
 const { fork } = childProcess;
 childProcess.fork = (path, args, options) => {
@@ -50,7 +65,7 @@ module.exports = class extends TestEnvironment {
 		});
 
 		// Each use of a global goes through Jest's proxy, unless a constant of that name hides it.
-		runInContext(`const { ${CONSTANT_GLOBALS} } = globalThis;`, this.context);
+		vm.runInContext(`const { ${CONSTANT_GLOBALS} } = globalThis;`, this.context);
 
 		global.requireInWorker = (name) => {
 			// A test file has a copy of the variables, and n8n reads the worker's.
