@@ -14,18 +14,18 @@ import { Sandbox } from '../support/sandbox/server';
 import { checkReportedFiles } from './files';
 
 const NEEDED =
-	/^package\/(package\.json|README\.md|CHANGELOG\.md|LICENSE|dist\/(icons\/[\w.]+\.svg|(nodes|credentials)\/[\w/.]+\.js(on)?))$/;
+	/^package\/(package\.json|README\.md|CHANGELOG\.md|LICENSE|dist\/(icons\/[\w.]+\.svg|(nodes|credentials)\/[\w/.]+\.js(on)?|node_modules\/@zip\.js\/zip\.js\/[\w.]+))$/;
 
 /** No library comes along unnoticed. */
-const INSTALLED = `7z-wasm @embedpdf @kenjiuno @types @virustotal @zip.js @zone-eu b4a
+const INSTALLED = `7z-wasm @embedpdf @kenjiuno @types @virustotal @zone-eu b4a
 	bare-events csv-parse dom-serializer domelementtype domhandler domutils
 	encoding-japanese entities eventemitter3 events-universal fast-fifo
 	graceful-fs htmlparser2 iconv-lite imurmurhash ipaddr.js libbase64 libmime
 	libqp lru-cache n8n-nodes-abusech omggif p-map p-queue p-timeout pngjs
 	proper-lockfile readline-sync retry safer-buffer signal-exit streamx
-	tar-stream text-decoder tldts tldts-core uuid write-file-atomic zxing-wasm`.split(/\s+/);
+	tar-stream text-decoder tldts tldts-core uuid write-file-atomic zod zxing-wasm`.split(/\s+/);
 
-/** On disk. Over half of it is the four engines and zip.js. */
+/** On disk. Over half of it is the four engines and zod. */
 const MAX_INSTALLED_KB = 45 * 1024;
 
 const INSTALLS: Record<string, Install> = {
