@@ -12,10 +12,31 @@ module.exports = {
 	testMatch: ['**/*.test.ts'],
 	// `npm run test:soak` takes these.
 	testPathIgnorePatterns: ['/test/soak/'],
-	globalSetup: '<rootDir>/test/support/jest/globalSetup.js',
-	transform: { '\\.ts$': '<rootDir>/test/support/jest/compile.js' },
-	testEnvironment: '<rootDir>/test/support/jest/environment.js',
-	setupFiles: ['<rootDir>/test/support/loopbackOnly.ts', '<rootDir>/test/support/jest/setup.ts'],
+	transform: {
+		'\\.ts$': [
+			'ts-jest',
+			{ tsconfig: 'test/tsconfig.json', diagnostics: { ignoreCodes: [151002] } },
+		],
+		'\\.js$': [
+			'ts-jest',
+			{
+				tsconfig: {
+					allowJs: true,
+					esModuleInterop: true,
+					isolatedModules: true,
+					module: 'commonjs',
+					target: 'es2022',
+				},
+			},
+		],
+	},
+	// Node can `require` these ES modules, and Jest cannot.
+	transformIgnorePatterns: ['/node_modules/(?!(?:p-map|p-queue|p-timeout|uuid)/)'],
+	testEnvironment: '<rootDir>/test/support/engine/jestEnvironment.js',
+	setupFiles: [
+		'<rootDir>/test/support/loopbackOnly.ts',
+		'<rootDir>/test/support/engine/jestSetup.ts',
+	],
 	testTimeout: 60_000,
 	// Jest would leave one core idle, which on two cores doubles the time.
 	maxWorkers: Math.min(4, availableParallelism()),
