@@ -85,7 +85,7 @@ export class LogSearch {
 			const all: SearchOutput[][] = [];
 			for await (const batch of this.search([block], { file, carry, isLast: false }))
 				all.push(batch);
-			if (all.at(-1)?.at(-1)?.kind === 'carry') return all;
+			if (all.some((batch) => batch.at(-1)?.kind === 'carry')) return all;
 			// The process ended, and the next block starts afresh.
 			const lines = countLineBreaks(carry.rest) + countLineBreaks(block);
 			return [...all, [{ kind: 'carry' as const, carry: { ...carry, rest: '' }, lines }]];
