@@ -1,4 +1,4 @@
-/* eslint-disable @n8n/community-nodes/no-restricted-imports, @typescript-eslint/no-require-imports -- only a dependency can open AES zips, and it loads on first use */
+/* eslint-disable @typescript-eslint/no-require-imports -- zip.js loads on first use */
 import type * as ZipJs from '@zip.js/zip.js';
 
 import { Failure } from './failure';
