@@ -1,6 +1,7 @@
 import type { ILoadOptionsFunctions, INodePropertyOptions } from 'n8n-workflow';
 
 import { CREDENTIAL_NAME } from '../shared/api/credential';
+import { distinct } from '../shared/base/distinct';
 import type { Schema } from '../shared/base/records';
 import { locatorField, type Choice, type Field } from '../shared/fields/field';
 import { IOC_TYPES } from '../shared/indicators/match/iocValue';
@@ -31,7 +32,9 @@ export const searchTags = searchableList(async (client) =>
 );
 
 function optionsOf(values: string[]): INodePropertyOptions[] {
-	return [...new Set(values)].sort().map((value) => ({ name: value, value }));
+	return distinct(values)
+		.sort()
+		.map((value) => ({ name: value, value }));
 }
 
 /** The editor asks before it has picked a credential. Until then it gets the usual types. */

@@ -1,3 +1,4 @@
+import { distinct } from '../../shared/base/distinct';
 import type { Failure } from '../../shared/base/failure';
 import { isGatewayToken } from '../../shared/indicators/extract/rewrittenLinks';
 import { isWholeSite } from '../../shared/indicators/match/wholeSite';
@@ -93,7 +94,7 @@ export function combine(layers: Assessment[]): Assessment {
 	const worst = worstOf(layers.map(({ verdict }) => verdict));
 	const [decisive] = layers.filter(({ verdict }) => verdict === worst);
 	const all = [decisive, ...layers].flatMap(({ findings }) => findings);
-	const findings = [...new Set(all.map(({ source }) => source))].map((source): Finding => {
+	const findings = distinct(all.map(({ source }) => source)).map((source): Finding => {
 		const own = all.filter((finding) => finding.source === source);
 		const listed = distinctHits(own.flatMap((finding) => finding.listed));
 		const related = own.flatMap((finding) => finding.related);

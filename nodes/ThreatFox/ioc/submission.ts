@@ -1,4 +1,5 @@
 import type { Client } from '../../shared/api/client';
+import { distinct } from '../../shared/base/distinct';
 import { bulletList, excerpt } from '../../shared/base/failure';
 import { badInput } from '../../shared/fields/field';
 import { Allowlist } from '../../shared/indicators/match/allowlist';
@@ -88,7 +89,7 @@ export async function checkTypes(
 		.filter((pair) => pair.fk_threat_type === threat_type)
 		.map((pair) => pair.ioc_type);
 	if (fitting.length === 0) {
-		const known = [...new Set(pairs.map((pair) => pair.fk_threat_type))].join(', ');
+		const known = distinct(pairs.map((pair) => pair.fk_threat_type)).join(', ');
 		const fault = 'is not one that ThreatFox knows';
 		throw badInput('Threat Type', 'threatType', fault, `It knows: ${known}.`);
 	}

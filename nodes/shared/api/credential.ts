@@ -1,5 +1,6 @@
 import type { ICredentialDataDecryptedObject } from 'n8n-workflow';
 
+import { distinct } from '../base/distinct';
 import { Failure } from '../base/failure';
 import type { Service } from './service';
 import type { WireNames } from './wireNames';
@@ -27,7 +28,7 @@ export class Credential {
 		this.catalogToken = this.text('catalogToken');
 		this.wireNames = data.wireNames === 'neutral' ? 'neutral' : 'abusech';
 		const secrets = [this.authKey, this.catalogToken, encodeURIComponent(this.authKey)];
-		this.secrets = [...new Set(secrets)].filter(({ length }) => length >= MIN_SECRET_LENGTH);
+		this.secrets = distinct(secrets).filter(({ length }) => length >= MIN_SECRET_LENGTH);
 	}
 
 	private text(field: string, whenAbsent = ''): string {

@@ -1,6 +1,8 @@
 import type { IDataObject } from 'n8n-workflow';
 import { z } from 'zod';
 
+import { distinct } from './distinct';
+
 /** A record as the service sent it, beside the same facts with uniform types. */
 export interface Normalized<T extends IDataObject = IDataObject> {
 	raw: IDataObject;
@@ -40,7 +42,7 @@ export interface RecordList<T> {
 /** Each sentence stands once, even if several of the caveats have it. */
 export function joinCaveats(caveats: Array<string | undefined>): string | undefined {
 	const sentences = caveats.flatMap((caveat) => caveat?.split('. ') ?? []);
-	return [...new Set(sentences)].join('. ') || undefined;
+	return distinct(sentences).join('. ') || undefined;
 }
 
 /** For an item that has these keys only when something is amiss. */

@@ -1,6 +1,7 @@
 import type { INodeProperties, INodePropertyOptions } from 'n8n-workflow';
 import { z } from 'zod';
 
+import { distinct } from '../base/distinct';
 import { excerpt, Failure } from '../base/failure';
 import { formatCount } from '../base/limits';
 import { isRecord, type Schema } from '../base/records';
@@ -125,7 +126,7 @@ export function choiceField<const V extends string>(
 export const nameList: Schema<string[]> = z
 	.preprocess((value) => (Array.isArray(value) ? (value as unknown[]) : [value]), z.array(anyText))
 	.transform((texts) => texts.flatMap((text) => text.split(/[,;\r\n]/)))
-	.transform((names) => [...new Set(names.map((name) => name.trim()).filter(Boolean))]);
+	.transform((names) => distinct(names.map((name) => name.trim()).filter(Boolean)));
 
 export function multiChoiceField<V extends string>(
 	init: PropertyInit,

@@ -35,8 +35,11 @@ function holdsExpression(saved: unknown): boolean {
 /** Reads and checks a node's parameters. One without an expression is read once for all items. */
 export class ParameterReader {
 	private readonly constants = new Map<string, unknown>();
+	private readonly varying: Set<string>;
 
-	constructor(private readonly saved: INodeParameters) {}
+	constructor(private readonly saved: INodeParameters) {
+		this.varying = new Set(Object.keys(saved).filter((name) => holdsExpression(saved[name])));
+	}
 
 	/** Each call gives an object of its own. `item` is what `$json` means, where that is known. */
 	read(fields: Fields, source: ParameterHost, item?: IDataObject): Record<string, unknown> {
@@ -54,7 +57,7 @@ export class ParameterReader {
 			const saved = this.saved[name];
 			const given = referencedText(saved, item) ?? source.getNodeParameter(name, property.default);
 			values[name] = read(given, name, saved);
-			if (!holdsExpression(saved)) this.constants.set(name, values[name]);
+			if (!this.varying.has(name)) this.constants.set(name, values[name]);
 		}
 		return values;
 	}

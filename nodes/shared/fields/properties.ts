@@ -1,5 +1,6 @@
 import type { IDisplayOptions, INodeProperties } from 'n8n-workflow';
 
+import { distinct } from '../base/distinct';
 import type { Field, Fields } from './field';
 
 /** Where a set of fields is shown, such as `{ resource: 'ioc', operation: 'get' }`. */
@@ -20,7 +21,7 @@ interface Merged {
 function shownIn(scopes: Placement[], prefix = ''): Record<string, string[]> {
 	const keys = Object.keys(scopes[0]);
 	return Object.fromEntries(
-		keys.map((key) => [prefix + key, [...new Set(scopes.map((scope) => scope[key]))]]),
+		keys.map((key) => [prefix + key, distinct(scopes.map((scope) => scope[key]))]),
 	);
 }
 
@@ -65,7 +66,7 @@ function displayOptionsOf({ field, uses }: Merged, everywhere: Placement[]): IDi
 	const others = everywhere
 		.filter((scope) => resource.includes(scope.resource) && !operation.includes(scope.operation))
 		.map((scope) => scope.operation);
-	return { show: { resource, ...field.when }, hide: { operation: [...new Set(others)] } };
+	return { show: { resource, ...field.when }, hide: { operation: distinct(others) } };
 }
 
 function childrenOf({ uses }: Merged, everywhere: Placement[]): INodeProperties[] {

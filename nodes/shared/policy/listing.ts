@@ -1,3 +1,4 @@
+import { distinct } from '../base/distinct';
 import { DAY_MS } from '../base/time';
 
 /** What the policy and the lists read of a record, whichever service it comes from. Times are ISO 8601. */
@@ -37,8 +38,7 @@ export function labelsOf(
 	{ tags, threat_type, is_compromised }: Listing,
 	more: string[] = [],
 ): string[] {
-	const labels = [threat_type, ...tags, is_compromised ? 'compromised' : null, ...more];
-	return [...new Set(labels.filter((label) => label !== null))];
+	return distinct([threat_type, ...tags, is_compromised ? 'compromised' : null, ...more]);
 }
 
 /** The first sighting counts as one. Null when the record has no readable time. */

@@ -1,7 +1,7 @@
 import { Keeper } from '../../../nodes/shared/copies/keeper';
 
 // A run that has an older copy ends before its download does. Left alone, that download would write
-// into a folder that is being removed, and its sleeps would move a later test's clock.
+// into a folder that is being removed.
 
 type Start = (...args: unknown[]) => { failure: Promise<unknown> };
 

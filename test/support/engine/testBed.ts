@@ -4,8 +4,8 @@ import type { IDataObject } from 'n8n-workflow';
 
 import { Sandbox } from '../sandbox/server';
 import { releaseClock, skipSleeps, takeClock } from './clock';
-import { Engine, logLines } from './engine';
 import { downloadsEnded } from './downloads';
+import { Engine, logLines } from './engine';
 import { removeUserFolder } from './environment';
 
 // Importing this file gives each test a new sandbox, an engine that points at it, and a clock.

@@ -33,18 +33,25 @@ interface SourceInput {
 }
 
 /** The indicators of a Source outside of files, and the binary fields that belong to it. */
-async function inSource(
-	{ source, value, fieldName = '', text, binaryPropertyName = [] }: SourceInput,
+type Reader = (
+	input: SourceInput,
 	settings: SourceSettings,
 	context: Context,
-): Promise<{ found?: Candidates; fields?: string[] }> {
-	if (source === 'value') return { found: await inValue(value, settings) };
-	if (source === 'field') return { found: await inFields(fieldName, settings, context) };
-	if (source === 'text') return { found: await inText(text, settings) };
-	if (source === 'file') return { fields: namedBinaryFields(binaryPropertyName, context.item) };
-	const { json, fields } = await withoutWebhookDetails(context);
-	return { found: await inContent(json, SOURCE, settings), fields };
-}
+) => Promise<{ found?: Candidates; fields?: string[] }>;
+
+const READERS: Record<string, Reader> = {
+	value: async ({ value }, settings) => ({ found: await inValue(value, settings) }),
+	field: async ({ fieldName = '' }, settings, context) => ({
+		found: await inFields(fieldName, settings, context),
+	}),
+	text: async ({ text }, settings) => ({ found: await inText(text, settings) }),
+	file: ({ binaryPropertyName = [] }, _, { item }) =>
+		Promise.resolve({ fields: namedBinaryFields(binaryPropertyName, item) }),
+	async item(_, settings, context) {
+		const { json, fields } = await withoutWebhookDetails(context);
+		return { found: await inContent(json, SOURCE, settings), fields };
+	},
+};
 
 /** Each file's hash, and the indicators in it at any depth. `passwords` are the user's own. */
 async function inFiles(
@@ -74,7 +81,7 @@ export async function read(input: SourceInput, context: Context): Promise<Candid
 	const unseen = new Set<string>();
 	const onDrawing = (path: string): unknown => unseen.add(`${path || 'text'} > drawing`);
 	const settings = { ...options, onAttachment, onDrawing };
-	const { found, fields = [] } = await inSource(input, settings, context);
+	const { found, fields = [] } = await READERS[source](input, settings, context);
 	// Whole Item has all files anyway, but for a raw body that is none.
 	const included = options.includeFiles && source !== 'item' ? binaryFieldsOf(context.item) : [];
 	const own = await findFiles(context, distinct([...fields, ...included]));

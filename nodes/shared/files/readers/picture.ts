@@ -48,8 +48,10 @@ function* framesOf(content: Buffer): Generator<Pixels> {
 		gif.decodeAndBlitFrameRGBA(index, data);
 		yield { width, height, data };
 		if (disposal < GIF_CLEARS_FRAME) left = data;
-		for (let row = y; disposal === GIF_CLEARS_FRAME && row < y + frame.height; row++)
-			left.fill(GRAY, 4 * (row * width + x), 4 * (row * width + x + frame.width));
+		else if (disposal === GIF_CLEARS_FRAME) {
+			for (let row = y; row < y + frame.height; row++)
+				left.fill(GRAY, 4 * (row * width + x), 4 * (row * width + x + frame.width));
+		}
 	}
 }
 

@@ -1,5 +1,6 @@
 import type { IDataObject } from 'n8n-workflow';
 
+import { distinct } from '../../base/distinct';
 import { mapInTurns } from '../../base/turns';
 import type { IndicatorType } from '../../indicators/parse/classify';
 import { familyOf, labelsOf, platformOf, spanOf, type Listing } from '../../policy/listing';
@@ -73,7 +74,7 @@ function attributeOf({ entries }: Group, eventUuid: string, list: List): IDataOb
 		distribution: AS_THE_EVENT,
 		comment: [...iocs.slice(0, IOCS_IN_COMMENT).map(commentOn), ...more].join('; '),
 		...(firstSeen && { first_seen: firstSeen }),
-		Tag: [...new Set(iocs.flatMap((ioc) => tagsOf(ioc, list)))].map((name) => ({ name })),
+		Tag: distinct(iocs.flatMap((ioc) => tagsOf(ioc, list))).map((name) => ({ name })),
 	};
 }
 

@@ -101,9 +101,13 @@ export function namedCells(
 	return undefined;
 }
 
-/** How long the row is that opens a text, with the line breaks in its quoted cells. */
-export function rowLength(text: string, { separator }: TableHeader): number {
+const rowPattern = memoized((separator: string) => {
 	const sign = `\\u{${separator.codePointAt(0)?.toString(16)}}`;
 	const cell = `(?:"[^"]*(?:""[^"]*)*(?:"(?=[${sign}\\r\\n]|$)|$)|[^${sign}\\r\\n]*)`;
-	return new RegExp(`^${cell}(?:${sign}${cell}){0,20000}`, 'u').exec(text)?.[0].length ?? 0;
+	return new RegExp(`^${cell}(?:${sign}${cell}){0,20000}`, 'u');
+}, 100);
+
+/** How long the row is that opens a text, with the line breaks in its quoted cells. */
+export function rowLength(text: string, { separator }: TableHeader): number {
+	return rowPattern(separator).exec(text)?.[0].length ?? 0;
 }

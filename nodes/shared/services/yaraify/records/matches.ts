@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import { distinctBy } from '../../../base/distinct';
+import { distinct, distinctBy } from '../../../base/distinct';
 import { text } from '../../../base/records';
 
 const MASK = 'xxx';
@@ -86,7 +86,7 @@ export function mergeMatches(tasks: Findings[]): Matches {
 	);
 	// Masked matches cannot be told apart, and each rescan repeats them: a sum would inflate.
 	const masked = perTask.reduce((most, all) => Math.max(most, all.filter(isMasked).length), 0);
-	const signatures = [...new Set(tasks.flatMap((task) => task.clamav_results ?? []))];
+	const signatures = distinct(tasks.flatMap((task) => task.clamav_results ?? []));
 	const clamavRan = signatures.length > 0 || tasks.some((task) => !task.clamavOff);
 	const files = distinctBy(
 		tasks.flatMap(unpackedFiles).map((file) => ({
